@@ -1,0 +1,1 @@
+"""The searchable index of scanned files."""

@@ -1,0 +1,34 @@
+"""Failures that a user can act on. Each carries the command's exit code."""
+
+PARTIAL_EXIT_CODE = 5
+INTERRUPTED_EXIT_CODE = 130
+
+
+class OvertextError(Exception):
+    """A failure whose one-line message names the cause."""
+
+    exit_code = 1
+
+
+class UsageError(OvertextError):
+    """The options contradict each other, or an output would be overwritten."""
+
+    exit_code = 2
+
+
+class InputError(OvertextError):
+    """A file is missing, unreadable, of the wrong kind or past a stated limit."""
+
+    exit_code = 3
+
+
+class MissingError(OvertextError):
+    """A model, program or optional package is not installed."""
+
+    exit_code = 4
+
+
+class OutputError(OvertextError):
+    """A result or saved progress could not be written, as on a full disk."""
+
+    exit_code = 3

@@ -1,0 +1,1 @@
+"""Cues, and the files that results are saved as."""

@@ -1,0 +1,1 @@
+"""Running many segments of many files, and resuming them."""

@@ -1,0 +1,32 @@
+"""Turning the picture of one line into text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from overtext.geometry import Box, Quad
+from overtext.media import Pixels
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str | None
+    confidence: float
+    unreadable: bool = False
+    """It is text, but in a script that the reader does not know; `text` is None."""
+
+
+class Reader(Protocol):
+    engine: str
+
+    def read(self, views: Iterable[Pixels], box: Box, quad: Quad | None = None) -> Reading:
+        """Read the line whose ink fills `box`.
+
+        `views` are 8-bit pictures of one size that show the same line, grey or BGR, the best first.
+        Later ones are only drawn on when the first leaves doubt.
+        """
+        ...
+
+    def glance(self, image: Pixels, box: Box) -> Reading:
+        """One plain pass, for callers that only ask whether this is text, or still the same text."""
+        ...

@@ -1,0 +1,123 @@
+"""What the verbs return. Times are seconds as a player shows them; `end` is the first frame without."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from overtext.geometry import Box, Quad
+
+DOUBTFUL_BELOW = 0.9
+"""Confidence under which a reading deserves a look from a person."""
+
+
+class Role(StrEnum):
+    SUBTITLE = "subtitle"
+    CAPTION = "caption"
+    WATERMARK = "watermark"
+    TICKER = "ticker"
+    SCENE = "scene"
+
+
+class Span(NamedTuple):
+    start: float
+    end: float
+
+
+class Waypoint(NamedTuple):
+    """Where a moving line is at one time. Between waypoints it moves evenly."""
+
+    time: float
+    box: Box
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of text in a picture. `text` is None when nothing was read."""
+
+    box: Box
+    confidence: float
+    text: str | None = None
+    quad: Quad | None = None
+    unreadable: bool = False
+    """It is text, but in a script that the reader does not know."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    source: str
+    width: int
+    height: int
+    lines: tuple[Line, ...]
+    engine: str | None = None
+    """What read the text; None when reading was off."""
+
+
+@dataclass(frozen=True)
+class Track:
+    """One line of text in a video, from its first frame to its last."""
+
+    start: float
+    end: float
+    box: Box
+    role: Role
+    confidence: float
+    text: str | None = None
+    quad: Quad | None = None
+    unreadable: bool = False
+    """It is text, but in a script that the reader does not know."""
+    path: tuple[Waypoint, ...] = ()
+    """Empty for a line that holds still."""
+
+    def box_at(self, time: float) -> Box:
+        before = [point for point in self.path if point.time <= time]
+        if not before:
+            return self.path[0].box if self.path else self.box
+        if len(before) == len(self.path):
+            return self.path[-1].box
+        (since, origin), (until, target) = before[-1], self.path[len(before)]
+        share = (time - since) / (until - since)
+        return Box(*(round(a + (b - a) * share) for a, b in zip(origin, target, strict=True)))
+
+
+@dataclass(frozen=True)
+class Scan:
+    source: str
+    width: int
+    height: int
+    duration: float
+    tracks: tuple[Track, ...]
+    engine: str | None = None
+    """What read the text; None when reading was off."""
+    lost: tuple[Span, ...] = ()
+    """Times that could not be decoded."""
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Rows that show together, joined by newlines from the top down."""
+
+    start: float
+    end: float
+    text: str
+    box: Box
+    confidence: float
+    top: bool = False
+    """It sits in the upper part of the picture."""
+
+    @property
+    def doubtful(self) -> bool:
+        return self.confidence < DOUBTFUL_BELOW
+
+
+@dataclass(frozen=True)
+class Subtitles:
+    source: str
+    width: int
+    height: int
+    cues: tuple[Cue, ...]
+    engine: str | None = None
+    lost: tuple[Span, ...] = ()
+    left_out: dict[Role, int] = field(default_factory=dict)
+    """How many lines of each role were not asked for."""
+    unreadable: tuple[Span, ...] = ()
+    """When wanted lines showed in a script that the reader does not know."""

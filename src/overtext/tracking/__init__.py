@@ -1,0 +1,1 @@
+"""Following lines of text through a video."""

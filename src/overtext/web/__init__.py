@@ -1,0 +1,1 @@
+"""The page for searching and reviewing an index."""
