@@ -1,1 +1,50 @@
-"""The overtext command."""
+"""The overtext command.
+
+Command modules import NumPy, OpenCV, PyAV and Rich only inside their functions, so that help is instant.
+"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from overtext.cli.messages import complain
+from overtext.errors import OvertextError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"overtext {version('overtext')}")
+        raise typer.Exit
+
+
+@app.callback()
+def overtext(
+    version: Annotated[
+        bool, typer.Option("--version", callback=show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find the text in videos and pictures: where it is, when it shows and what it says."""
+
+
+# Commands, in the order that help lists them.
+
+
+def main() -> None:
+    # Results are UTF-8 wherever they are piped, whatever the locale.
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="overtext")
+    except OvertextError as error:
+        complain(error)
+        sys.exit(error.exit_code)

@@ -1,0 +1,3 @@
+from overtext.cli import main
+
+main()

@@ -1,0 +1,75 @@
+"""Opening a video file, and nothing but that file."""
+
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from overtext.errors import InputError
+from overtext.files import check_readable
+from overtext.media.limits import MAX_PIXELS, check_pixels
+
+STREAM_FORMATS = ("mpegts", "mpeg", "mpegvideo", "h264", "hevc", "vvc", "m4v", "vc1", "h263", "mjpeg")
+"""Formats with no index and no stated length, whose timestamps may restart or be missing."""
+INDEXED_FORMATS = (
+    *("mov", "matroska", "avi", "flv", "live_flv", "asf", "ogg", "mxf", "nut", "rm", "dv", "ivf", "obu"),
+    *("av1", "wtv", "gxf", "nsv", "nuv", "dhav", "swf", "bink", "smk", "yuv4mpegpipe", "gif", "apng"),
+)
+SOUND_FORMATS = ("mp3", "wav", "flac", "aac", "ac3", "eac3", "aiff", "amr", "ape", "caf", "wv", "dts")
+"""Opened only to tell the user that there is no picture."""
+
+# Playlist formats open the files and URLs that they list, whatever the playlist is named.
+OPEN_OPTIONS = {
+    "protocol_whitelist": "file",
+    "format_whitelist": ",".join(STREAM_FORMATS + INDEXED_FORMATS + SOUND_FORMATS),
+}
+DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
+
+SIGNATURES = {
+    (b"#EXTM3U", b"ffconcat", b"[playlist]"): "a playlist, not a video; name the videos themselves",
+    (b"\x89PNG", b"\xff\xd8\xff", b"BM", b"II*\0", b"MM\0*"): "a picture, not a video; use `overtext detect`",
+    (b"<",): "a web page or other markup, not a video",
+}
+
+VIDEO_SUFFIXES = frozenset({
+    ".264", ".265", ".3g2", ".3gp", ".asf", ".avi", ".dav", ".divx", ".dv", ".f4v", ".flv", ".h264", ".h265",
+    ".hevc", ".ivf", ".m2t", ".m2ts", ".m2v", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf",
+    ".nut", ".ogv", ".qt", ".rm", ".rmvb", ".ts", ".vob", ".webm", ".wmv", ".wtv", ".y4m",
+})  # fmt: skip
+"""What counts as a video in a folder. A file that is named outright may have any suffix."""
+
+
+def open_container(path: Path) -> InputContainer:
+    check_readable(path)
+    try:
+        # The prefix keeps a name with a colon from being taken for a URL.
+        return av.open(
+            f"file:{path}", container_options=OPEN_OPTIONS, options=DECODER_OPTIONS, metadata_errors="replace"
+        )
+    except av.FFmpegError as error:
+        raise InputError(f"{path}: {_why_unopened(path)}") from error
+
+
+def _why_unopened(path: Path) -> str:
+    with path.open("rb") as file:
+        head = file.read(64).removeprefix(b"\xef\xbb\xbf").lstrip()
+    if head[4:8] == b"ftyp":
+        return "the MP4 index is missing or damaged, as when a download or recording is cut off"
+    known = (f"is {kind}" for signatures, kind in SIGNATURES.items() if head.startswith(signatures))
+    return next(known, "is not a video, or its beginning is damaged")
+
+
+def main_stream(container: InputContainer, path: Path) -> av.VideoStream:
+    """The stream that a player would show: not cover art, nor a strip of thumbnails."""
+    stills = Disposition.attached_pic | Disposition.timed_thumbnails
+    streams = [stream for stream in container.streams.video if not stream.disposition & stills]
+    if not streams:
+        raise InputError(f"{path}: has {'sound only, and ' if container.streams.audio else ''}no video")
+    streams = [stream for stream in streams if stream.codec_context is not None]
+    if not streams:
+        raise InputError(f"{path}: its video is in a codec that FFmpeg cannot decode")
+    stream = max(streams, key=lambda s: (bool(s.disposition & Disposition.default), s.width * s.height))
+    check_pixels(stream.width, stream.height, path)
+    stream.codec_context.options = dict(DECODER_OPTIONS)
+    return stream

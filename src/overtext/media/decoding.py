@@ -1,0 +1,105 @@
+"""Packets to pictures, leaving out those that damage has spoiled."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import av
+
+from overtext.media.timeline import PacketReader, Timeline, VideoPacket
+
+GAP_FRAMES = 1.75
+"""A picture this many frame lengths after the last means that one is missing, or that the rate varies."""
+
+
+class Decoded(NamedTuple):
+    picture: av.VideoFrame
+    time: float
+    duration: float
+    """As the file states it, which at a variable rate need not reach the next picture."""
+    lost_from: float | None
+    """When the damage that ends with this picture began."""
+
+
+class ThreadedDamageError(Exception):
+    """Frame threads report damage late, so it takes a single thread to tell which pictures are sound."""
+
+
+class Decoder:
+    """After damage, pictures are guesses built on the wrong references, up to the next key frame."""
+
+    def __init__(
+        self, stream: av.VideoStream, reader: PacketReader, timeline: Timeline, threads: int
+    ) -> None:
+        self._codec = stream.codec_context
+        self._codec.thread_count = threads
+        self._codec.thread_type = av.codec.context.ThreadType.AUTO
+        self._reader, self._timeline, self._threads = reader, timeline, threads
+        self._waiting: deque[int] = deque()
+        self._spoiled_until: int | None = None
+        """Only a key frame from this stamp on ends the damage."""
+        self._due: int | None = None
+        """The stamp at which the last sound picture ends."""
+
+    @property
+    def lost_from(self) -> float | None:
+        """When damage that has not yet ended began."""
+        return None if self._spoiled_until is None else max(0, self._due or 0) * self._timeline.tick
+
+    def pictures(self, start: float) -> Iterator[Decoded]:
+        tick, step = self._timeline.tick, self._timeline.step
+        previous: int | None = None
+        for picture, stamp in self._stamped(start):
+            if previous is not None and stamp <= previous:
+                continue
+            length = picture.duration if picture.duration > 0 else step
+            gap = self._due is not None and stamp - self._due > (GAP_FRAMES - 1) * length
+            if picture.is_corrupt:
+                self._spoil(stamp + 1)
+            elif gap and self._reader.suspect:
+                self._spoil(stamp)
+            if self._spoiled_until is not None and not (picture.key_frame and stamp >= self._spoiled_until):
+                continue
+            if picture.key_frame and not self._timeline.spliced:
+                self._reader.suspect = False
+            yield Decoded(picture, stamp * tick, length * tick, self.lost_from if gap else None)
+            previous, self._due, self._spoiled_until = stamp, stamp + length, None
+
+    def _spoil(self, until: int) -> None:
+        if self._threads > 1:
+            raise ThreadedDamageError
+        self._spoiled_until = until if self._spoiled_until is None else max(until, self._spoiled_until)
+
+    def _stamped(self, start: float) -> Iterator[tuple[av.VideoFrame, int]]:
+        """Every picture that the codec gives, with its stamp."""
+        stamp = -self._timeline.step
+        for packet in chain(self._reader.packets(start), [None]):
+            if packet is not None:
+                self._note(packet)
+            try:
+                pictures = self._codec.decode(packet)
+            except av.FFmpegError:
+                # A recording may begin between key frames, which is no damage.
+                if self._due is not None:
+                    self._spoil(stamp if packet is None else (packet.pts or packet.dts or 0) + 1)
+                continue
+            for picture in pictures:
+                given = self._next_in_order(picture) if self._timeline.by_order else picture.pts
+                stamp = stamp + (picture.duration or self._timeline.step) if given is None else given
+                yield picture, stamp
+
+    def _note(self, packet: VideoPacket) -> None:
+        if self._timeline.by_order and packet.dts is not None:
+            packet.pts = packet.dts
+            self._waiting.append(packet.dts)
+        if self._due is None and packet.is_keyframe:
+            self._due = packet.pts
+
+    def _next_in_order(self, picture: av.VideoFrame) -> int | None:
+        """The oldest time not yet used, passing over those of packets that gave no picture."""
+        waiting, held = self._waiting, self._codec.reorder_depth
+        # A picture's dts is that of the packet which pushed it out of the codec.
+        while picture.dts is not None and len(waiting) > held + 1 and waiting[held + 1] <= picture.dts:
+            waiting.popleft()
+        return waiting.popleft() if waiting else None

@@ -1,0 +1,103 @@
+"""One decoded picture, as a player shows it."""
+
+import threading
+from functools import cached_property
+from typing import NamedTuple
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from overtext.media import Pixels
+
+PLANAR_8_BIT = frozenset({"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv411p", "yuv410p", "nv12", "gray"})
+"""Formats whose first plane is 8-bit luma, and which are small enough to keep as they are."""
+
+
+class Orientation(NamedTuple):
+    """What turns a stored picture upright: swap its axes, then reverse them."""
+
+    transposed: bool = False
+    flip_rows: bool = False
+    flip_columns: bool = False
+
+    @classmethod
+    def of(cls, picture: av.VideoFrame) -> "Orientation":
+        matrix = picture.side_data.get("DISPLAYMATRIX")
+        if matrix is None:
+            return cls()
+        (a, b, _), (c, d, _), _ = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3).tolist()
+        return cls(True, b < 0, c < 0) if abs(b) > abs(a) else cls(False, d < 0, a < 0)
+
+    def turn(self, size: tuple[int, int]) -> tuple[int, int]:
+        return (size[1], size[0]) if self.transposed else size
+
+    def apply(self, pixels: Pixels) -> Pixels:
+        if not any(self):
+            return pixels
+        import cv2
+
+        if self.transposed:
+            pixels = cv2.transpose(pixels)
+        if self.flip_rows:
+            pixels = cv2.flip(pixels, 0)
+        if self.flip_columns:
+            pixels = cv2.flip(pixels, 1)
+        return pixels
+
+
+class _Scalers(threading.local):
+    """A scaler is slow to set up and unsafe to share, so each thread keeps one for each target format."""
+
+    def __init__(self) -> None:
+        self.by_format = {"yuv420p": VideoReformatter(), "bgr24": VideoReformatter()}
+
+    def convert(self, picture: av.VideoFrame, size: tuple[int, int], format: str) -> av.VideoFrame:
+        interpolation = "AREA" if size[0] < picture.width else "BICUBIC"
+        return self.by_format[format].reformat(picture, *size, format, interpolation=interpolation, threads=1)
+
+
+_scalers = _Scalers()
+
+
+class Frame:
+    """`time` and `duration` are seconds; `after_loss` marks the first frame after a lost range."""
+
+    def __init__(
+        self,
+        picture: av.VideoFrame,
+        size: tuple[int, int],
+        orientation: Orientation,
+        *,
+        time: float,
+        duration: float,
+        after_loss: bool,
+    ) -> None:
+        self.time = time
+        self.duration = duration
+        self.after_loss = after_loss
+        self.interlaced = picture.interlaced_frame
+        self._orientation = orientation
+        self._stored_size = width, height = orientation.turn(size)
+        # Callers keep dozens of frames, so a large or deep picture is reduced now and let go.
+        if picture.width * picture.height > width * height or picture.format.name not in PLANAR_8_BIT:
+            picture = _scalers.convert(picture, self._stored_size, "yuv420p")
+        self._picture = picture
+
+    @cached_property
+    def luma(self) -> Pixels:
+        """Brightness, in the video's own range. Usually the decoder's own memory, so never write to it."""
+        picture = self._picture
+        if (picture.width, picture.height) != self._stored_size:
+            picture = _scalers.convert(picture, self._stored_size, "yuv420p")
+        plane = picture.planes[0]
+        if plane.line_size < 0:
+            # Rows stored bottom up, as in some AVI files, cannot be viewed in place.
+            return self._orientation.apply(picture.to_ndarray(format="gray"))
+        rows = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
+        return self._orientation.apply(rows[: picture.height, : picture.width])
+
+    def colour(self) -> Pixels:
+        """A new 8-bit BGR picture."""
+        pixels = _scalers.convert(self._picture, self._stored_size, "bgr24").to_ndarray()
+        return np.ascontiguousarray(self._orientation.apply(pixels))

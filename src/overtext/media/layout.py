@@ -1,0 +1,99 @@
+"""What must be known of a video before its frames can be timed and shown."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+
+from overtext.errors import InputError
+from overtext.files import check_readable
+from overtext.media.container import STREAM_FORMATS, main_stream, open_container
+from overtext.media.decoding import Decoder
+from overtext.media.frame import Orientation
+from overtext.media.limits import check_pixels
+from overtext.media.timeline import PacketReader, Timeline, survey
+
+ASSUMED_FRAME_RATE = 25.0
+"""What FFmpeg's players assume of a stream that states none."""
+SQUARE_ENOUGH = 0.01
+"""Pixels this near square are a leftover of rounding, and not worth resampling every frame for."""
+
+
+@dataclass(frozen=True)
+class VideoInfo:
+    """The size is as a player shows it, with rotation and the shape of the pixels applied."""
+
+    width: int
+    height: int
+    duration: float
+    frame_rate: float
+
+
+@dataclass(frozen=True)
+class Layout:
+    info: VideoInfo
+    orientation: Orientation
+    timeline: Timeline
+
+
+def read_layout(path: Path) -> Layout:
+    check_readable(path)
+    status = path.stat()
+    return _read_layout(path, (status.st_ino, status.st_size, status.st_mtime_ns))
+
+
+@lru_cache(maxsize=16)
+def _read_layout(path: Path, version: tuple[int, ...]) -> Layout:
+    """Cached for each version of a file, since every segment asks and a survey reads the whole file."""
+    with open_container(path) as container:
+        stream = main_stream(container, path)
+        rate = float(stream.guessed_rate or stream.average_rate or ASSUMED_FRAME_RATE)
+        timeline = _timeline(container, stream, rate)
+        duration = None if timeline.spliced else _stated_duration(container, stream, timeline)
+        first = next(
+            Decoder(stream, PacketReader(container, stream, timeline), timeline, 1).pictures(0), None
+        )
+        if first is None:
+            raise InputError(f"{path}: no frame of its video can be decoded")
+        aspect = float(stream.sample_aspect_ratio or 1)
+    width, height = first.picture.width, first.picture.height
+    if abs(aspect - 1) > SQUARE_ENOUGH:
+        width = max(1, round(width * aspect))
+    check_pixels(width, height, path)
+    if duration is None:
+        with open_container(path) as container:
+            reader = PacketReader(container, main_stream(container, path), timeline)
+            landmarks, duration = survey(reader.packets(), timeline)
+        timeline = replace(timeline, landmarks=landmarks)
+    orientation = Orientation.of(first.picture)
+    return Layout(
+        VideoInfo(*orientation.turn((width, height)), round(duration, 6), rate), orientation, timeline
+    )
+
+
+def _timeline(container: InputContainer, stream: av.VideoStream, rate: float) -> Timeline:
+    tick = float(stream.time_base or 1 / rate)
+    bare = container.format.name in STREAM_FORMATS and container.format.name not in ("mpegts", "mpeg")
+    return Timeline(
+        tick=tick,
+        step=max(1, round(1 / rate / tick)),
+        origin=0 if bare else round((container.start_time or 0) / av.time_base / tick),
+        by_order=bare or container.format.name == "avi",
+        spliced=container.format.name in STREAM_FORMATS,
+    )
+
+
+def _stated_duration(container: InputContainer, stream: av.VideoStream, timeline: Timeline) -> float | None:
+    """When the header says that the video ends."""
+    if container.format.name == "avi" and stream.frames:
+        # FFmpeg shortens the duration of a cut-off AVI to fit, but leaves its count of frames.
+        return stream.frames * timeline.tick
+    if stream.duration:
+        return ((stream.start_time or 0) + stream.duration - timeline.origin) * timeline.tick
+    if not container.duration:
+        return None
+    # Matroska counts its duration from timestamp zero, wherever the first frame lies.
+    duration = container.duration / av.time_base - timeline.origin * timeline.tick
+    return duration if duration > 0 else None

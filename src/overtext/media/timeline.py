@@ -1,0 +1,152 @@
+"""A video's packets, stamped with the time that a player shows, from any point in the file.
+
+Stamps are in ticks of the stream's time base, counted from the start of playback.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, dropwhile, pairwise
+from typing import NamedTuple, TypeAlias
+
+import av
+from av.container import InputContainer
+
+VideoPacket: TypeAlias = "av.Packet[av.VideoStream]"
+
+LONGEST_PAUSE = 600.0
+"""Seconds. A longer leap in a stream's timestamps is a splice of two recordings, not time that passed."""
+UNEXPLAINED_BYTES = 2048
+"""Bytes between two packets that no container's own headers account for: the demuxer skipped them."""
+READ_ATTEMPTS = 100
+"""Failed reads in a row, after which the rest of the file is given up."""
+LANDMARK_SPACING = 0.5
+"""Seconds. Keeps the list short for a stream in which every frame is a key frame."""
+
+
+class Landmark(NamedTuple):
+    """A key frame of a stream that has no index."""
+
+    position: int
+    stamp: int
+
+
+@dataclass(frozen=True)
+class Timeline:
+    tick: float
+    """Seconds."""
+    step: int
+    """Ticks in a frame at the nominal rate."""
+    origin: int
+    """The file's timestamp at the start of playback."""
+    by_order: bool
+    """The file does not say when each picture shows, so they take the packets' times in turn."""
+    spliced: bool
+    """Timestamps may restart or be missing."""
+    landmarks: tuple[Landmark, ...] = ()
+
+
+class PacketReader:
+    """Reads one stream's packets past any damage, and remembers where the reading was not clean."""
+
+    def __init__(self, container: InputContainer, stream: av.VideoStream, timeline: Timeline) -> None:
+        self._container, self._stream, self._timeline = container, stream, timeline
+        self.suspect = False
+        """Something was skipped since the caller last cleared this. A gap in time then means loss."""
+        self.reached = 0.0
+        """Seconds up to which any stream, sound included, had data."""
+
+    def packets(self, start: float = 0.0) -> Iterator[VideoPacket]:
+        """From a key frame near `start`. It can land late, so the caller checks."""
+        timeline = self._timeline
+        target = round(start / timeline.tick)
+        if not timeline.spliced:
+            if start > 0:
+                self._container.seek(target + timeline.origin, stream=self._stream)
+            return self._shifted(self._read())
+        index = bisect_right(timeline.landmarks, target, key=lambda landmark: landmark.stamp) - 1
+        if index < 1:
+            return self._joined(self._read(), None)
+        # The parser needs a run-up to find the edges and times of frames.
+        run_up, landmark = timeline.landmarks[index - 1 : index + 1]
+        self._container.seek(run_up.position, unsupported_byte_offset=True)
+        packets = dropwhile(lambda p: not p.is_keyframe or (p.pos or 0) < landmark.position, self._read())
+        return self._joined(packets, landmark.stamp)
+
+    def _read(self) -> Iterator[VideoPacket]:
+        # MP4 finds each packet through a table, so its bytes may lie in any order.
+        sequential = "mp4" not in self._container.format.name
+        origin = self._timeline.origin * self._timeline.tick
+        read_to, failures = None, 0
+        while failures < READ_ATTEMPTS:
+            try:
+                for packet in self._container.demux():
+                    if not packet.size:
+                        continue
+                    failures = 0
+                    if packet.pts is not None:
+                        ticks = packet.pts + (packet.duration or 0)
+                        self.reached = max(self.reached, ticks * float(packet.time_base) - origin)
+                    if sequential and packet.pos is not None:
+                        self.suspect |= read_to is not None and packet.pos - read_to > UNEXPLAINED_BYTES
+                        read_to = max(read_to or 0, packet.pos + packet.size)
+                    if packet.stream_index == self._stream.index:
+                        self.suspect |= packet.is_corrupt
+                        yield packet  # type: ignore[misc]
+                return
+            except IndexError:
+                # PyAV trips at the very end over a stream that only appeared in mid-file.
+                return
+            except av.FFmpegError:
+                self.suspect = True
+                failures += 1
+
+    def _shifted(self, packets: Iterable[VideoPacket]) -> Iterator[VideoPacket]:
+        for packet in packets:
+            self._shift(packet, -self._timeline.origin)
+            yield packet
+
+    def _joined(self, packets: Iterable[VideoPacket], first: int | None) -> Iterator[VideoPacket]:
+        """Keep the clock running through restarts, stray timestamps and packets that have none."""
+        timeline = self._timeline
+        longest = LONGEST_PAUSE / timeline.tick
+        offset, last, due = -timeline.origin, None, first or 0
+        for packet, following in pairwise(chain(packets, [None])):
+            assert packet is not None
+            stamp = packet.dts
+            if stamp is None:
+                packet.dts = due - offset
+            elif last is None:
+                offset = offset if first is None else first - stamp
+            elif not last - timeline.step <= stamp + offset <= due + timeline.step:
+                after = following.dts if following is not None else None
+                if after is not None and 0 <= after + offset - last <= 4 * timeline.step:
+                    packet.pts, packet.dts = None, due - offset
+                elif not last < stamp + offset < last + longest:
+                    offset = due - stamp
+            self._shift(packet, offset)
+            assert packet.dts is not None
+            last, due = packet.dts, packet.dts + (packet.duration or timeline.step)
+            yield packet
+
+    def _shift(self, packet: VideoPacket, offset: int) -> None:
+        if packet.pts is not None:
+            packet.pts += offset
+        if packet.dts is not None:
+            packet.dts += offset
+
+
+def survey(packets: Iterable[VideoPacket], timeline: Timeline) -> tuple[tuple[Landmark, ...], float]:
+    """The key frames of a whole stream, and its length in seconds, found without decoding it."""
+    landmarks: list[Landmark] = []
+    end = 0
+    for packet in packets:
+        end = max(end, max(packet.pts or 0, packet.dts or 0) + (packet.duration or timeline.step))
+        if not packet.is_keyframe or packet.pos is None or packet.dts is None:
+            continue
+        if not landmarks or (
+            packet.pos > landmarks[-1].position
+            and (packet.dts - landmarks[-1].stamp) * timeline.tick >= LANDMARK_SPACING
+        ):
+            landmarks.append(Landmark(packet.pos, packet.dts))
+    return tuple(landmarks), end * timeline.tick

@@ -1,0 +1,114 @@
+"""Streaming a video's frames with the times that a player shows."""
+
+import math
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Self
+
+import av
+
+from overtext.media.container import VIDEO_SUFFIXES, main_stream, open_container
+from overtext.media.decoding import Decoded, Decoder, ThreadedDamageError
+from overtext.media.frame import Frame
+from overtext.media.layout import VideoInfo, read_layout
+from overtext.media.timeline import PacketReader
+from overtext.results import Span
+
+__all__ = ["VIDEO_SUFFIXES", "Frame", "Video", "VideoInfo", "probe"]
+
+TIME_DIGITS = 6
+"""Times are whole microseconds, so that the same frame compares equal however it was reached."""
+FIRST_RETREAT = 1.0
+"""Seconds to go back when a seek lands late. It doubles with each try."""
+CUT_OFF_SECONDS = 0.5
+"""Headers overstate a whole file's length by less than this."""
+
+
+def probe(path: Path) -> VideoInfo:
+    return read_layout(path).info
+
+
+class Video:
+    """A video file. `lost` gathers the times that `frames` was asked for and could not decode."""
+
+    def __init__(self, path: Path, *, threads: int = 1) -> None:
+        self._path, self._threads = path, threads
+        self._layout = read_layout(path)
+        self._runs: list[Generator[Decoded, None, None]] = []
+        self.info = self._layout.info
+        self.lost: list[Span] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        while self._runs:
+            self._runs.pop().close()
+
+    def frames(
+        self, start: float = 0.0, end: float | None = None, *, size: tuple[int, int] | None = None
+    ) -> Iterator[Frame]:
+        """Every frame that shows from `start` up to `end`, in order. Each lasts until the next."""
+        size = size or (self.info.width, self.info.height)
+        asked = Span(round(start, TIME_DIGITS), math.inf if end is None else round(end, TIME_DIGITS))
+        self._runs.append(run := self._lasting(asked))
+        with closing(run):
+            for picture, time, duration, lost_from in run:
+                if time >= asked.end:
+                    break
+                if round(time + duration, TIME_DIGITS) > asked.start:
+                    after_loss = lost_from is not None
+                    orientation = self._layout.orientation
+                    yield Frame(
+                        picture, size, orientation, time=time, duration=duration, after_loss=after_loss
+                    )
+
+    def _lasting(self, asked: Span) -> Generator[Decoded, None, None]:
+        """Pictures with their true durations, which only the next picture tells."""
+        held: Decoded | None = None
+        for decoded in self._decode_from(asked):
+            time = round(max(0.0, decoded.time), TIME_DIGITS)
+            if decoded.lost_from is not None:
+                self._lose(Span(decoded.lost_from, time), asked)
+            if held is not None:
+                yield held if decoded.lost_from is not None else held._replace(duration=time - held.time)
+            held = decoded._replace(time=time)
+        if held is not None:
+            yield held
+
+    def _decode_from(self, asked: Span) -> Iterator[Decoded]:
+        """Sound pictures, beginning no later than the start if any is that early."""
+        start, retreat, given = asked.start, 0.0, -math.inf
+        while True:
+            target = max(0.0, start - retreat)
+            with open_container(self._path) as container:
+                stream = main_stream(container, self._path)
+                reader = PacketReader(container, stream, self._layout.timeline)
+                decoder = Decoder(stream, reader, self._layout.timeline, self._threads)
+                landed, ended = target == 0, 0.0
+                try:
+                    for decoded in decoder.pictures(target):
+                        if not landed and round(decoded.time, TIME_DIGITS) > start:
+                            break
+                        landed, ended = True, decoded.time + decoded.duration
+                        if decoded.time > given:
+                            given = decoded.time
+                            yield decoded
+                except ThreadedDamageError:
+                    self._threads, start, retreat = 1, max(start, given), 0.0
+                    continue
+                except av.FFmpegError:
+                    pass  # The seek failed. The retreat ends at the beginning, which takes none.
+            if landed:
+                stated = self.info.duration
+                if decoder.lost_from is not None or stated - max(ended, reader.reached) > CUT_OFF_SECONDS:
+                    self._lose(Span(ended, stated), asked)
+                return
+            retreat = max(FIRST_RETREAT, 2 * retreat)
+
+    def _lose(self, span: Span, asked: Span) -> None:
+        start = round(max(span.start, asked.start), TIME_DIGITS)
+        end = round(min(span.end, asked.end), TIME_DIGITS)
+        if start < end and Span(start, end) not in self.lost:
+            self.lost.append(Span(start, end))
