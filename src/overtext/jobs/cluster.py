@@ -1,0 +1,92 @@
+"""Running tasks on a Dask cluster whose workers see the videos at the same paths."""
+
+import logging
+import threading
+from concurrent.futures import CancelledError, Future
+from dataclasses import replace
+from importlib.metadata import version
+from typing import Any
+
+from overtext.errors import InputError, MissingError, OvertextError, UsageError
+from overtext.jobs.task import Advance, Task
+from overtext.jobs.worker import Worker
+from overtext.tracking.segment import Segment
+
+CONNECT_SECONDS = 10
+RETRIES = 2
+"""For errors, as on one machine with a stale mount. Dask itself reruns the tasks of a worker that dies."""
+SPARE_TASKS = 32
+"""Queued beyond twice the cluster's threads, so that a cluster which grows on demand sees the demand."""
+
+log = logging.getLogger(__name__)
+_this_thread = threading.local()
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError as error:
+            raise MissingError('--cluster needs Dask distributed: pip install ".[cluster]"') from error
+        self._address = address
+        try:
+            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        except ValueError as error:
+            raise UsageError(f"--cluster {address}: not an address such as tcp://host:8786") from error
+        except OSError as error:
+            raise MissingError(f"--cluster {address}: no Dask scheduler answers there") from error
+        threads = sum(self._client.nthreads().values())
+        if not threads:
+            log.warning("the cluster at %s has no workers yet; waiting for one", address)
+        self._capacity = 2 * threads + SPARE_TASKS
+        self._version = version("overtext")
+        self._running: set[Any] = set()
+
+    def capacity(self) -> int:
+        return self._capacity
+
+    def submit(self, task: Task, advance: Advance) -> Future[Segment]:
+        # The workers have their own working folders.
+        model, models = (path and path.absolute() for path in (task.options.model, task.options.models))
+        task = replace(
+            task, path=task.path.absolute(), options=replace(task.options, model=model, models=models)
+        )
+        outcome: Future[Segment] = Future()
+
+        def settle(remote: Any) -> None:
+            try:
+                outcome.set_result(remote.result())
+            except Exception as error:
+                outcome.set_exception(self._explain(task, error))
+            self._running.discard(remote)
+
+        try:
+            remote = self._client.submit(run_remotely, task, self._version, retries=RETRIES, pure=False)
+        except Exception as error:
+            raise self._explain(task, error) from error
+        self._running.add(remote)
+        remote.add_done_callback(settle)
+        return outcome
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _explain(self, task: Task, error: Exception) -> OvertextError:
+        if isinstance(error, InputError):
+            return InputError(f"{error} (on a worker of the cluster)")
+        if isinstance(error, OvertextError):
+            return error
+        if isinstance(error, CancelledError) or self._client.status != "running":
+            return MissingError(f"--cluster {self._address}: the scheduler was lost; run again to continue")
+        return OvertextError(
+            f"{task.path}: the cluster gave up on the part from {task.span.start:g} s: {error}"
+        )
+
+
+def run_remotely(task: Task, client_version: str) -> Segment:
+    """Each thread of a Dask worker keeps a child process, so threads share neither models nor the GIL."""
+    if version("overtext") != client_version:
+        raise MissingError(f"the cluster has Overtext {version('overtext')}; install {client_version} there")
+    if not hasattr(_this_thread, "worker"):
+        _this_thread.worker = Worker()
+    return _this_thread.worker.run(task, lambda seconds: None)

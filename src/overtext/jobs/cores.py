@@ -1,0 +1,49 @@
+"""How much of the machine a run may use."""
+
+import math
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+WORKER_BYTES = 700 * 2**20
+"""What one worker may grow to at 1080p."""
+CGROUP_ROOT = Path("/sys/fs/cgroup")
+OWN_CGROUPS = Path("/proc/self/cgroup")
+
+
+def available_cores() -> int:
+    """The cores that this process may run on, within its container's CPU quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    quotas = [
+        *_limits("", "cpu.max"),
+        *_limits("cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"),
+    ]
+    return max(1, min([cores, *(math.ceil(quota / period) for quota, period in quotas)]))
+
+
+def affordable_workers(cores: int) -> int:
+    """One for each core, unless the memory would not hold so many."""
+    limits = [limit for (limit,) in (*_limits("", "memory.max"), *_limits("memory", "memory.limit_in_bytes"))]
+    if hasattr(os, "sysconf"):
+        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    return max(1, min([cores, *(limit // WORKER_BYTES for limit in limits)]))
+
+
+def _limits(controller: str, *names: str) -> Iterator[list[int]]:
+    """The numbers in the named files, for each enclosing control group that sets them.
+
+    Version 1 of cgroups has a tree for each controller; version 2 has one tree, with no name.
+    """
+    memberships = OWN_CGROUPS.read_text().splitlines() if OWN_CGROUPS.exists() else []
+    for _, controllers, group in (line.split(":", 2) for line in memberships):
+        if controller not in controllers.split(","):
+            continue
+        own = Path(group.lstrip("/"))
+        for folder in (own, *own.parents):
+            # No limit is a missing file, "max" or -1.
+            with suppress(OSError, ValueError):
+                files = (CGROUP_ROOT / controller / folder / name for name in names)
+                numbers = [int(word) for file in files for word in file.read_text().split()]
+                if numbers and min(numbers) > 0:
+                    yield numbers

@@ -1,0 +1,69 @@
+"""One video on its way from planned segments to a scan."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from overtext.errors import InputError, OvertextError
+from overtext.files import check_readable, printable
+from overtext.jobs.plan import plan_segments
+from overtext.jobs.resume import SavedProgress
+from overtext.jobs.task import as_bug
+from overtext.media.video import probe
+from overtext.options import Options
+from overtext.results import Scan
+from overtext.tracking.segment import Segment
+
+Progress = Callable[[Path, float, float], None]
+"""Takes a video, the seconds of it that are done, and the seconds to do. Any thread may call it."""
+
+
+class Job:
+    def __init__(
+        self, path: Path, options: Options, progress: Progress | None, longest: float | None
+    ) -> None:
+        self.path = path
+        self._state = self._file_state()
+        self._info = probe(path)
+        self.spans = plan_segments(path, self._info, options, longest)
+        self.saved = SavedProgress(path, options, self.spans)
+        self.segments = self.saved.load()
+        self.failed = False
+        self._progress = progress
+        self._lengths = [max(0.0, min(end, self._info.duration) - start) for start, end in self.spans]
+        self._done = [length * (number in self.segments) for number, length in enumerate(self._lengths)]
+
+    @property
+    def missing(self) -> list[int]:
+        return [number for number in range(len(self.spans)) if number not in self.segments]
+
+    def advance(self, number: int, seconds: float) -> None:
+        # A segment that is run again after its worker died reports its beginning twice.
+        self._done[number] = min(self._lengths[number], self._done[number] + seconds)
+        if self._progress and not self.failed:
+            self._progress(self.path, sum(self._done), sum(self._lengths))
+
+    def finish(self, number: int, segment: Segment) -> None:
+        self.segments[number] = segment
+        self.saved.save(number, segment)
+        self.advance(number, self._lengths[number])
+
+    def result(self) -> Scan | OvertextError:
+        from overtext.tracking.assemble import assemble
+
+        try:
+            if self._file_state() != self._state:
+                return InputError(f"{self.path}: changed while it was being scanned")
+            segments = [self.segments[number] for number in range(len(self.spans))]
+            scan = assemble(printable(self.path), self._info, segments)
+        except OvertextError as error:
+            return error
+        except Exception as error:
+            return as_bug(self.path, error)
+        # A header can understate the length.
+        return replace(scan, duration=max([scan.duration, *(track.end for track in scan.tracks)]))
+
+    def _file_state(self) -> tuple[int, int]:
+        check_readable(self.path)
+        status = self.path.stat()
+        return status.st_size, status.st_mtime_ns

@@ -1,0 +1,45 @@
+"""Where a video is split. It depends on the file and the options alone, so every run gives one result."""
+
+import math
+import os
+from itertools import pairwise
+from pathlib import Path
+
+from overtext.errors import UsageError
+from overtext.media.video import Video, VideoInfo
+from overtext.options import Options
+from overtext.results import Span
+
+LONGEST_SEGMENT = 120.0
+"""Seconds of video. The most that a stopped worker loses, and long enough that seams cost little."""
+LONGEST_SEGMENT_VARIABLE = "OVERTEXT_SEGMENT_SECONDS"
+
+
+def plan_segments(path: Path, info: VideoInfo, options: Options, longest: float | None = None) -> list[Span]:
+    """Equal stretches that cover what was asked. The last is open-ended, since headers can understate."""
+    _check_within(path, info, options)
+    longest = longest or _longest_segment()
+    end = math.inf if options.end is None else options.end
+    length = min(end, info.duration) - options.start
+    # An even number keeps two cores busy to the end.
+    count = 1 if length <= longest else 2 * math.ceil(length / longest / 2)
+    seams = [round(options.start + length * index / count, 3) for index in range(1, count)]
+    return [Span(*pair) for pair in pairwise([options.start, *seams, end])]
+
+
+def _longest_segment() -> float:
+    text = os.environ.get(LONGEST_SEGMENT_VARIABLE)
+    if not text:
+        return LONGEST_SEGMENT
+    if not text.isdecimal() or not int(text):
+        raise UsageError(f"{LONGEST_SEGMENT_VARIABLE} must be a whole number of seconds, 1 or more")
+    return int(text)
+
+
+def _check_within(path: Path, info: VideoInfo, options: Options) -> None:
+    if options.region and not options.region.clip(info.width, info.height).area:
+        raise UsageError(f"{path}: --region lies outside its {info.width} x {info.height} picture")
+    if options.start >= info.duration:
+        with Video(path) as video:
+            if next(video.frames(options.start), None) is None:
+                raise UsageError(f"{path}: --start is past its end, at {info.duration:g} s")

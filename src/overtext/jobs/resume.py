@@ -1,0 +1,88 @@
+"""Finished segments, kept on disk until their video's result is safe."""
+
+import hashlib
+import logging
+import os
+import shutil
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+from platformdirs import user_cache_path
+
+from overtext.errors import OutputError
+from overtext.files import atomic_output
+from overtext.options import Options
+from overtext.results import Span
+from overtext.tracking.segment import Segment
+
+ABANDONED_AFTER = 60 * 86400
+"""Seconds. Progress that nobody came back for in two months is cleared away."""
+
+log = logging.getLogger(__name__)
+
+
+def progress_folder() -> Path:
+    return user_cache_path("overtext") / "progress"
+
+
+def forget_abandoned() -> None:
+    with suppress(OSError):
+        for folder in progress_folder().iterdir():
+            if time.time() - folder.stat().st_mtime > ABANDONED_AFTER:
+                shutil.rmtree(folder)
+
+
+class SavedProgress:
+    """One video's folder of segments. Their names hold a digest of everything that they depend on."""
+
+    def __init__(self, path: Path, options: Options, spans: Sequence[Span]) -> None:
+        self._folder = progress_folder() / _digest(os.path.realpath(path))
+        models = [options.model, *(sorted(options.models.glob("*")) if options.models else ())]
+        files = [_file_state(file) for file in (path, *models) if file]
+        self._key = _digest((version("overtext"), options, list(spans), files))
+        self._writable = True
+
+    def load(self) -> dict[int, Segment]:
+        """The finished segments by their number. Those of another file, version or options are dropped."""
+        segments = {}
+        with suppress(OSError):
+            for file in list(self._folder.iterdir()):
+                key, _, number = file.stem.partition("-")
+                with suppress(ValueError, msgspec.MsgspecError):
+                    if key == self._key:
+                        segments[int(number)] = msgspec.msgpack.decode(file.read_bytes(), type=Segment)
+                        continue
+                file.unlink()
+        return segments
+
+    def save(self, number: int, segment: Segment) -> None:
+        """A full or read-only disk costs the chance to resume, but not the run."""
+        try:
+            # The segments hold what the video says, so they are no more public than the video may be.
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with atomic_output(self._folder / f"{self._key}-{number}.msgpack", force=True) as partial:
+                # JSON has no infinity, which is where the last segment ends.
+                partial.write_bytes(msgspec.msgpack.encode(segment))
+        except (OSError, OutputError) as error:
+            if self._writable:
+                log.warning("progress is not being saved: %s", error)
+            self._writable = False
+
+    def remove(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def _file_state(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:24]

@@ -1,0 +1,74 @@
+"""The unit of work that serves one process, many processes and a cluster."""
+
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from overtext.errors import OvertextError
+from overtext.options import Options
+from overtext.results import Span
+from overtext.tracking.segment import Segment
+
+Advance = Callable[[float], None]
+"""Takes the seconds of video newly done."""
+
+
+@dataclass(frozen=True)
+class Task:
+    path: Path
+    span: Span
+    options: Options
+    threads: int = 1
+
+    def run(self, advance: Advance | None = None) -> Segment:
+        # Imported here, since a process that only hands out tasks should not pay for the engine.
+        from overtext.tracking.engine import scan_segment
+
+        try:
+            return scan_segment(self.path, *self.span, self.options, threads=self.threads, progress=advance)
+        except OvertextError:
+            raise
+        except Exception as error:
+            raise as_bug(self.path, error) from error
+
+
+class Runner(Protocol):
+    """Somewhere that tasks run."""
+
+    def capacity(self) -> int:
+        """How many tasks to hand over at once, so that nothing there waits for work."""
+        ...
+
+    def submit(self, task: Task, advance: Advance) -> Future[Segment]: ...
+
+    def close(self) -> None:
+        """Abandon whatever still runs."""
+        ...
+
+
+class InProcess:
+    """Runs each task at once, in the calling thread."""
+
+    def capacity(self) -> int:
+        return 1
+
+    def submit(self, task: Task, advance: Advance) -> Future[Segment]:
+        future: Future[Segment] = Future()
+        try:
+            future.set_result(task.run(advance))
+        except OvertextError as error:
+            future.set_exception(error)
+        return future
+
+    def close(self) -> None:
+        pass
+
+
+def as_bug(path: Path, error: Exception) -> OvertextError:
+    """A fault that one file brings out must not stop the others. The note keeps its traceback."""
+    bug = OvertextError(f"{path}: failed through a bug in Overtext: {error!r}")
+    bug.add_note("".join(traceback.format_exception(error)))
+    return bug
