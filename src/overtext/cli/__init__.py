@@ -3,12 +3,14 @@
 Command modules import NumPy, OpenCV, PyAV and Rich only inside their functions, so that help is instant.
 """
 
+import logging
 import sys
 from typing import Annotated
 
 import typer
 
-from overtext.cli.messages import complain
+from overtext.cli import scan, subtitles
+from overtext.cli.messages import Warnings, complain
 from overtext.errors import OvertextError
 
 app = typer.Typer(
@@ -38,11 +40,14 @@ def overtext(
 
 
 # Commands, in the order that help lists them.
+app.command()(scan.scan)
+app.command()(subtitles.subtitles)
 
 
 def main() -> None:
     # Results are UTF-8 wherever they are piped, whatever the locale.
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    logging.getLogger("overtext").addHandler(Warnings())
     try:
         app(prog_name="overtext")
     except OvertextError as error:

@@ -1,5 +1,6 @@
 """What the commands tell a person, on stderr."""
 
+import logging
 import re
 import sys
 from collections.abc import Sequence
@@ -23,6 +24,16 @@ def say(message: str) -> None:
 
 def complain(error: OvertextError) -> None:
     say(f"overtext: {error}")
+    for note in getattr(error, "__notes__", ()):  # the traceback of a bug
+        for line in note.splitlines():
+            say(line)
+
+
+class Warnings(logging.Handler):
+    """The library only logs; the command shows it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(f"overtext: {record.getMessage()}")
 
 
 def clock(seconds: float) -> str:

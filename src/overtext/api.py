@@ -1,0 +1,98 @@
+"""The verbs. Each takes the fields of `Options` as keywords, and raises an `OvertextError` on failure."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from overtext.errors import InputError, OvertextError, UsageError
+from overtext.geometry import Box
+from overtext.options import Method, Options
+from overtext.results import Role, Scan, Subtitles
+
+# Each verb imports its own machinery, so that none pays for another's libraries.
+
+AnyPath = str | PathLike[str]
+Progress = Callable[[Path, float, float], None]
+"""Takes a video, the seconds of it that are done, and the seconds to do. Any thread may call it."""
+
+
+def scan(
+    video: AnyPath,
+    *,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Scan:
+    """Every line of text in a video: where, when and what. `Scan.lost` names any times it could not decode."""
+    from overtext.jobs.batch import scan_files
+
+    [(_, result)] = scan_files(
+        [Path(video)], _options(options), jobs=jobs, cluster=cluster, progress=progress
+    )
+    if isinstance(result, OvertextError):
+        raise result
+    return result
+
+
+def scan_many(
+    paths: Iterable[AnyPath],
+    *,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Iterator[tuple[Path, Scan | OvertextError]]:
+    """Each video among files and folders, as it finishes, with its scan or with the error that it met."""
+    from overtext.jobs.batch import scan_files
+    from overtext.jobs.sources import expand
+    from overtext.media.video import VIDEO_SUFFIXES
+
+    named = [paths] if isinstance(paths, str | PathLike) else paths
+    videos = expand(map(Path, named), VIDEO_SUFFIXES)
+    return scan_files(videos, _options(options), jobs=jobs, cluster=cluster, progress=progress)
+
+
+def subtitles(
+    source: AnyPath | Scan,
+    *,
+    roles: Collection[Role | str] = (Role.SUBTITLE,),
+    keep: str | None = None,
+    **options: Any,
+) -> Subtitles:
+    """The burned-in subtitles of a video, a scan, or a scan saved as `.json`.
+
+    `keep` is the language to keep of bilingual cues. A video takes the same keywords as `scan`.
+    """
+    from overtext.export.cues import make_subtitles
+    from overtext.export.saved_scan import is_saved_scan, load_scan
+
+    try:
+        wanted = [Role(role) for role in ([roles] if isinstance(roles, str) else roles)]
+    except ValueError:
+        raise UsageError(f"the roles are {', '.join(Role)}") from None
+    if not isinstance(source, Scan) and not is_saved_scan(Path(source)):
+        source = scan(source, **options)
+    elif options:
+        raise UsageError(f"{', '.join(options)} cannot change a scan that is already made")
+    elif not isinstance(source, Scan):
+        source = load_scan(Path(source))
+    if source.engine is None and source.tracks and not any(track.text for track in source.tracks):
+        raise InputError(f"{source.source}: was scanned with --no-read, so there is no text for subtitles")
+    return make_subtitles(source, roles=wanted, keep=keep)
+
+
+def _options(given: dict[str, Any]) -> Options:
+    """Accept the plain values that people type: strings for methods and paths, four numbers for a region."""
+    if given.get("method", Method.NEURAL) not in list(Method):
+        raise UsageError(f"the methods are {', '.join(Method)}")
+    kinds: dict[str, Callable[[Any], Any]] = {
+        "method": Method,
+        "model": Path,
+        "models": Path,
+        "start": float,
+        "end": float,
+        "region": lambda edges: Box(*map(int, edges)),
+    }
+    return Options(**{k: kinds[k](v) if k in kinds else v for k, v in given.items() if v is not None})

@@ -1,0 +1,53 @@
+"""Where each input's output goes. No two inputs share one."""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from overtext.errors import UsageError
+
+STDOUT = "-"
+
+
+def names_folder(output: str, named: Sequence[Path]) -> bool:
+    """`-o` means a folder if it is one or ends like one, or if there may be several results."""
+    if output.endswith(("/", os.sep)) or Path(output).is_dir():
+        return True
+    if len(named) == 1 and not named[0].is_dir():
+        return False
+    if Path(output).suffix or Path(output).exists():
+        raise UsageError(f"{output}: several videos need a folder for their results; end its name with /")
+    return True
+
+
+def destinations(
+    sources: Sequence[Path], folder: Path | None, suffix: str, video_suffixes: Collection[str]
+) -> dict[Path, Path]:
+    """Each source's name with `suffix`, beside it or at the same depth below `folder`.
+
+    Videos that differ only in suffix keep it (`a.mp4.srt`, `a.mkv.srt`), even when run one at a time.
+    """
+    by_folder: dict[Path, list[Path]] = {}
+    for source in sources:
+        by_folder.setdefault(Path(os.path.abspath(source.parent)), []).append(source)  # noqa: PTH100
+    top = os.path.commonpath(list(by_folder)) if folder else ""
+    found = {}
+    for parent, here in by_folder.items():
+        named = {source.name for source in here}
+        videos = set()
+        with suppress(OSError):
+            videos = {file.name for file in parent.iterdir() if file.suffix.lower() in video_suffixes}
+        among_videos, among_named = _claims(named | videos), _claims(named)
+        for source in here:
+            # A saved scan is no rival to the video that it was made from.
+            claims = among_videos if source.name in videos else among_named
+            name = (source.stem if claims[source.stem.casefold()] == 1 else source.name) + suffix
+            found[source] = folder / parent.relative_to(top) / name if folder else source.parent / name
+    return found
+
+
+def _claims(names: Collection[str]) -> Counter[str]:
+    """How many files could have their output named so, on a disk that ignores case."""
+    return Counter(claim.casefold() for name in names for claim in {Path(name).stem, name})

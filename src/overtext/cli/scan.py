@@ -1,0 +1,143 @@
+"""overtext scan"""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from overtext.cli import arguments
+from overtext.cli.destinations import STDOUT
+from overtext.cli.messages import clock, counted, harmless, say
+from overtext.errors import UsageError
+from overtext.options import Options
+from overtext.results import DOUBTFUL_BELOW, Role, Scan, Track
+
+ROLE_STYLES = {
+    Role.SUBTITLE: "green",
+    Role.CAPTION: "cyan",
+    Role.WATERMARK: "magenta",
+    Role.TICKER: "yellow",
+    Role.SCENE: "blue",
+}
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    JSONL = "jsonl"
+    CSV = "csv"
+    GOOGLE = "google"
+
+
+def scan(
+    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="Videos, folders or saved scans.")],
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="PATH", help="A file (.json, .csv), or a folder for several."),
+    ] = None,
+    format: Annotated[
+        Format | None,
+        typer.Option(help="google is Video Intelligence's JSON. [default: by the suffix of -o, or table]"),
+    ] = None,
+    draw: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="Write the video with its boxes: a file, or a folder for several."),
+    ] = None,
+    start: arguments.StartOption = None,
+    end: arguments.EndOption = None,
+    region: arguments.RegionOption = None,
+    lang: arguments.LangOption = None,
+    models: arguments.ModelsOption = None,
+    no_read: arguments.NoReadOption = False,
+    method: arguments.MethodOption = Options.method,
+    as_published: arguments.AsPublishedOption = False,
+    model: arguments.ModelOption = None,
+    jobs: arguments.JobsOption = None,
+    cluster: arguments.ClusterOption = None,
+    force: arguments.ForceOption = False,
+) -> None:
+    """List every line of text in videos: where, when and what."""
+    from overtext.cli.video_run import VideoRun
+    from overtext.export.saved_scan import is_saved_scan
+    from overtext.export.saving import choose_format, save
+    from overtext.export.scan_formats import ScanFormat, render_scan
+
+    area = arguments.parse_region(region)
+    options = Options(method, as_published, model, not no_read, lang, models, start or 0.0, end, area)
+    run = VideoRun(videos, force=force)
+    if output == STDOUT:
+        output, format = None, format or Format.JSON
+    if output and format == Format.TABLE:
+        raise UsageError("a table is for the terminal; leave out -o, or choose another --format")
+    file = run.single_file(output)
+    chosen = ScanFormat.JSON if format in (None, Format.TABLE) else ScanFormat(str(format))
+    chosen = choose_format(ScanFormat, file, format) if file else chosen
+    outputs = run.outputs(output, chosen.suffix) if output else {}
+    drawings = run.outputs(draw, ".boxes.mp4") if draw else {}
+    if drawings:
+        from overtext.export.drawn_video import check_drawable, draw_video
+
+        for source, drawing in drawings.items():
+            check_drawable(drawing)
+            if is_saved_scan(source):
+                raise UsageError(f"{source}: --draw needs the video itself")
+    printed = 0
+
+    def deliver(source: Path, result: Scan) -> None:
+        nonlocal printed
+        if outputs:
+            save(result, outputs[source], format=chosen, force=force)
+            say(f"{source}: {_summary(result)}, saved as {outputs[source]}")
+        elif format in (None, Format.TABLE):
+            _print_table(result)
+            say(f"{source}: {_summary(result)}")
+        else:
+            print(render_scan(result, chosen, header=not printed), end="", flush=True)
+            printed += 1
+        if drawings:
+            draw_video(source, result, drawings[source], options, force=force, progress=run.bars.update)
+            say(f"{source}: drawn as {drawings[source]}")
+
+    run.each(deliver, options, jobs, cluster)
+
+
+def _summary(result: Scan) -> str:
+    if not result.tracks:
+        return "no text found"
+    unreadable = sum(track.unreadable for track in result.tracks)
+    engine = f", read by {result.engine}" if result.engine else ""
+    hint = f" ({unreadable} in a script that needs --lang)" if unreadable else ""
+    return f"{counted(len(result.tracks), 'line')}{engine}{hint}"
+
+
+def _print_table(result: Scan) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    if not result.tracks:
+        return
+    table = Table(title=Text(harmless(result.source)), title_justify="left", box=None, pad_edge=False)
+    for heading in ("Start", "End", "Role", "Box", "Conf."):
+        table.add_column(heading, justify="left" if heading in ("Role", "Box") else "right", no_wrap=True)
+    table.add_column("Text", overflow="fold")
+    for track in result.tracks:
+        table.add_row(
+            clock(track.start),
+            clock(track.end),
+            Text(track.role, ROLE_STYLES[track.role]),
+            Text(",".join(map(str, track.box)), "dim"),
+            Text(f"{track.confidence:.2f}", "red" if track.confidence < DOUBTFUL_BELOW else ""),
+            Text(_shown_text(track)),
+        )
+    # In a pipe each line stays on one row, for grep.
+    console = Console(width=None if sys.stdout.isatty() else 10**6)
+    with console.capture() as capture:
+        console.print(table)
+    print("\n".join(row.rstrip() for row in capture.get().splitlines()), flush=True)
+
+
+def _shown_text(track: Track) -> str:
+    return "(another script)" if track.unreadable else harmless(track.text or "")

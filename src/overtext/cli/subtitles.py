@@ -1,0 +1,105 @@
+"""overtext subtitles"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from overtext.cli import arguments
+from overtext.cli.destinations import STDOUT
+from overtext.cli.messages import clock, counted, say, time_ranges
+from overtext.errors import MissingError, UsageError
+from overtext.export.subtitle_files import SubtitleFormat, render
+from overtext.options import Options
+from overtext.results import Role, Scan, Subtitles
+
+
+def subtitles(
+    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="Videos, folders or saved scans.")],
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="A file, a folder for several, or - for stdout. [default: beside the video]",
+        ),
+    ] = None,
+    format: Annotated[
+        SubtitleFormat | None, typer.Option(help="[default: by the suffix of -o, or srt]")
+    ] = None,
+    role: Annotated[
+        list[Role] | None, typer.Option(help="Also include lines of this role. May be repeated.")
+    ] = None,
+    keep: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Of bilingual subtitles, keep this language, as in en.")
+    ] = None,
+    lang: arguments.LangOption = None,
+    models: arguments.ModelsOption = None,
+    start: arguments.StartOption = None,
+    end: arguments.EndOption = None,
+    region: arguments.RegionOption = None,
+    method: arguments.MethodOption = Options.method,
+    as_published: arguments.AsPublishedOption = False,
+    model: arguments.ModelOption = None,
+    jobs: arguments.JobsOption = None,
+    cluster: arguments.ClusterOption = None,
+    force: arguments.ForceOption = False,
+) -> None:
+    """Turn burned-in subtitles into a subtitle file."""
+    from overtext import api
+    from overtext.cli.video_run import VideoRun
+    from overtext.export.saving import choose_format, save
+
+    area = arguments.parse_region(region)
+    options = Options(method, as_published, model, True, lang, models, start or 0.0, end, area)
+    run = VideoRun(videos, force=force)
+    if output == STDOUT and len(run.sources) > 1:
+        raise UsageError("-o - takes one video")
+    file = None if output == STDOUT else run.single_file(output)
+    chosen = choose_format(SubtitleFormat, file, format) if file else format or SubtitleFormat.SRT
+    outputs = {} if output == STDOUT else run.outputs(output, f".{chosen}")
+
+    def deliver(source: Path, scan: Scan) -> None:
+        result = api.subtitles(scan, roles=[Role.SUBTITLE, *(role or ())], keep=keep)
+        if not result.cues and result.unreadable:
+            raise MissingError(_needs_language(source, result))
+        if not result.cues:
+            say(f"{source}: no subtitles found, so nothing was written")
+        elif outputs:
+            save(result, outputs[source], format=chosen, force=force)
+            say(f"{source}: {_summary(result)}, saved as {outputs[source]}")
+        else:
+            print(render(result, chosen), end="", flush=True)
+            say(f"{source}: {_summary(result)}")
+        _report(source, result)
+        # A stray line is a remark, but a file that lacks most of its subtitles is not a finished one.
+        run.partial |= len(result.unreadable) > len(result.cues)
+
+    run.each(deliver, options, jobs, cluster)
+
+
+def _summary(result: Subtitles) -> str:
+    return counted(len(result.cues), "cue") + (f", read by {result.engine}" if result.engine else "")
+
+
+def _needs_language(source: Path, result: Subtitles) -> str:
+    return (
+        f"{source}: subtitles in a script that {result.engine or 'the reader'} cannot read, at"
+        f" {time_ranges(result.unreadable)}; name their language with --lang, as in --lang ko"
+    )
+
+
+def _report(source: Path, result: Subtitles) -> None:
+    if left_out := {role: count for role, count in result.left_out.items() if count}:
+        lines = ", ".join(counted(count, f"{role} line") for role, count in left_out.items())
+        say(
+            f"{source}: left out {lines}; add {' '.join(f'--role {role}' for role in left_out)} to include them"
+        )
+    if result.unreadable:
+        say(_needs_language(source, result))
+    if doubtful := [cue for cue in result.cues if cue.doubtful]:
+        say(f"{source}: {counted(len(doubtful), 'doubtful cue')} to check:")
+        for cue in doubtful:
+            rows = " / ".join(cue.text.splitlines())
+            say(f"  {clock(cue.start)}-{clock(cue.end)}  {cue.confidence:.2f}  {rows}")

@@ -1,0 +1,116 @@
+"""What `scan` and `subtitles` share: finding the videos, guarding the outputs, and the exit code."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+
+import typer
+
+from overtext.cli.destinations import destinations, names_folder
+from overtext.cli.messages import complain, counted, say, time_ranges
+from overtext.cli.progress import Bars
+from overtext.errors import PARTIAL_EXIT_CODE, InputError, MissingError, OvertextError, UsageError
+from overtext.export.saved_scan import is_saved_scan, load_scan
+from overtext.files import check_readable, check_writable
+from overtext.jobs.batch import Outcome, scan_files
+from overtext.jobs.sources import expand
+from overtext.media.video import VIDEO_SUFFIXES
+from overtext.options import Options
+from overtext.results import Scan
+
+
+class VideoRun:
+    def __init__(self, named: Sequence[Path], *, force: bool) -> None:
+        self._named, self._force = named, force
+        self.sources = expand(named, VIDEO_SUFFIXES)
+        if not self.sources:
+            raise InputError(f"{', '.join(map(str, named))}: holds no videos")
+        self._batch = len(named) > 1 or named[0].is_dir()
+        if not self._batch:
+            check_readable(named[0])
+        self._outputs: list[dict[Path, Path]] = []
+        self._failures: list[OvertextError] = []
+        self.partial = False
+        self.bars = Bars(len(self.sources))
+
+    def single_file(self, output: str | None) -> Path | None:
+        """The file that `output` names, unless it names a folder."""
+        return None if output is None or names_folder(output, self._named) else Path(output)
+
+    def outputs(self, output: str | None, suffix: str) -> dict[Path, Path]:
+        """Each source's output: the named file, one in the named folder, or one beside the source."""
+        if file := self.single_file(output):
+            found = {self.sources[0]: file}
+        else:
+            found = destinations(self.sources, Path(output) if output else None, suffix, VIDEO_SUFFIXES)
+        taken = {path.resolve() for path in chain(self.sources, *(other.values() for other in self._outputs))}
+        for path in found.values():
+            if path.resolve() in taken:
+                raise UsageError(f"{path}: is also an input or another output; choose another name")
+        self._outputs.append(found)
+        return found
+
+    def each(
+        self, deliver: Callable[[Path, Scan], None], options: Options, jobs: int | None, cluster: str | None
+    ) -> None:
+        """Scan the sources and deliver each scan, then exit with the code that the whole run earned."""
+        waiting = [source for source in self.sources if self._outputs_free(source)]
+        saved = [source for source in waiting if is_saved_scan(source)]
+        if saved and options != Options():
+            raise UsageError(f"{saved[0]}: options for scanning cannot change a scan that is already made")
+        videos = [source for source in waiting if not is_saved_scan(source)]
+        scans = scan_files(videos, options, jobs=jobs, cluster=cluster, progress=self.bars.update)
+        with self.bars, closing(scans):
+            self._deliver_all(chain(map(_load, saved), scans), deliver)
+        self._exit()
+
+    def _outputs_free(self, source: Path) -> bool:
+        """A batch passes over finished videos, so that the same command continues an interrupted run."""
+        paths = [outputs[source] for outputs in self._outputs]
+        if self._batch and paths and not self._force and all(path.is_file() for path in paths):
+            say(f"{source}: skipped, as {paths[0]} exists; --force overwrites it")
+            self.bars.finish(source)
+            return False
+        try:
+            for path in paths:
+                check_writable(path, force=self._force)
+        except OvertextError as error:
+            self._fail(error)
+            return False
+        return True
+
+    def _deliver_all(self, outcomes: Iterable[Outcome], deliver: Callable[[Path, Scan], None]) -> None:
+        for source, scan in outcomes:
+            if isinstance(scan, OvertextError):
+                self._fail(scan)
+            else:
+                try:
+                    deliver(source, scan)
+                # An OutputError ends the run instead, which keeps the saved progress for the next.
+                except (InputError, MissingError) as error:
+                    self._fail(error)
+                if scan.lost:
+                    self.partial = True
+                    say(f"{source}: damaged or cut off; nothing could be read at {time_ranges(scan.lost)}")
+            self.bars.finish(source)
+
+    def _fail(self, error: OvertextError) -> None:
+        complain(error)
+        self._failures.append(error)
+
+    def _exit(self) -> None:
+        failed = len(self._failures)
+        if failed and len(self.sources) > 1:
+            say(f"{failed} of {counted(len(self.sources), 'file')} failed")
+        if failed == len(self.sources):
+            raise typer.Exit(self._failures[0].exit_code)
+        if failed or self.partial:
+            raise typer.Exit(PARTIAL_EXIT_CODE)
+
+
+def _load(path: Path) -> Outcome:
+    try:
+        return path, load_scan(path)
+    except InputError as error:
+        return path, error

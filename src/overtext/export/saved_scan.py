@@ -1,0 +1,81 @@
+"""A scan as Overtext's own JSON, which every later release opens."""
+
+import json
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from overtext.errors import InputError
+from overtext.files import check_readable
+from overtext.results import Scan, Track
+
+FORMAT = 1
+LARGEST_NUMBER = 10**9
+"""As seconds or as pixels, far past any video."""
+OPTIONAL_FIELDS = ("quad", "unreadable", "path")
+"""Most tracks have no use for these, and leave them out."""
+
+
+def scan_document(scan: Scan) -> dict[str, Any]:
+    document = {"format": FORMAT, **msgspec.to_builtins(scan)}
+    document["tracks"] = [
+        {name: value for name, value in track.items() if value or name not in OPTIONAL_FIELDS}
+        for track in document.pop("tracks")
+    ]
+    return document
+
+
+def is_saved_scan(path: Path) -> bool:
+    return path.suffix.lower() in (".json", ".jsonl")
+
+
+def load_scan(path: Path | str) -> Scan:
+    """Open a file that `overtext scan -o FILE.json` wrote."""
+    path = Path(path)
+    check_readable(path)
+    try:
+        document = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not a saved scan: {error}") from error
+    format = document.get("format") if isinstance(document, dict) else None
+    if type(format) is not int or format < 1:
+        raise InputError(f'{path}: not a saved scan: it has no "format" number')
+    if format > FORMAT:
+        raise InputError(f"{path}: saved by a newer Overtext (format {format}); upgrade to open it")
+    try:
+        scan = msgspec.convert(document, Scan)
+        _check(scan)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise InputError(f"{path}: not a valid saved scan: {error}") from error
+    return scan
+
+
+def _check(scan: Scan) -> None:
+    """What the types alone let through. Each comparison also fails on NaN."""
+    msgspec.json.encode(scan)  # Half of a surrogate pair is valid JSON, but no text.
+    if not (0 < scan.width < LARGEST_NUMBER and 0 < scan.height < LARGEST_NUMBER):
+        raise ValueError("its width or height is impossible")
+    if not all(_in_order(*span) for span in [(0, scan.duration), *scan.lost]):
+        raise ValueError("its duration or a lost range is impossible")
+    for number, track in enumerate(scan.tracks):
+        if fault := _fault(track):
+            raise ValueError(f"{fault} - at `$.tracks[{number}]`")
+
+
+def _fault(track: Track) -> str | None:
+    if not _in_order(track.start, track.end):
+        return "impossible times"
+    if not 0 <= track.confidence <= 1:
+        return "confidence is not between 0 and 1"
+    for box in (track.box, *(point.box for point in track.path)):
+        if box.right < box.left or box.bottom < box.top or max(map(abs, box)) >= LARGEST_NUMBER:
+            return "impossible box"
+    if not all(_in_order(early.time, late.time) for early, late in pairwise(track.path)):
+        return "path is out of order"
+    return None
+
+
+def _in_order(start: float, end: float) -> bool:
+    return 0 <= start <= end < LARGEST_NUMBER

@@ -1,0 +1,35 @@
+"""Saving a result in the format that its file's name asks for."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from overtext.errors import UsageError
+from overtext.export.scan_formats import BYTE_ORDER_MARK, ScanFormat, render_scan
+from overtext.export.subtitle_files import SubtitleFormat, render
+from overtext.files import write_text
+from overtext.results import Scan, Subtitles
+
+Format = TypeVar("Format", ScanFormat, SubtitleFormat)
+
+
+def choose_format(kind: type[Format], path: Path, format: str | None) -> Format:
+    """`format` if it is given, else what the suffix says."""
+    google = path.name.lower().endswith(ScanFormat.GOOGLE.suffix)
+    try:
+        return kind(format or (ScanFormat.GOOGLE if google else path.suffix.lower().removeprefix(".")))
+    except ValueError:
+        cause = f"no format is called {format}" if format else "the suffix names no format"
+        raise UsageError(f"{path}: {cause}; --format takes {', '.join(kind)}") from None
+
+
+def save(
+    result: Scan | Subtitles, path: Path | str, *, format: str | None = None, force: bool = False
+) -> None:
+    """Write a scan or subtitles atomically. A file that exists is replaced only with `force`."""
+    path = Path(path)
+    if isinstance(result, Subtitles):
+        text = render(result, choose_format(SubtitleFormat, path, format))
+    else:
+        chosen = choose_format(ScanFormat, path, format)
+        text = (BYTE_ORDER_MARK if chosen == ScanFormat.CSV else "") + render_scan(result, chosen)
+    write_text(path, text, force=force)
