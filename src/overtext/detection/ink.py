@@ -1,20 +1,103 @@
 """Drawing a rough box in to the ink of its line."""
 
-import cv2
-import numpy as np
-
-from overtext.geometry import Box
+from overtext.geometry import Box, enclose
 from overtext.media import Pixels
+from overtext.strokes import Blob, find_strokes, middle_rows
+
+SMALLEST_SIDE = 5
+"""Pixels. A smaller box has no strokes to measure."""
+MARK_REACH = 1.5
+"""Line heights beside the box that are searched for a dash, a stop or an ellipsis."""
+MARK_GAP = 0.55
+"""Line heights. The widest gap between a mark and the rest of its line."""
 
 
 def tighten(grey: Pixels, box: Box) -> Box:
-    """The box of the glyphs' fill, for a line that `box` roughly holds. With no ink, `box` itself."""
-    box = box.clip(grey.shape[1], grey.shape[0])
-    if min(box.width, box.height) < 4:
+    """The box of the glyphs' fill, for a line that `box` roughly holds. With no ink, `box` itself.
+
+    It takes in the dashes and stops at the line's ends, which detectors tend to leave out.
+    """
+    height, width = grey.shape
+    box = box.clip(width, height)
+    if min(box.width, box.height) < SMALLEST_SIDE:
         return box
-    patch = grey[box.slices]
-    kernel = np.ones((max(5, box.height // 3) | 1,) * 2, np.uint8)
-    light, dark = (cv2.morphologyEx(patch, op, kernel) for op in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))
-    strokes = light if np.percentile(light, 97) >= 0.9 * np.percentile(dark, 97) else dark
-    left, top, width, height = cv2.boundingRect((strokes > 0.6 * np.percentile(strokes, 98)).view(np.uint8))
-    return Box(left, top, left + width, top + height).shift(box.left, box.top) if width else box
+    window = box.grow(round(MARK_REACH * box.height), box.height // 5 + 1).clip(width, height)
+    rough = box.shift(-window.left, -window.top)
+    blobs = find_strokes(grey[window.slices], rough).labelled[1]
+    # Ink that runs out of the window, where the picture goes on, is scenery or another row.
+    top, bottom = (0 if window.top else -1), window.height + (window.bottom == height)
+    blobs = [blob for blob in blobs if blob.box.top > top and blob.box.bottom < bottom]
+    body = _body(blobs, rough)
+    if body is None:
+        return box
+    return _with_marks(_with_accents(body, blobs, rough), blobs, rough).shift(window.left, window.top)
+
+
+def _body(blobs: list[Blob], rough: Box) -> Box | None:
+    """Around the glyphs that cross the middle of the box."""
+    middle = middle_rows(rough, 0.3)
+    crossing = [
+        blob
+        for blob in blobs
+        if blob.box.shared_rows(middle) > 0
+        and blob.box.shared_rows(rough) >= 0.6 * blob.box.height
+        and blob.box.shared_columns(rough) >= 0.5 * blob.box.width
+    ]
+    glyphs = [blob for blob in crossing if blob.shade > 0.72 and blob.relief > 0.55]
+    if not glyphs:
+        return None
+    body = enclose(blob.box for blob in glyphs)
+    # Thin and small glyphs never reach the fill's shade, so within those rows ask less.
+    rows = body.grow(rough.width, 1)
+    paler = [
+        blob.box
+        for blob in crossing
+        if blob.shade > 0.5 and blob.box.share_inside(rows) == 1 and blob.box.height > 0.45 * body.height
+    ]
+    return enclose([body, *paler])
+
+
+def _with_accents(body: Box, blobs: list[Blob], rough: Box) -> Box:
+    """Add dots, accents and the separate strokes at the top and bottom of a character."""
+    near = body.grow(1, max(2, round(0.3 * body.height)))
+    parts = [
+        blob.box
+        for blob in blobs
+        if blob.shade > 0.8
+        and blob.relief > 0.7
+        and blob.box.share_inside(rough.grow(0, 1)) == 1
+        and blob.box.share_inside(near) > 0
+    ]
+    return enclose([body, *parts])
+
+
+def _with_marks(line: Box, blobs: list[Blob], rough: Box) -> Box:
+    """Add, outward from each end, the marks that have the line's own fill."""
+    size = line.height
+    rows = line.grow(rough.width + 2 * rough.height, max(1, round(0.25 * size)))
+    marks = [
+        blob
+        for blob in blobs
+        if blob.box.share_inside(line) < 1
+        and blob.box.share_inside(rows) == 1
+        and blob.box.shared_rows(line) > 0
+        and _is_mark(blob, line, rough)
+    ]
+    for mark in sorted(marks, key=lambda blob: -blob.box.shared_columns(line)):
+        if -mark.box.shared_columns(line) <= MARK_GAP * size:
+            line = enclose([line, mark.box])
+    return line
+
+
+def _is_mark(blob: Blob, line: Box, rough: Box) -> bool:
+    box, size = blob.box, line.height
+    # A dot a pixel or two wide is blurred to well under the fill's shade.
+    least = 0.55 if size < 16 else 0.75
+    if not (least < blob.shade < 1.25 and blob.relief > least - 0.1 and blob.area >= (size / 14) ** 2):
+        return False
+    if box.share_inside(rough) > 0.5:
+        return True
+    level = (box.centre[1] - line.top) / size
+    stop = level > 0.55 and box.width <= 0.35 * size + 1 and box.width - 2 <= box.height <= 0.45 * size + 1
+    dash = 0.35 < level < 0.75 and box.height <= 0.2 * size + 1 and box.height < box.width < 1.4 * size
+    return (stop or dash) and blob.area >= 0.5 * box.area

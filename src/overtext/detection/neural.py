@@ -1,15 +1,31 @@
-"""Lines found by RapidOCR's detection network."""
+"""Lines found by RapidOCR's detection network.
 
+The network marks the core of each line (Liao et al., "Real-time Scene Text Detection with
+Differentiable Binarization", 2020). Each core is grown back to a line and drawn in to its ink.
+"""
+
+import math
+from collections.abc import Iterator
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from overtext.detection.ink import tighten
-from overtext.geometry import Box
+from overtext.detection.cores import lines_from_cores
 from overtext.media import Pixels
 from overtext.networks import DETECTOR_STRIDE, DetectionNetwork
 from overtext.results import Line
+
+SHORT_SIDE = (640, 1088)
+"""Pixels. A whole picture is scaled until its shorter side is within these."""
+MOST_ENLARGED = 2.0
+"""Further enlarging shows the network only blur."""
+SMALL_LINE = 10
+"""Pixels of ink, as the network sees them. Where a line is this low, others were probably missed."""
+TILE = 1280
+"""Pixels. The longest side of one pass, which bounds the memory that it takes."""
+TILE_OVERLAP = 128
+"""Pixels. Half of this, at each inner edge of a tile, is context and is thrown away."""
 
 
 class NeuralDetector:
@@ -21,18 +37,47 @@ class NeuralDetector:
         return DetectionNetwork(threads=self._threads)
 
     def detect(self, image: Pixels, *, scale: float | None = None) -> list[Line]:
-        height, width = image.shape[:2]
-        scale = scale or min(1.0, 1280 / max(height, width))
-        size = [max(1, round(side * scale / DETECTOR_STRIDE)) * DETECTOR_STRIDE for side in (width, height)]
-        chance = self._network(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
-        grey = image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-        _, labels, stats, _ = cv2.connectedComponentsWithStats((chance > 0.3).view(np.uint8))
-        sx, sy, lines = width / size[0], height / size[1], []
-        for label, (x, y, w, h, _) in enumerate(stats.tolist()[1:], 1):
-            core = Box(x, y, x + w, y + h)
-            score = float(chance[core.slices][labels[core.slices] == label].mean())
-            if min(w, h) >= 3 and score >= 0.6:
-                rim = 0.8 * w * h / (w + h)
-                edges = (x - rim) * sx, (y - rim) * sy, (x + w + rim) * sx, (y + h + rim) * sy
-                lines.append(Line(tighten(grey, Box(*map(round, edges))), score))
+        if scale is not None:
+            return self._search(image, scale)
+        side = min(image.shape[:2])
+        scale = min(MOST_ENLARGED, min(max(side, SHORT_SIDE[0]), SHORT_SIDE[1]) / side)
+        lines = self._search(image, scale)
+        if scale < 0.75 and any(line.box.height * scale < SMALL_LINE for line in lines):
+            return self._search(image, min(1.0, 2 * scale))
         return lines
+
+    def _search(self, image: Pixels, scale: float) -> list[Line]:
+        if not image.size:
+            return []
+        height, width = (_fitted(side * scale) for side in image.shape[:2])
+        # Area averaging is slow at uneven factors, and only needed past halving.
+        scaled = cv2.resize(
+            image, (width, height), interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR
+        )
+        below, beside = -height % DETECTOR_STRIDE, -width % DETECTOR_STRIDE
+        padded = cv2.copyMakeBorder(scaled, 0, below, 0, beside, cv2.BORDER_REPLICATE)
+        return lines_from_cores(self._core_map(padded)[:height, :width], image)
+
+    def _core_map(self, image: Pixels) -> Pixels:
+        height, width = image.shape[:2]
+        if height * width <= TILE * TILE:
+            return self._network(image)
+        cores = np.empty((height, width), np.float32)
+        for rows, top in _tiles(height):
+            for columns, left in _tiles(width):
+                cores[rows, columns][top:, left:] = self._network(image[rows, columns])[top:, left:]
+        return cores
+
+
+def _fitted(side: float) -> int:
+    """Squeeze a side that only just passes a multiple of the stride; any other will be padded."""
+    whole = int(side // DETECTOR_STRIDE) * DETECTOR_STRIDE
+    return whole if whole > 0.88 * side else max(1, round(side))
+
+
+def _tiles(length: int) -> Iterator[tuple[slice, int]]:
+    """Even, overlapping spans, each with how much of its start the one before has covered better."""
+    count = max(1, math.ceil((length - TILE_OVERLAP) / (TILE - TILE_OVERLAP)))
+    step = math.ceil((length - TILE_OVERLAP) / count / DETECTOR_STRIDE) * DETECTOR_STRIDE
+    for index in range(count):
+        yield slice(index * step, (index + 1) * step + TILE_OVERLAP), TILE_OVERLAP // 2 if index else 0

@@ -1,0 +1,55 @@
+"""Cutting a tilted line out of a picture so that it lies level."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from overtext.geometry import Box, Quad
+from overtext.media import Pixels
+
+
+@dataclass(frozen=True)
+class Rectified:
+    patch: Pixels
+    box: Box
+    """Where the quad lies in the patch."""
+    to_picture: Pixels
+    """The affine map from the patch back to the picture."""
+
+    def quad_of(self, box: Box) -> Quad:
+        left, top, right, bottom = box
+        corners = np.array([[left, top, 1], [right, top, 1], [right, bottom, 1], [left, bottom, 1]])
+        return as_quad(corners @ self.to_picture.T)
+
+
+def rectify(image: Pixels, quad: Quad) -> Rectified:
+    """Turn the quad's first side level, and keep a margin as wide as the line is thick."""
+    first, second, _, last = np.array(quad, float)
+    width, height = (max(1, round(math.dist(first, corner))) for corner in (second, last))
+    across, down = (second - first) / width, (last - first) / height
+    margin = min(width, height)
+    to_picture = np.column_stack([across, down, first - margin * (across + down)])
+    # Corners lie between pixels, while OpenCV counts from their centres.
+    centred = to_picture.copy()
+    centred[:, 2] += (across + down - 1) / 2
+    size = width + 2 * margin, height + 2 * margin
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    patch = cv2.warpAffine(image, centred, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return Rectified(patch, Box(margin, margin, margin + width, margin + height), to_picture)
+
+
+def as_quad(corners: Pixels) -> Quad:
+    first, second, third, fourth = ((round(x), round(y)) for x, y in corners.tolist())
+    return first, second, third, fourth
+
+
+def turned(quad: Quad, corners: int) -> Quad:
+    """The same quad, starting that many corners further clockwise."""
+    return as_quad(np.roll(quad, -corners, axis=0))
+
+
+def box_around(quad: Quad) -> Box:
+    xs, ys = zip(*quad, strict=True)
+    return Box(min(xs), min(ys), max(xs), max(ys))

@@ -1,0 +1,129 @@
+"""Telling a line's glyphs from their outline, shadow, panel and background."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from overtext.geometry import Box
+from overtext.media import Pixels
+
+WIDEST_STROKE = 0.3
+"""Of the line's height. Anything thicker is a panel or scenery."""
+STROKE_LEVEL = 0.42
+"""Of the line's contrast: how far a pixel must stand above its surroundings to be ink."""
+
+
+@dataclass(frozen=True)
+class Blob:
+    """Connected ink: a glyph, a part of one, or a scrap of background."""
+
+    label: int
+    box: Box
+    area: int
+    shade: float
+    """Its peak, from 0 at the shade around the line's strokes to 1 at their fill."""
+    relief: float
+    """How far it stands above its own surroundings, as a share of the line's contrast."""
+
+
+class Strokes:
+    """The thin, light shapes of a patch, measured against those within `box`."""
+
+    def __init__(self, patch: Pixels, box: Box, *, size: int, inverted: bool) -> None:
+        self.inverted = inverted
+        self.patch = cv2.bitwise_not(patch) if inverted else patch
+        self.box = box
+        side = max(5, round(WIDEST_STROKE * size) | 1)
+        self.relief = cv2.morphologyEx(self.patch, cv2.MORPH_TOPHAT, np.ones((side, side), np.uint8))
+        self._middle = middle_rows(box, 0.2).slices
+        relief = self.relief[self._middle]
+        self._strong = cv2.threshold(relief, 0, 255, cv2.THRESH_OTSU)[1]
+        self.fill = _quantile(self.patch[self._middle], self._strong, 0.75)
+        ground = _quantile(self.patch[self._middle] - relief, self._strong, 0.5)
+        self.contrast = max(1, self.fill - ground)
+
+    @cached_property
+    def coverage(self) -> Pixels:
+        """How much of each pixel is ink, from 0 to 255."""
+        return cv2.convertScaleAbs(self.relief, alpha=255 / self.contrast)
+
+    @cached_property
+    def mask(self) -> Pixels:
+        raised = self.relief > STROKE_LEVEL * self.contrast
+        # Beside a shadow a stroke has little relief, but it still has the fill's shade.
+        filled = (self.patch > self.fill - 0.15 * self.contrast) & (self.relief > 0.15 * self.contrast)
+        return ((raised | filled) & (self.patch > self.fill - 0.7 * self.contrast)).view(np.uint8)
+
+    @cached_property
+    def labelled(self) -> tuple[Pixels, list[Blob]]:
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(self.mask)
+        inked = np.flatnonzero(self.mask)
+        peaks = np.zeros((2, count), np.uint8)
+        for peak, values in zip(peaks, (self.patch, self.relief), strict=True):
+            np.maximum.at(peak, labels.ravel()[inked], values.ravel()[inked])
+        shades = (1 + (peaks[0].astype(float) - self.fill) / self.contrast).tolist()
+        reliefs = (peaks[1] / self.contrast).tolist()
+        blobs = [
+            Blob(label, Box(x, y, x + width, y + height), area, shades[label], reliefs[label])
+            for label, (x, y, width, height, area) in enumerate(stats.tolist())
+        ]
+        return labels, blobs[1:]
+
+    def islands(self) -> tuple[float, float]:
+        """The share of the strokes that stand apart from any broad area, and their mean width."""
+        above = (self.patch > self.fill - self.contrast / 2).view(np.uint8)
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(above, connectivity=4)
+        votes = np.bincount(labels[self._middle][self._strong > 0], minlength=count)[1:]
+        broad = np.bincount(labels[self.relief < 0.2 * self.contrast], minlength=count)[1:]
+        _, top, width, height, area = stats[1:].T
+        apart = votes * ((top > 0) & (top + height < len(labels)) & (broad < 0.1 * area))
+        return apart.sum() / max(1, votes.sum()), (apart * width).sum() / max(1, apart.sum())
+
+    def lift(self) -> float:
+        """How far the fill stands above the box's usual shade, as a share of the contrast."""
+        peak = _quantile(self.patch[self._middle], self._strong, 0.9)
+        return (peak - _quantile(self.patch[self.box.slices], None, 0.75)) / self.contrast
+
+
+def find_strokes(patch: Pixels, box: Box, *, size: int | None = None) -> Strokes:
+    """The strokes of the line in `box`, whether it is lighter or darker than what surrounds it.
+
+    Light text is the rule, and its outline or shadow is made of dark strokes too. So the dark ones
+    win only where the light ones prove to be gaps in the ground, or an outline that joins whole words.
+    """
+    size = size or box.height
+    light = Strokes(patch, box, size=size, inverted=False)
+    light_apart, light_width = light.islands()
+    joins_words = light_width > 0.9 * size
+    if light_apart > 0.55 and not joins_words:
+        return light
+    dark = Strokes(patch, box, size=size, inverted=True)
+    dark_apart, dark_width = dark.islands()
+    on_light_ground = dark_apart > light_apart + 0.35 and light.lift() < 0.18
+    in_light_outline = joins_words and dark_apart > 0.5 and dark_width < light_width
+    if (on_light_ground or in_light_outline) and dark.contrast > 0.85 * light.contrast:
+        return dark
+    return dark if dark.contrast > 2 * light.contrast else light
+
+
+def middle_rows(box: Box, margin: float) -> Box:
+    """The rows that every glyph crosses. A lone character may have none, as in 二, and keeps them all."""
+    return box.grow(0, -int(margin * box.height)) if box.width > 1.6 * box.height else box
+
+
+def to_grey(patch: Pixels) -> Pixels:
+    """Luma, unless one colour channel shows the text far better, as with red on green."""
+    if patch.ndim == 2:
+        return patch
+    luma = cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY)
+    planes = [luma, *cv2.split(patch)]
+    detail = [cv2.norm(plane[:, 2:], plane[:, :-2], cv2.NORM_L2) for plane in planes]
+    best = int(np.argmax(detail))
+    return planes[best] if detail[best] > 1.8 * detail[0] else luma
+
+
+def _quantile(values: Pixels, mask: Pixels | None, share: float) -> int:
+    counts = cv2.calcHist([values], [0], mask, [256], [0, 256]).ravel().cumsum()
+    return int(np.searchsorted(counts, share * counts[-1]))
