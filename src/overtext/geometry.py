@@ -79,3 +79,9 @@ def enclose(boxes: Iterable[Box]) -> Box:
     """The smallest box around one or more boxes."""
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def move_quad(quad: Quad, dx: float, dy: float, factor: float = 1.0) -> Quad:
+    """Scale the corners by `factor`, then shift them."""
+    a, b, c, d = ((round(x * factor + dx), round(y * factor + dy)) for x, y in quad)
+    return a, b, c, d
