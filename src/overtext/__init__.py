@@ -45,7 +45,7 @@ logging.getLogger(__name__).addHandler(logging.NullHandler())
 
 
 def __getattr__(name: str) -> Any:
-    """Functions load on first use, so that importing the package is instant. Their home is `api`, or as listed."""
+    """Functions load on first use, from `api` or `_HOMES`, so that importing the package is instant."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_HOMES.get(name, "overtext.api")), name)

@@ -25,7 +25,7 @@ def scan(
     progress: Progress | None = None,
     **options: Any,
 ) -> Scan:
-    """Every line of text in a video: where, when and what. `Scan.lost` names any times it could not decode."""
+    """Every line of text in a video: where, when and what. `Scan.lost` names any undecodable times."""
     from overtext.jobs.batch import scan_files
 
     [(_, result)] = scan_files(

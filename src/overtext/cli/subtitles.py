@@ -93,9 +93,8 @@ def _needs_language(source: Path, result: Subtitles) -> str:
 def _report(source: Path, result: Subtitles) -> None:
     if left_out := {role: count for role, count in result.left_out.items() if count}:
         lines = ", ".join(counted(count, f"{role} line") for role, count in left_out.items())
-        say(
-            f"{source}: left out {lines}; add {' '.join(f'--role {role}' for role in left_out)} to include them"
-        )
+        flags = " ".join(f"--role {role}" for role in left_out)
+        say(f"{source}: left out {lines}; to include them, add {flags}")
     if result.unreadable:
         say(_needs_language(source, result))
     if doubtful := [cue for cue in result.cues if cue.doubtful]:
