@@ -30,6 +30,15 @@ class Waypoint(NamedTuple):
     box: Box
 
 
+def box_along(path: tuple[Waypoint, ...], time: float) -> Box:
+    passed = sum(point.time <= time for point in path)
+    if passed in (0, len(path)):
+        return path[-1 if passed else 0].box
+    (since, origin), (until, target) = path[passed - 1 : passed + 1]
+    share = (time - since) / (until - since)
+    return Box(*(round(a + (b - a) * share) for a, b in zip(origin, target, strict=True)))
+
+
 @dataclass(frozen=True)
 class Line:
     """One line of text in a picture. `text` is None when nothing was read."""
@@ -69,14 +78,7 @@ class Track:
     """Empty for a line that holds still."""
 
     def box_at(self, time: float) -> Box:
-        before = [point for point in self.path if point.time <= time]
-        if not before:
-            return self.path[0].box if self.path else self.box
-        if len(before) == len(self.path):
-            return self.path[-1].box
-        (since, origin), (until, target) = before[-1], self.path[len(before)]
-        share = (time - since) / (until - since)
-        return Box(*(round(a + (b - a) * share) for a, b in zip(origin, target, strict=True)))
+        return box_along(self.path, time) if self.path else self.box
 
 
 @dataclass(frozen=True)

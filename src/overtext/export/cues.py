@@ -1,0 +1,124 @@
+"""Gathering the rows that show together into cues."""
+
+import unicodedata
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from overtext.geometry import Box, enclose
+from overtext.reading.languages import written_in
+from overtext.results import Cue, Role, Scan, Span, Subtitles, Track
+
+TOGETHER = 0.22
+"""Seconds. Rows of one cue cross the point of visibility a few frames apart when they fade."""
+ROW_GAP = 1.3
+"""Row heights between two rows of one cue, at most."""
+TOP_SHARE = 0.35
+"""A cue whose middle is in this upper part of the picture is a top subtitle."""
+
+
+def make_subtitles(scan: Scan, *, roles: Collection[Role] = (Role.SUBTITLE,), keep: str | None = None) -> Subtitles:
+    """The cues of the lines with one of `roles`; of bilingual ones, only the language `keep`."""
+    wanted = [track for track in scan.tracks if track.role in roles]
+    cues = [
+        cue
+        for group in _groups(track for track in wanted if track.text)
+        for cue in _cues(_in_language(group, keep), scan.height)
+    ]
+    return Subtitles(
+        scan.source,
+        scan.width,
+        scan.height,
+        tuple(sorted(cues, key=lambda cue: (cue.start, cue.box.top))),
+        scan.engine,
+        scan.lost,
+        dict(Counter(track.role for track in scan.tracks if track.role not in roles)),
+        tuple(sorted({Span(track.start, track.end) for track in wanted if track.unreadable})),
+    )
+
+
+def _groups(tracks: Iterable[Track]) -> list[list[Track]]:
+    """Sets of rows that are linked by showing next to each other."""
+    closed: list[list[Track]] = []
+    showing: list[list[Track]] = []
+    for track in sorted(tracks, key=lambda track: track.start):
+        joined, others = [track], []
+        for group in showing:
+            if any(_belong_together(track, row) for row in group):
+                joined += group
+            elif any(row.end > track.start for row in group):
+                others.append(group)
+            else:
+                closed.append(group)
+        showing = [*others, joined]
+    return closed + showing
+
+
+def _belong_together(one: Track, other: Track) -> bool:
+    shared = min(one.end, other.end) - max(one.start, other.start)
+    shortest = min(one.end - one.start, other.end - other.start)
+    if one.role != other.role or one.role == Role.TICKER or shared < min(TOGETHER, shortest / 2):
+        return False
+    height = max(one.box.height, other.box.height)
+    if _same_row(one.box, other.box):
+        return one.box.shared_columns(other.box) > -4 * height
+    return one.box.shared_rows(other.box) > -ROW_GAP * height and one.box.shared_columns(other.box) > -height
+
+
+def _in_language(group: list[Track], language: str | None) -> list[Track]:
+    if language is None:
+        return group
+    kept = [row for row in group if written_in(row.text or "", language)]
+    # A row of digits is in no language: it stays unless a row in the right one is beside it.
+    return kept or [row for row in group if not any(map(str.isalpha, row.text or ""))][:1]
+
+
+def _cues(group: list[Track], height: int) -> Iterator[Cue]:
+    """One cue for each stretch in which the same rows show."""
+    starts, ends = _snapped((row.start for row in group), min), _snapped((row.end for row in group), max)
+    rows = [replace(row, start=starts[row.start], end=ends[row.end]) for row in group]
+    if len({row.end for row in rows}) == 1:
+        # Rows that are revealed in turn, and leave together, are one cue.
+        rows = [replace(row, start=min(starts.values())) for row in rows]
+    for start, end in pairwise(sorted({time for row in rows for time in (row.start, row.end)})):
+        shown = [row for row in rows if row.start <= start and row.end >= end]
+        if shown and (end - start >= TOGETHER or any((row.start, row.end) == (start, end) for row in shown)):
+            box = enclose(row.box for row in shown)
+            confidence = min(row.confidence for row in shown)
+            yield Cue(start, end, _text(shown), box, confidence, top=_is_top(box, height))
+
+
+def _snapped(times: Iterable[float], pick: Callable[[list[float]], float]) -> dict[float, float]:
+    """Each time, mapped to one chosen among those that are close to it."""
+    ordered, snapped = sorted(set(times)), {}
+    while ordered:
+        count = bisect_right(ordered, ordered[0] + TOGETHER)
+        snapped |= dict.fromkeys(ordered[:count], pick(ordered[:count]))
+        ordered = ordered[count:]
+    return snapped
+
+
+def _text(tracks: list[Track]) -> str:
+    rows: list[list[Track]] = []
+    for track in sorted(tracks, key=lambda track: track.box.centre[1]):
+        if rows and _same_row(rows[-1][0].box, track.box):
+            rows[-1].append(track)
+        else:
+            rows.append([track])
+    return "\n".join(" ".join(part.text or "" for part in _in_reading_order(row)) for row in rows)
+
+
+def _in_reading_order(row: list[Track]) -> list[Track]:
+    directions = {unicodedata.bidirectional(character) for part in row for character in part.text or ""}
+    return sorted(row, key=lambda part: part.box.left, reverse=bool(directions & {"R", "AL"}))
+
+
+def _same_row(one: Box, other: Box) -> bool:
+    return one.shared_rows(other) > 0.5 * min(one.height, other.height)
+
+
+def _is_top(box: Box, height: int) -> bool:
+    # In a strip cut out of a film, the subtitles fill most of the height and have no top or bottom.
+    return box.centre[1] < TOP_SHARE * height and box.height < TOP_SHARE * height

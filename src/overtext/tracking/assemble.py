@@ -1,0 +1,76 @@
+"""From the segments of a video to its finished scan."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from overtext.geometry import Box
+from overtext.media.video import VideoInfo
+from overtext.results import DOUBTFUL_BELOW, Role, Scan, Span, Track, Waypoint
+from overtext.tracking.joining import join_seams, mend, squeezed
+from overtext.tracking.roles import OVERLAY_CONTRAST, Stage, assign_roles
+from overtext.tracking.segment import Segment, Sighting
+from overtext.tracking.slots import Slot
+from overtext.tracking.stories import tell_once
+
+FOREIGN_SHARE = 0.3
+"""When this much of a slot is in an unknown script, what was read in the rest is look-alikes."""
+
+
+def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
+    segments = sorted(segments, key=lambda segment: segment.start)
+    span = Span(segments[0].start, max(segment.end for segment in segments))
+    sightings = join_seams(segments)
+    lines = mend(line for line in sightings if not line.story) + tell_once([line for line in sightings if line.story])
+    stage = Stage(Box(0, 0, info.width, info.height), span, [cut for segment in segments for cut in segment.cuts])
+    roles, speech = assign_roles(lines, stage)
+    foreign = {line for slot in speech if _is_foreign(slot) for line in slot.lines}
+    tracks = [
+        _track(replace(line, text=None, unreadable=True) if line in foreign else line, role, span)
+        for line, role in roles.items()
+        if role == Role.SUBTITLE or _is_credible(line)
+    ]
+    tracks.sort(key=lambda track: (track.start, track.box.top, track.box.left))
+    engine = next((segment.engine for segment in segments if segment.engine), None)
+    lost = _merged_spans(gap for segment in segments for gap in segment.lost)
+    return Scan(source, info.width, info.height, info.duration, tuple(tracks), engine, lost)
+
+
+def _is_foreign(slot: Slot) -> bool:
+    return sum(line.unreadable for line in slot.lines) >= FOREIGN_SHARE * len(slot.lines)
+
+
+def _is_credible(line: Sighting) -> bool:
+    """Windows, fences and leaves read as a doubtful character or two, and seldom for long."""
+    if line.guessed:
+        return False
+    bold = line.look.contrast >= OVERLAY_CONTRAST and not line.travels
+    if line.text is None:
+        return line.story or line.duration >= (0.5 if bold else 2.0)
+    letters = sum(character.isalnum() for character in squeezed(line.text))
+    if letters <= 2:
+        return letters > 0 and bold and line.confidence >= DOUBTFUL_BELOW and line.duration >= 0.5
+    return line.confidence >= (0.5 if bold and line.duration >= 0.5 else 0.75)
+
+
+def _track(line: Sighting, role: Role, span: Span) -> Track:
+    return Track(
+        round(max(line.start, span.start), 6),
+        round(min(line.end, span.end), 6),
+        line.box,
+        role,
+        round(line.confidence, 4),
+        line.text,
+        line.quad,
+        line.unreadable,
+        tuple(Waypoint(round(time, 6), box) for time, box in line.path) if line.travels else (),
+    )
+
+
+def _merged_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for span in sorted(spans):
+        if merged and span.start <= merged[-1].end:
+            merged[-1] = Span(merged[-1].start, max(merged[-1].end, span.end))
+        else:
+            merged.append(span)
+    return tuple(merged)

@@ -1,0 +1,271 @@
+"""Following one line by its pixels, from its first frame to its last."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from overtext.geometry import Box, move_quad
+from overtext.media import Pixels
+from overtext.reading import Reader, Reading
+from overtext.results import Line, Waypoint
+from overtext.tracking.history import History, Moment, blend
+from overtext.tracking.motion import best_match, extend_path
+from overtext.tracking.segment import Sighting
+from overtext.tracking.strokes import Difference, Strokes
+
+RIM = 4
+"""Pixels around the ink that take part in comparisons: an outline, and a little ground."""
+PRESENT_ABOVE = 0.62
+"""Share of stroke pixels. Other words in the same place cover up to half of them by chance."""
+INTACT_ABOVE = 0.93
+SUSPECT_ABOVE = 0.12
+"""Share of a glyph's ink. A 3 that turns into an 8 gains about twice this."""
+REPLACED_ABOVE = 0.3
+"""With this much of a glyph both lost and gained, no reading is needed to confirm the change."""
+SURE_READING = 0.8
+NOISE = 24
+"""Levels of luma within which a patch has not changed at all."""
+FADE_SECONDS = 1.5
+FLASH_SECONDS = 0.5
+"""The longest that a line may be drowned in a flash of its own colour."""
+AVERAGED_TICKS = 96
+"""Eight seconds wipe out any background that more would."""
+SNAPSHOT_TICKS = (4, 12)
+
+
+class Follower:
+    def __init__(
+        self, line: Line, shown: list[Moment], velocity: tuple[float, float] = (0, 0), *, guessed: bool = False
+    ) -> None:
+        """`shown` are the latest frames, in which `line` is at its box. Velocity is in pixels a second."""
+        self.line = line
+        self.box = line.box
+        self.start = self._found = self._moved = self._confirmed = shown[-1].time
+        self.end: float | None = None
+        self.velocity = velocity
+        self.restless = any(velocity)
+        self.path = [Waypoint(self.start, self.box)]
+        self.guessed = guessed
+        # A lone dash or dot is far lower than the line that it stands in.
+        self.height = max(8, min(self.box.height, 2 * self.box.width))
+        self._margin = max(self.height, min(self.box.width, 48)), max(self.height // 2, 24 - self.box.height)
+        self._doubt: Difference | None = None
+        self._patience = SUSPECT_ABOVE
+        self._snapshots: list[Pixels] = []
+        self._learn(shown)
+
+    @property
+    def box_in_views(self) -> Box:
+        return self.box.shift(self._margin[0] - self.box.left, self._margin[1] - self.box.top)
+
+    def read(self, reader: Reader) -> Reading:
+        box, quad = self.box_in_views, self.line.quad
+        quad = quad and move_quad(quad, box.left - self.line.box.left, box.top - self.line.box.top)
+        return reader.read([self._average(), self._extreme, *self._snapshots], box, quad)
+
+    def sighting(self, end: float, reading: Reading) -> Sighting:
+        return Sighting(
+            self.start,
+            end,
+            self.line.box,
+            reading.confidence,
+            reading.text,
+            self.strokes.look,
+            reading.unreadable,
+            self.line.quad,
+            tuple(self.path) if self.restless else (),
+            guessed=self.guessed,
+        )
+
+    def presence(self, moment: Moment) -> float:
+        return self._seek(moment)[1].kept
+
+    def stop(self, history: History, time: float) -> None:
+        """End at `time`, where the frames do, unless the line was already out of sight."""
+        if not self._settle_absence(history, self._seek(history.now)[1]) or self.end is None:
+            self.end = time
+
+    def trace_back(self, history: History, earliest: float) -> None:
+        """Move `start` back to the first frame that shows the line, though not before `earliest`."""
+        for moment in reversed(history.since(earliest)[:-1]):
+            box, difference = self._seek(moment)
+            if difference.kept < PRESENT_ABOVE:
+                break
+            self.start = moment.time
+            self.path[0] = Waypoint(moment.time, box)
+        if self.start < self._found:
+            self.path[1:] = [Waypoint(self._found, self.box)]
+
+    def peek(self, history: History) -> None:
+        """Between ticks, only watch for a blink: the gap between two equal lines may be that short."""
+        if self.restless or self._doubt:
+            return
+        probe = self.strokes.probe(history.now.crop(self._rimmed(self.box)))
+        if cv2.norm(probe, self._probe, cv2.NORM_L1) > 0.3 * self.strokes.look.contrast * probe.size:
+            self._settle_absence(history, self._seek(history.now)[1])
+
+    def follow(self, history: History, reader: Reader | None) -> None:
+        """Take in the frame of a tick. Sets `end` if the line has gone or changed."""
+        now = history.now
+        patch = now.crop(self._rimmed(self.box))
+        if not self.restless and cv2.norm(patch, self._patch, cv2.NORM_INF) < NOISE:
+            self._confirm(now)
+            return
+        box, difference = self._seek(now)
+        if self._settle_absence(history, difference):
+            return
+        if box != self.box and not self.restless:
+            # Centred text also shifts a little when a mark is added to it.
+            if reader and self._reads_differently(reader, now.crop(self._surround(box)), sides=self.height):
+                self._finish(history, self.strokes.compare(patch))
+                return
+            self.restless = True
+        if self.restless:
+            self._move(now, box)
+        if self.end is None:
+            self._weigh(history, difference, reader)
+
+    def _weigh(self, history: History, difference: Difference, reader: Reader | None) -> None:
+        """Most of the line is there: has one glyph changed, or only the picture behind it?"""
+        now = history.now
+        patch = now.crop(self._rimmed(self.box))
+        if now.time - self._found < FADE_SECONDS and self._is_fading_in(patch, difference):
+            self._learn([now])
+            return
+        # Overlay text changes at once and stays so; a picture in motion changes again on the next tick.
+        lasting = difference & self._doubt if self._doubt else difference
+        lost, gained = self.strokes.local_change(lasting)
+        if max(lost, gained) < self._patience * (2 if self.restless else 1):
+            if self._doubt:
+                lost, gained = self.strokes.local_change(difference)
+            if max(lost, gained) < self._patience or self.restless:
+                self._patch, self._probe = patch.copy(), self.strokes.probe(patch)
+            self._confirm(now)
+        elif not self._doubt and len(now.ticks) == 1:
+            self._doubt = difference
+        elif self._has_changed(history, min(lost, gained), reader):
+            self._finish(history, lasting)
+        else:
+            self._patience = min(1.25 * self._patience, 0.5)
+            self._relearn(history)
+            self._confirm(now)
+
+    def _is_fading_in(self, patch: Pixels, difference: Difference) -> bool:
+        return difference.kept > INTACT_ABOVE and self.strokes.brightening(patch) > 0.15
+
+    def _has_changed(self, history: History, replaced: float, reader: Reader | None) -> bool:
+        if reader is None:
+            return replaced > SUSPECT_ABOVE
+        if replaced > REPLACED_ABOVE and not self.restless:
+            return True
+        return self._reads_differently(reader, blend(self._latest(history), self._surround(self.box)))
+
+    def _reads_differently(self, reader: Reader, view: Pixels, *, sides: int = 0) -> bool:
+        box = self.box_in_views.grow(sides // 2, 0)
+        before, after = (reader.glance(image, box) for image in (self._average(), view))
+        if before.confidence < SURE_READING:
+            return True
+        return after.confidence > SURE_READING and _squeezed(before.text) != _squeezed(after.text)
+
+    def _settle_absence(self, history: History, difference: Difference) -> bool:
+        """Whether the line is out of sight. It ends then, unless a flash may be hiding it."""
+        if difference.kept >= PRESENT_ABOVE:
+            return False
+        now = history.now
+        drowned = self.strokes.is_drowned(now.crop(self._rimmed(self.box))) and self._ground_changed(now)
+        if not drowned or now.time - self._confirmed > FLASH_SECONDS:
+            self._finish(history, Difference(difference.lost, np.zeros_like(difference.gained)))
+        return True
+
+    def _ground_changed(self, now: Moment) -> bool:
+        top_rows = now.crop(self._surround(self.box))[:2], self._average()[:2]
+        return abs(top_rows[0].mean() - top_rows[1].mean()) > 2 * NOISE
+
+    def _finish(self, history: History, change: Difference) -> None:
+        """End on the first frame that has more than half of the change."""
+
+        def shows_change(moment: Moment) -> bool:
+            return 2 * _extent(self._seek(moment, jitter=self.restless)[1] & change) > _extent(change)
+
+        unconfirmed = [moment for moment in history.since(self._confirmed) if moment.time > self._confirmed]
+        self.end = _first(unconfirmed, shows_change, history.now).time
+
+    def _seek(self, moment: Moment, *, jitter: bool = True) -> tuple[Box, Difference]:
+        """Where the line is in a frame close in time, and how it differs there."""
+        elapsed = moment.time - self._moved
+        box = self.box.shift(*(round(speed * elapsed) for speed in self.velocity))
+        difference = self.strokes.compare(moment.crop(self._rimmed(box)), loosely=self.restless)
+        if not self.restless and (difference.kept > INTACT_ABOVE or not jitter):
+            return box, difference
+        reach = 2 + self.height // 16 + round(0.3 * max(map(abs, self.velocity)) * abs(elapsed))
+        surroundings = self.strokes.relief_of(moment.crop(self._rimmed(box).grow(reach, reach)))
+        match = best_match(self.strokes.relief, surroundings)
+        if match.likeness < 0.7 or not (match.dx or match.dy):
+            return box, difference
+        box = box.shift(match.dx, match.dy)
+        return box, self.strokes.compare(moment.crop(self._rimmed(box)), loosely=True)
+
+    def _move(self, now: Moment, box: Box) -> None:
+        elapsed = now.time - self._moved
+        steps = box.left - self.box.left, box.top - self.box.top
+        x, y = (0.7 * speed + 0.3 * step / elapsed for speed, step in zip(self.velocity, steps, strict=True))
+        self.velocity, self.box, self._moved = (x, y), box, now.time
+        extend_path(self.path, now.time, box)
+        if box.share_inside(Box(0, 0, now.window.width, now.window.height)) < 0.8:
+            self.end = now.time
+
+    def _confirm(self, now: Moment) -> None:
+        self._confirmed, self._doubt = now.time, None
+        if not self.restless:
+            self._moved = now.time
+        if self._samples < AVERAGED_TICKS:
+            self._sample(now)
+
+    def _sample(self, moment: Moment) -> None:
+        view = moment.crop(self._surround(self.box))
+        cv2.accumulate(view, self._total)
+        # Whatever passes behind light ink is dark at some time; the ink never is.
+        self._extreme = (cv2.min if self.strokes.light else cv2.max)(self._extreme, view)
+        self._samples += 1
+        if self._samples in SNAPSHOT_TICKS:
+            self._snapshots.insert(0, view.copy())
+
+    def _learn(self, shown: list[Moment]) -> None:
+        self._adopt(blend(shown, self._rimmed(self.box)), light=None)
+        self._extreme = shown[-1].crop(self._surround(self.box)).copy()
+        self._total, self._samples = np.zeros(self._extreme.shape, np.float32), 0
+        self._confirmed, self._doubt = shown[-1].time, None
+        for moment in shown:
+            self._sample(moment)
+
+    def _relearn(self, history: History) -> None:
+        self._adopt(blend(self._latest(history), self._rimmed(self.box)), light=self.strokes.light)
+
+    def _adopt(self, patch: Pixels, *, light: bool | None) -> None:
+        self.strokes = Strokes(patch, max(self.height, min(self.box.width, 16)), light=light)
+        self._patch, self._probe = patch, self.strokes.probe(patch)
+
+    def _latest(self, history: History) -> list[Moment]:
+        return history.recent(1 if self.restless else 2)
+
+    def _average(self) -> Pixels:
+        return cv2.convertScaleAbs(self._total, alpha=1 / self._samples)
+
+    def _rimmed(self, box: Box) -> Box:
+        return box.grow(RIM, RIM)
+
+    def _surround(self, box: Box) -> Box:
+        return box.grow(*self._margin)
+
+
+def _extent(difference: Difference) -> int:
+    return int(np.count_nonzero(difference.lost) + np.count_nonzero(difference.gained))
+
+
+def _first(moments: list[Moment], test: Callable[[Moment], bool], default: Moment) -> Moment:
+    return next(filter(test, moments), default)
+
+
+def _squeezed(text: str | None) -> str:
+    return "".join((text or "").split())

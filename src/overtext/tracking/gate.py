@@ -1,0 +1,173 @@
+"""The cheap watch on every tick: where have strokes appeared, and then held still?"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from overtext.geometry import Box
+from overtext.media import Pixels
+
+GATE_PIXELS = 640 * 360
+"""The area that frames are reduced to. Lengths in this module are pixels of the reduced frame."""
+THIN = np.ones((7, 7), np.uint8)
+"""Just wider than the strokes of subtitles and captions."""
+THICK = np.ones((25, 25), np.uint8)
+"""Just wider than the strokes of a headline."""
+WINDOW = (21, 11)
+"""About a short word: stroke pixels are counted over this many columns and rows."""
+JOIN = np.ones((3, 31), np.uint8)
+"""Bridges the spaces of a line, but not the gap to the next row."""
+
+STEADY_WITHIN = 20
+"""Levels of luma. Compression noise on a still stroke stays below this."""
+CUT_ABOVE = 14
+"""Mean change of luma in one tick that, coming suddenly, marks a cut."""
+
+
+@dataclass(frozen=True)
+class Trigger:
+    relief: int
+    """Levels of luma by which a stroke must stand out."""
+    age: int
+    """Ticks that it must have held still."""
+    count: int
+    """Such pixels in one window."""
+    share: float
+    """Their part of all stroke pixels there. A drifting picture leaves only a few at rest."""
+
+
+CLEAR = Trigger(relief=55, age=3, count=22, share=0.6)
+FAINT = Trigger(relief=24, age=12, count=45, share=0.75)
+"""Pictures are full of weak strokes, but few of them hold still for a second."""
+HEADLINE_RELIEF = 120
+MOVING_RELIEF, MOVING_COUNT = 70, 50
+"""Moving text cannot prove itself by holding still, so it must be strong and dense."""
+
+
+@dataclass(frozen=True)
+class Region:
+    """A place worth showing to the detector, in pixels of the full frame."""
+
+    box: Box
+    row_height: float
+    """A rough height of the rows of strokes in it."""
+    clear: bool
+
+
+class Gate:
+    def __init__(self, width: int, height: int) -> None:
+        self.scale = min(1.0, math.sqrt(GATE_PIXELS / (width * height)))
+        self._size = max(1, round(width * self.scale)), max(1, round(height * self.scale))
+        shape = self._size[::-1]
+        self._frame = np.zeros(shape, np.uint8)
+        self._relief = np.zeros(shape, np.uint8)
+        self._anchor = np.zeros(shape, np.uint8)
+        self._age = np.zeros(shape, np.uint8)
+        self._unseen = np.full(shape, 255, np.uint8)
+        self._motion = math.inf
+        self.cut = False
+
+    def watch(self, luma: Pixels, ticks: int) -> None:
+        """Take in a frame that is on screen for so many ticks."""
+        frame = self._reduce(luma)
+        motion = cv2.norm(frame, self._frame, cv2.NORM_L1) / frame.size
+        self.cut = motion > max(CUT_ABOVE, 2.5 * self._motion)
+        self._frame, self._motion = frame, motion
+        # Against the value at which a pixel came to rest, so that a slow drift counts as change.
+        changed = _above(cv2.absdiff(frame, self._anchor), STEADY_WITHIN)
+        cv2.copyTo(frame, changed, self._anchor)
+        self._age = cv2.add(cv2.subtract(self._age, changed), np.array([float(min(ticks, 255))]))
+        self._unseen |= changed
+        self._relief = _relief(frame, THIN)
+
+    def appeared(self, owned: Iterable[Box], *, faint: bool) -> list[Region]:
+        """Where new strokes have come to rest outside the `owned` boxes. Each is reported once."""
+        for box in owned:
+            self._unseen[self._reduced(box).slices] = 0
+        regions = list(self._fire(CLEAR, _above(self._relief, CLEAR.relief)))
+        if faint:
+            headlines = _above(_relief(self._frame, THICK), HEADLINE_RELIEF)
+            regions += self._fire(FAINT, _above(self._relief, FAINT.relief) | headlines)
+        return regions
+
+    def moving(self, owned: Iterable[Box]) -> list[Region]:
+        """Line-shaped runs of strong strokes that do not hold still."""
+        strokes = _above(self._relief, MOVING_RELIEF)
+        for box in owned:
+            strokes[self._reduced(box).slices] = 0
+        restless = _count(strokes & ~_above(self._age, CLEAR.age - 1))
+        dense = _above(_count(strokes), MOVING_COUNT) & _above(restless, MOVING_COUNT // 2)
+        return [
+            self._region(box, strokes, clear=False)
+            for box in self._patches(dense)
+            if box.width > max(3 * box.height, 2.5 * JOIN.shape[1])
+        ]
+
+    def reopen(self, box: Box) -> None:
+        """Let the strokes in `box` fire again, because the line that owned them has ended."""
+        self._unseen[self._reduced(box).slices] = 255
+
+    def _fire(self, trigger: Trigger, strokes: Pixels) -> Iterator[Region]:
+        steady = strokes & _above(self._age, trigger.age - 1)
+        fresh = steady & self._unseen
+        if cv2.countNonZero(fresh) < trigger.count:
+            return
+        dense = _above(_count(fresh), trigger.count - 1)
+        for box in self._patches(dense):
+            part = box.slices
+            centres = dense[part] > 0
+            shares = _count(steady[part])[centres] / _count(strokes[part])[centres].clip(1)
+            if np.mean(shares >= trigger.share) >= 0.25:
+                self._unseen[part] &= ~_above(self._age[part], trigger.age - 2)
+                yield self._region(box, fresh, clear=trigger is CLEAR)
+
+    def _patches(self, dense: Pixels) -> list[Box]:
+        around = _box(cv2.boundingRect(dense))
+        if not around.area:
+            return []
+        around = around.grow(JOIN.shape[1], WINDOW[1]).clip(*self._size)
+        joined = cv2.dilate(dense[around.slices], JOIN)
+        outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        boxes = (_box(cv2.boundingRect(outline)).shift(around.left, around.top) for outline in outlines)
+        return [box.grow(0, 3).clip(*self._size) for box in boxes]
+
+    def _region(self, box: Box, strokes: Pixels, *, clear: bool) -> Region:
+        part = strokes[box.slices]
+        profile = np.count_nonzero(part, axis=1)
+        edges = np.flatnonzero(np.diff(profile > 0.15 * profile.max(), prepend=False, append=False))
+        row_height = float(np.diff(edges)[::2].max(initial=1))
+        inked = _box(cv2.boundingRect(part)).shift(box.left, box.top)
+        return Region(inked.scale(1 / self.scale), row_height / self.scale, clear)
+
+    def _reduce(self, luma: Pixels) -> Pixels:
+        # Halving is the one averaging reduction that OpenCV does at full speed.
+        while luma.shape[1] >= 2 * self._size[0] and luma.shape[0] >= 2 * self._size[1]:
+            height, width = (side // 2 for side in luma.shape)
+            luma = cv2.resize(luma[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+        return cv2.resize(luma, self._size, interpolation=cv2.INTER_LINEAR)
+
+    def _reduced(self, box: Box) -> Box:
+        """With room for an outline or a shadow."""
+        return box.scale(self.scale).grow(3, 3).clip(*self._size)
+
+
+def _relief(frame: Pixels, kernel: Pixels) -> Pixels:
+    """How far each pixel stands out, lighter or darker, as part of a stroke narrower than `kernel`."""
+    light, dark = (cv2.morphologyEx(frame, op, kernel) for op in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))
+    return cv2.max(light, dark)
+
+
+def _above(values: Pixels, limit: int) -> Pixels:
+    return cv2.threshold(values, limit, 255, cv2.THRESH_BINARY)[1]
+
+
+def _count(mask: Pixels) -> Pixels:
+    return cv2.boxFilter(mask & 1, -1, WINDOW, normalize=False, borderType=cv2.BORDER_CONSTANT)
+
+
+def _box(rectangle: cv2.typing.Rect) -> Box:
+    left, top, width, height = rectangle
+    return Box(left, top, left + width, top + height)

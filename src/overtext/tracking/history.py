@@ -1,0 +1,95 @@
+"""The last second or so of a video, kept for finding the exact frame of a change."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from overtext.geometry import Box
+from overtext.media import Pixels
+from overtext.media.video import Frame
+
+TICK = 1 / 12
+"""Seconds between close looks. Three of them fit into the shortest cue that people can read."""
+KEPT_SECONDS = 1.4
+"""Reaches back past the slowest trigger of the gate."""
+KEPT_PIXELS = 48 * 1920 * 1080
+"""Bounds memory at high frame rates."""
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A frame, seen through the part of the picture that is being scanned."""
+
+    frame: Frame
+    window: Box
+    until: float
+
+    @property
+    def time(self) -> float:
+        return self.frame.time
+
+    @property
+    def luma(self) -> Pixels:
+        return self.frame.luma[self.window.slices]
+
+    @property
+    def ticks(self) -> range:
+        """The ticks that this frame is on screen for. They count from 0 s, wherever a scan starts."""
+        return range(_next_tick(self.time), _next_tick(self.until))
+
+    def colour(self) -> Pixels:
+        return self.frame.colour()[self.window.slices]
+
+    def crop(self, box: Box) -> Pixels:
+        """The luma in `box`, with the picture's rim repeated where the box sticks out."""
+        return crop(self.luma, box)
+
+
+def crop(image: Pixels, box: Box) -> Pixels:
+    height, width = image.shape[:2]
+    if box.left >= 0 and box.top >= 0 and box.right <= width and box.bottom <= height:
+        return image[box.slices]
+    rows = np.arange(box.top, box.bottom).clip(0, height - 1)
+    columns = np.arange(box.left, box.right).clip(0, width - 1)
+    return image[rows[0] : rows[-1] + 1].take(rows - rows[0], 0).take(columns, 1)
+
+
+def blend(moments: list[Moment], box: Box) -> Pixels:
+    """The average of a few frames, in which still text stays sharp and a moving picture blurs."""
+    total = np.zeros((box.height, box.width), np.float32)
+    for moment in moments:
+        cv2.accumulate(moment.crop(box), total)
+    return cv2.convertScaleAbs(total, alpha=1 / len(moments))
+
+
+def _next_tick(time: float) -> int:
+    # The allowance keeps a timestamp that was rounded to milliseconds on its own tick.
+    return int(np.ceil((time - 0.002) / TICK))
+
+
+class History:
+    def __init__(self) -> None:
+        self._moments: deque[Moment] = deque()
+
+    @property
+    def now(self) -> Moment:
+        return self._moments[-1]
+
+    def add(self, moment: Moment) -> None:
+        self._moments.append(moment)
+        most = KEPT_PIXELS // moment.window.area
+        while len(self._moments) > 3 and (
+            self._moments[0].until < moment.time - KEPT_SECONDS or len(self._moments) > most
+        ):
+            self._moments.popleft()
+
+    def since(self, time: float) -> list[Moment]:
+        """The kept frames that were on screen at `time` or later, oldest first."""
+        return [moment for moment in self._moments if moment.until > time]
+
+    def recent(self, ticks: int) -> list[Moment]:
+        """The frames of the last few ticks, oldest first."""
+        first = self.now.ticks.stop - ticks
+        return [moment for moment in self._moments if moment.ticks and moment.ticks.stop > first] or [self.now]

@@ -1,0 +1,138 @@
+"""Putting sightings of one line back together: across seams, dropouts, and words added one by one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from rapidfuzz.distance import Levenshtein
+
+from overtext.geometry import Box
+from overtext.results import DOUBTFUL_BELOW, Waypoint, box_along
+from overtext.tracking.segment import Segment, Sighting
+
+DROPOUT = 0.06
+"""Seconds. One lost frame is a fault of the tape; subtitlers leave at least two between cues."""
+MOVING_DROPOUT = 2.0
+"""Seconds. A moving line that was lost is only found again by the next sweep."""
+SLIVER = 0.4
+"""Seconds. So short a piece, next to a line that is nearly the same, is that line being disturbed."""
+REVEAL_STEP = 1.0
+"""Seconds for which a line may wait for its next word."""
+
+
+def join_seams(segments: Sequence[Segment]) -> list[Sighting]:
+    """Two neighbours that see a line in one place at the moment of their seam see the same line."""
+    closed: list[Sighting] = []
+    open_lines: list[Sighting] = []
+    for segment in segments:
+        arrivals = []
+        for sighting in segment.sightings:
+            crossing = (line for line in open_lines if _on_one_seam(line, sighting, segment.start))
+            if before := max(crossing, key=lambda line: line.last_box.iou(sighting.first_box), default=None):
+                open_lines.remove(before)
+                sighting = _merged(before, sighting)
+            arrivals.append(sighting)
+        closed += open_lines + [line for line in arrivals if line.end < segment.end]
+        open_lines = [line for line in arrivals if line.end >= segment.end]
+    return closed + open_lines
+
+
+def mend(sightings: Iterable[Sighting]) -> list[Sighting]:
+    """Join sightings that follow each other in one place and are plainly one line."""
+    closed: list[Sighting] = []
+    chains: list[list[Sighting]] = []
+    for sighting in sorted(sightings, key=lambda sighting: (sighting.start, sighting.box)):
+        for chain in [chain for chain in chains if chain[-1].end < sighting.start - MOVING_DROPOUT]:
+            chains.remove(chain)
+            closed += _revealed(chain)
+        for chain in chains:
+            if _same_line(chain[-1], sighting):
+                chain[-1] = _merged(chain[-1], sighting)
+                break
+        else:
+            if longer := next((chain for chain in chains if _adds_words(chain[-1], sighting)), None):
+                longer.append(sighting)
+            else:
+                chains.append([sighting])
+    return closed + [sighting for chain in chains for sighting in _revealed(chain)]
+
+
+def squeezed(text: str | None) -> str:
+    """Without spaces, which two readings of one line often disagree on."""
+    return "".join((text or "").split())
+
+
+def _on_one_seam(before: Sighting, after: Sighting, seam: float) -> bool:
+    if before.story or after.story or after.start > seam:
+        return False
+    one, other = _box_near(before, seam), _box_near(after, seam)
+    same_row = one.shared_rows(other) > 0.6 * min(one.height, other.height)
+    return same_row and one.shared_columns(other) > 0.6 * min(one.width, other.width)
+
+
+def _box_near(sighting: Sighting, time: float) -> Box:
+    return box_along(sighting.path, time) if sighting.path else sighting.box
+
+
+def _same_line(before: Sighting, after: Sighting) -> bool:
+    gap, one, other = after.start - before.end, squeezed(before.text), squeezed(after.text)
+    if before.travels or after.travels:
+        expected = _box_near(before, before.end).grow(before.box.height, before.box.height)
+        near = expected.shift(*_coasted(before, gap)).intersect(after.first_box).area > 0
+        return gap < MOVING_DROPOUT and near and bool(one) and _nearly(one, other, before, after)
+    if gap > DROPOUT or before.last_box.iou(after.first_box) < 0.5:
+        return False
+    if not one or not other:
+        return gap < 0 or ((before.unreadable or after.unreadable) and min(before.duration, after.duration) < SLIVER)
+    return one == other or (before.last_box.iou(after.first_box) > 0.75 and _nearly(one, other, before, after))
+
+
+def _nearly(one: str, other: str, before: Sighting, after: Sighting) -> bool:
+    """Equal, or alike where one reading is not to be trusted. Two sure readings are two lines."""
+    weakest = min(before, after, key=lambda sighting: sighting.confidence)
+    unsure = weakest.confidence < DOUBTFUL_BELOW and (weakest.duration < SLIVER or weakest.confidence < 0.7)
+    alike = Levenshtein.normalized_similarity(one, other) >= 0.7
+    return one == other or (alike and (unsure or before.travels or after.travels))
+
+
+def _coasted(sighting: Sighting, seconds: float) -> tuple[int, int]:
+    if len(sighting.path) < 2:
+        return 0, 0
+    (since, origin), (until, target) = sighting.path[-2:]
+    share = seconds / max(until - since, 0.5)
+    return round((target.left - origin.left) * share), round((target.top - origin.top) * share)
+
+
+def _merged(before: Sighting, after: Sighting) -> Sighting:
+    def trust(sighting: Sighting) -> tuple[bool, bool, float]:
+        # Where a line has grown, only the wider sighting has all its words.
+        whole = sighting.box.width > 0.9 * max(before.box.width, after.box.width)
+        return whole, sighting.duration >= SLIVER, sighting.confidence * min(sighting.duration, 2.0) ** 0.02
+
+    path: tuple[Waypoint, ...] = ()
+    if before.path or after.path:
+        later = after.path or (Waypoint(after.start, after.box),)
+        earlier = before.path or (Waypoint(before.start, before.box), Waypoint(before.end, before.box))
+        path = (*(point for point in earlier if point.time < later[0].time), *later)
+    return replace(
+        max(before, after, key=trust),
+        start=before.start,
+        end=max(before.end, after.end),
+        path=path,
+        guessed=before.guessed and after.guessed,
+    )
+
+
+def _adds_words(before: Sighting, after: Sighting) -> bool:
+    one, other = squeezed(before.text), squeezed(after.text)
+    return (
+        abs(after.start - before.end) < DROPOUT
+        and before.duration < REVEAL_STEP
+        and before.box.share_inside(after.box.grow(3, 3)) > 0.8
+        and 0 < len(one) < len(other)
+        and other.startswith(one)
+    )
+
+
+def _revealed(chain: list[Sighting]) -> list[Sighting]:
+    """Centred text shifts as it grows, so its pixels cannot vouch for it; several steps in a row can."""
+    return [replace(chain[-1], start=chain[0].start)] if len(chain) > 2 else chain

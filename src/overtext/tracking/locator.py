@@ -1,0 +1,98 @@
+"""Showing the gate's regions to a detector: as few pixels as will do, and never half a line."""
+
+from dataclasses import replace
+
+import cv2
+
+from overtext.detection import Detector
+from overtext.detection.ink import tighten
+from overtext.geometry import Box, enclose, move_quad
+from overtext.results import Line
+from overtext.tracking.gate import Region
+from overtext.tracking.history import Moment, blend
+
+SMALL_ROW = 7
+"""Pixels at the usual scale. Detectors lose lower rows, so those are searched at twice the scale."""
+CONTEXT = 16, 9
+"""Pixels at the searched scale that the detector needs beside and above a line."""
+CALL_COST = 48 * 96
+"""What one call of a detector costs before any pixel, expressed in pixels."""
+
+
+class Locator:
+    def __init__(self, detector: Detector, scale: float, frame: Box) -> None:
+        self._detector, self._scale, self._frame = detector, scale, frame
+
+    def lines_in(self, regions: list[Region], shown: list[Moment]) -> list[Line]:
+        lines: list[Line] = []
+        for box, scale in self._plan(regions):
+            lines += self._search_whole_lines(box, scale, shown)
+        return lines
+
+    def sweep(self, now: Moment) -> list[Line]:
+        """All lines in the frame, in colour, for those that the gate cannot see."""
+        return self._detector.detect(now.colour(), scale=self._scale)
+
+    def guess(self, region: Region, shown: list[Moment]) -> Line:
+        """Take the strokes of a region for a line, without asking the detector."""
+        return Line(_tightened(region.box.grow(3, 3), shown), 0.5)
+
+    def beside(self, line: Line, taken: Box, shown: list[Moment]) -> Line | None:
+        """What is left of `line` next to a line that is followed already, such as a logo."""
+        box = line.box
+        sides = box._replace(right=taken.left - 3), box._replace(left=taken.right + 3)
+        rest = max(sides, key=lambda side: side.width)
+        return replace(line, box=_tightened(rest, shown), quad=None) if rest.width > box.height else None
+
+    def _plan(self, regions: list[Region]) -> list[tuple[Box, float]]:
+        """Boxes to search with their scales, merged wherever one search is cheaper than two."""
+        searches: list[tuple[Box, float]] = []
+        for region in sorted(regions, key=lambda region: -region.box.area):
+            small = region.row_height * self._scale < SMALL_ROW and region.box.width > 3 * region.row_height
+            scale = min(2 * self._scale, 1.5) if small else self._scale
+            box = region.box.grow(*(round(side / scale) for side in CONTEXT)).intersect(self._frame)
+            for other, other_scale in list(searches):
+                both = enclose([box, other]), max(scale, other_scale)
+                if _cost(*both) <= _cost(box, scale) + _cost(other, other_scale):
+                    searches.remove((other, other_scale))
+                    box, scale = both
+            searches.append((box, scale))
+        return searches
+
+    def _search_whole_lines(self, box: Box, scale: float, shown: list[Moment]) -> list[Line]:
+        for _ in range(3):
+            lines = self._search(box, scale, shown)
+            wider = enclose([box, *(self._room_for(line.box, box) for line in lines)]).intersect(self._frame)
+            if wider == box:
+                break
+            box = wider
+        return lines
+
+    def _room_for(self, line: Box, searched: Box) -> Box:
+        """More of the frame on each side where `line` may go on past what was searched."""
+        gap = min(line.height, round(CONTEXT[0] / self._scale)) * 0.6
+        run = max(searched.width, 8 * line.height)
+        return Box(
+            line.left - run * (line.left - searched.left < gap),
+            line.top - line.height * (line.top - searched.top < 2),
+            line.right + run * (searched.right - line.right < gap),
+            line.bottom + line.height * (searched.bottom - line.bottom < 2),
+        )
+
+    def _search(self, box: Box, scale: float, shown: list[Moment]) -> list[Line]:
+        image = cv2.cvtColor(blend(shown, box), cv2.COLOR_GRAY2BGR)
+        return [_shifted(line, box.left, box.top) for line in self._detector.detect(image, scale=scale)]
+
+
+def _tightened(box: Box, shown: list[Moment]) -> Box:
+    around = box.grow(box.height, box.height // 2)
+    inner = box.shift(-around.left, -around.top)
+    return tighten(blend(shown, around), inner).shift(around.left, around.top)
+
+
+def _cost(box: Box, scale: float) -> float:
+    return box.area * scale**2 + CALL_COST
+
+
+def _shifted(line: Line, dx: int, dy: int) -> Line:
+    return replace(line, box=line.box.shift(dx, dy), quad=line.quad and move_quad(line.quad, dx, dy))

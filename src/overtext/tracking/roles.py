@@ -1,0 +1,224 @@
+"""What each line is for, judged from its place, its style and how it behaves across the video."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from overtext.geometry import Box, enclose
+from overtext.results import Role, Span
+from overtext.tracking.joining import squeezed
+from overtext.tracking.segment import Sighting
+from overtext.tracking.slots import Slot, find_slots, is_figures, same_style
+
+LONGEST_CUE = 15.0
+"""Seconds. Outside a slot of subtitles, a line that stays longer is something else."""
+LONE_CUE = 6.5
+"""Seconds. The same, for an off-centre line that no slot vouches for."""
+OVERLAY_CONTRAST = 70
+"""Levels of luma. Text that is laid over a picture to be read stands out by more."""
+PAGE_LINES = 5
+"""So many lines that come and go together are a slide or a card; two languages need four at most."""
+TOGETHER = 0.3
+"""Seconds within which two changes count as one event."""
+SENTENCE_END = re.compile(r"[.!?…,。！？，؟][\"'”’」』)]?$")
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The picture, the scanned time and its cuts."""
+
+    frame: Box
+    span: Span
+    cuts: Sequence[float]
+
+    @property
+    def seconds(self) -> float:
+        return max(self.span.end - self.span.start, 1e-3)
+
+    def is_centred(self, box: Box) -> bool:
+        # A full-width stop or comma leaves half its place empty.
+        return abs(box.centre[0] - self.frame.centre[0]) < 0.015 * self.frame.width + 0.5 * box.height
+
+    def is_cut(self, time: float) -> bool:
+        index = bisect_left(self.cuts, time - 0.02)
+        return index < len(self.cuts) and self.cuts[index] < time + 0.15
+
+    def is_huge(self, box: Box) -> bool:
+        return box.height > 0.065 * max(self.frame.width, self.frame.height)
+
+
+def assign_roles(lines: Sequence[Sighting], stage: Stage) -> tuple[dict[Sighting, Role], list[Slot]]:
+    """The role of each line, and the slots that hold subtitles."""
+    company = _company(lines)
+    roles = {line: Role.TICKER for line in lines if line.story}
+    roles |= dict.fromkeys(_watermarks([line for line in lines if not line.story], stage, company), Role.WATERMARK)
+    roles |= {line: _moving_role(line, stage) for line in lines if line.travels and line not in roles}
+    still = [line for line in lines if line not in roles]
+    pages = {line for line in still if len(company[line]) + 1 >= PAGE_LINES}
+    slots = find_slots(line for line in still if _is_level(line))
+    speech = _speech_slots(slots, stage, pages)
+    subtitles = {line for slot in speech for line in slot.lines if line.duration < 4 * LONGEST_CUE}
+    for slot in slots:
+        if slot not in speech:
+            loose = (line for line in slot.lines if line not in pages and not line.guessed)
+            subtitles.update(line for line in loose if _is_cue(line, company[line], slot, speech, stage))
+    subtitles.update(
+        line
+        for line in still
+        if line not in pages and any(_is_next_row(line, row) for row in company[line] if row in subtitles)
+    )
+    for line in still:
+        scenery = line not in pages and _is_scenery(line, stage)
+        roles[line] = Role.SUBTITLE if line in subtitles else Role.SCENE if scenery else Role.CAPTION
+    return roles, speech
+
+
+def _company(lines: Sequence[Sighting]) -> dict[Sighting, list[Sighting]]:
+    """For each line, the other still lines that come and go with it."""
+    ordered = sorted((line for line in lines if not line.travels and not line.story), key=lambda line: line.start)
+    starts = [line.start for line in ordered]
+    company = {}
+    for line in lines:
+        near = ordered[bisect_left(starts, line.start - TOGETHER) : bisect_left(starts, line.start + TOGETHER)]
+        company[line] = [other for other in near if other is not line and abs(other.end - line.end) < TOGETHER]
+    return company
+
+
+def _watermarks(lines: Sequence[Sighting], stage: Stage, company: dict[Sighting, list[Sighting]]) -> list[Sighting]:
+    """Lines that stay, or keep coming back, for most of the video."""
+    showings = defaultdict(list)
+    for line in lines:
+        place = None if line.travels else (line.box.top // (2 * line.box.height + 8), line.box.height // 64)
+        showings[squeezed(line.text).casefold() or place].append(line)
+    marks = []
+    for group in showings.values():
+        seconds = sum(min(line.end, stage.span.end) - max(line.start, stage.span.start) for line in group)
+        longest = max(group, key=lambda line: line.duration)
+        if longest.text is None:
+            group, seconds = [line for line in group if line.duration > longest.duration / 2], longest.duration
+        if _is_mark(longest, seconds, stage, on_page=len(company[longest]) + 1 >= PAGE_LINES):
+            marks += [line for line in group if same_style(line, longest) or line.box.iou(longest.box) > 0.5]
+    places = {mark.box for mark in marks if not mark.travels and mark.duration > 1}
+    # A translucent logo reads differently from shot to shot.
+    return marks + [line for line in lines if any(line.box.share_inside(box.grow(4, 4)) > 0.9 for box in places)
+                    and not stage.is_centred(line.box)]
+
+
+def _is_mark(line: Sighting, seconds: float, stage: Stage, *, on_page: bool) -> bool:
+    share, box, frame = seconds / stage.seconds, line.box, stage.frame
+    if line.travels:
+        return (share > 0.7 and _moves_evenly(line) and not _rolls(line, stage)) or seconds > 60
+    if is_figures(line.text) or line.duration < min(3.0, 0.4 * stage.seconds):
+        return False
+    aside = abs(box.centre[0] - frame.centre[0]) > 0.2 * frame.width and box.width < 0.35 * frame.width
+    at_rim = abs(box.centre[1] - frame.centre[1]) > 0.25 * frame.height
+    if aside and at_rim and not (stage.seconds < LONE_CUE and SENTENCE_END.search(line.text or "")):
+        return share > (0.5 if stage.seconds > 20 else 0.85) or seconds > 120
+    faint = line.look.contrast < OVERLAY_CONTRAST
+    return not on_page and share > 0.85 and seconds > (3 if faint else LONGEST_CUE)
+
+
+def _moving_role(line: Sighting, stage: Stage) -> Role:
+    across = abs(line.last_box.left - line.first_box.left) > 0.5 * stage.frame.width
+    scrolls = _rolls(line, stage) or (across and _moves_evenly(line) and line.look.contrast > OVERLAY_CONTRAST)
+    return Role.TICKER if scrolls else Role.SCENE
+
+
+def _moves_evenly(line: Sighting) -> bool:
+    """A machine moves text along straight paths; a camera shakes."""
+    return line.duration / len(line.path) > 0.4
+
+
+def _rolls(line: Sighting, stage: Stage) -> bool:
+    """Like credits: straight up or down at an even speed."""
+    lefts = [box.left for _, box in line.path]
+    rise = abs(line.last_box.top - line.first_box.top)
+    return max(lefts) - min(lefts) <= 2 + 0.02 * rise and rise > line.box.height and _moves_evenly(line)
+
+
+def _is_level(line: Sighting) -> bool:
+    return line.quad is None or abs(line.quad[1][1] - line.quad[0][1]) < 0.05 * line.box.width
+
+
+def _speech_slots(slots: list[Slot], stage: Stage, pages: set[Sighting]) -> list[Slot]:
+    speech = [
+        slot for slot in slots if slot.reads_like_speech() and 2 * len(pages.intersection(slot.lines)) < len(slot.lines)
+    ]
+    centred = [slot for slot in speech if 2 * sum(stage.is_centred(line.box) for line in slot.lines) > len(slot.lines)]
+
+    def is_talk(slot: Slot) -> bool:
+        """Headlines and name banners also take turns in one place, but they are not sentences."""
+        if 2 * sum(bool(SENTENCE_END.search(line.text or "")) for line in slot.lines) >= len(slot.lines):
+            return True
+        if centred:
+            return any(other.in_row(slot.model.box) and same_style(slot.model, other.model) for other in centred)
+        return 2 * sum(_is_heading(line.text) or _is_scenery(line, stage) for line in slot.lines) < len(slot.lines)
+
+    return centred + [slot for slot in speech if slot not in centred and is_talk(slot)]
+
+
+def _is_cue(line: Sighting, company: list[Sighting], slot: Slot, speech: list[Slot], stage: Stage) -> bool:
+    """Whether a line outside the slots of speech is a subtitle all the same."""
+    if line.duration > LONGEST_CUE or (is_figures(line.text) and len(slot.lines) > 2):
+        return False
+    row = enclose([line.box, *(other.box for other in company if _is_beside(line.box, other.box))])
+    centred, sentence = stage.is_centred(row) or stage.is_centred(line.box), SENTENCE_END.search(line.text or "")
+    styled = [other for other in speech if same_style(line, other.model)]
+    if styled and centred:
+        return not _is_heading(line.text) or any(other.in_row(line.box) for other in styled)
+    if any(other.in_row(line.box) for other in styled):
+        return line.duration < LONE_CUE and not _is_scenery(line, stage) and len(squeezed(line.text)) != 1
+    if _is_scenery(line, stage) or stage.is_huge(line.box) or (line.text and line.confidence < 0.6):
+        return False
+    if centred:
+        outer = abs(line.box.centre[1] - stage.frame.centre[1]) > 0.22 * stage.frame.height
+        in_row = any(other.in_row(line.box) for other in speech)
+        if _is_heading(line.text):
+            return in_row or (outer and not speech and line.duration < LONE_CUE)
+        return outer or in_row or not speech
+    under_heading = any(_is_heading(other.text) and _is_next_row(line, other) for other in company)
+    if line.duration > LONE_CUE or under_heading or _is_heading(line.text):
+        return False
+    return bool(sentence and styled) if speech else bool(sentence) or _is_phrase(line, stage)
+
+
+def _is_phrase(line: Sighting, stage: Stage) -> bool:
+    """Words that come or go on their own, low in the picture."""
+    whole_time = line.start <= stage.span.start and line.end >= stage.span.end
+    low = line.box.top > 0.6 * stage.frame.height
+    return low and not whole_time and not is_figures(line.text) and len(squeezed(line.text)) >= 4
+
+
+def _is_heading(text: str | None) -> bool:
+    """In capitals or Title Case, with no stop at the end."""
+    if not text or SENTENCE_END.search(text):
+        return False
+    words = [word for word in text.split() if word[0].isalpha()]
+    capitals = sum(word[0].isupper() for word in words)
+    return (text.isupper() and len(text) > 3 and text.isascii()) or (capitals > 1 and capitals >= 0.75 * len(words))
+
+
+def _is_scenery(line: Sighting, stage: Stage) -> bool:
+    """Part of the filmed scene: dull, tilted, or there for exactly one shot in a middling shade."""
+    shot_bound = stage.is_cut(line.start) or stage.is_cut(line.end)
+    middling = 50 < line.look.level < 190 or line.look.contrast < 1.6 * OVERLAY_CONTRAST
+    tilted = not _is_level(line) and line.box.width > line.box.height / 2
+    return line.look.contrast < OVERLAY_CONTRAST or tilted or ((shot_bound or bool(line.path)) and middling)
+
+
+def _is_beside(one: Box, other: Box) -> bool:
+    return one.shared_rows(other) > one.height / 2 and one.shared_columns(other) > -4 * one.height
+
+
+def _is_next_row(line: Sighting, other: Sighting) -> bool:
+    """Above, below or beside `other`, as another part of the same cue."""
+    one, two = line.box, other.box
+    height = max(one.height, two.height)
+    if line.guessed or line.look.contrast < 0.5 * other.look.contrast or line.confidence < 0.6:
+        return False
+    if _is_beside(one, two):
+        return same_style(line, other)
+    aligned = min(abs(one.left - two.left), abs(one.centre[0] - two.centre[0]), abs(one.right - two.right)) < height
+    return aligned and one.shared_rows(two) > -1.2 * height and height < 2.5 * min(one.height, two.height)

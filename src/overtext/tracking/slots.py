@@ -1,0 +1,69 @@
+"""Slots: places where line after line shows in one style, as subtitles, clocks and banners do."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+
+from overtext.geometry import Box
+from overtext.tracking.segment import Sighting
+
+SAME_LEVEL = 36
+"""Levels of luma within which two inks count as one."""
+SAME_HEIGHT = 1.75
+"""In one font, a word with tall and hanging letters is this much higher than one without."""
+SPEECH_SECONDS = 6.0
+"""Half of all subtitles are gone well before this; half of all banners are not."""
+SPEECH_PACE = 12.0
+"""Seconds. In talk, most cues follow the one before sooner than this."""
+
+
+@dataclass(eq=False)
+class Slot:
+    lines: list[Sighting] = field(default_factory=list)
+
+    @property
+    def model(self) -> Sighting:
+        """The longest line came first: its height and ink are the best measured."""
+        return self.lines[0]
+
+    def fits(self, line: Sighting) -> bool:
+        box, model = line.box, self.model.box
+        slack = 0.7 * model.height
+        anchors = zip((box.left, box.centre[0], box.right), (model.left, model.centre[0], model.right), strict=True)
+        return self.in_row(box) and same_style(line, self.model) and any(abs(a - b) < slack for a, b in anchors)
+
+    def in_row(self, box: Box) -> bool:
+        return abs(box.centre[1] - self.model.box.centre[1]) < 0.55 * self.model.box.height
+
+    def reads_like_speech(self) -> bool:
+        """Many different lines, mostly words, each soon replaced by the next."""
+        sayings = {line.text or line.start for line in self.lines if not is_figures(line.text)}
+        if len(sayings) < 3 or 2 * sum(is_figures(line.text) for line in self.lines) > len(self.lines):
+            return False
+        pace = median(b - a for a, b in pairwise(sorted(line.start for line in self.lines)))
+        return 0.4 < median(line.duration for line in self.lines) <= SPEECH_SECONDS and pace < SPEECH_PACE
+
+
+def find_slots(lines: Iterable[Sighting]) -> list[Slot]:
+    slots: list[Slot] = []
+    for line in sorted(lines, key=lambda line: (line.guessed, -min(len(line.text or ""), 12), -line.confidence)):
+        slot = next((slot for slot in slots if slot.fits(line)), None)
+        if slot is None:
+            slots.append(slot := Slot())
+        slot.lines.append(line)
+    return slots
+
+
+def same_style(line: Sighting, model: Sighting) -> bool:
+    height, usual = line.box.height, model.box.height
+    # A lone dash, or the character for "one", is flat whatever its font size.
+    flat = len(line.text or "") <= 3 and line.box.width > 0.6 * usual and height < usual
+    sized = flat or max(height, usual) <= SAME_HEIGHT * min(height, usual)
+    return sized and abs(line.look.level - model.look.level) <= SAME_LEVEL
+
+
+def is_figures(text: str | None) -> bool:
+    """A clock, a score or a counter."""
+    return text is not None and len(re.findall(r"\d", text)) > len(re.findall(r"[^\W\d]", text))

@@ -1,0 +1,161 @@
+"""Cutting a ticker's running text into stories, and telling each of them once."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+import numpy as np
+from rapidfuzz import fuzz
+
+from overtext.geometry import Box
+from overtext.media import Pixels
+from overtext.reading import Reader
+from overtext.tracking.segment import Sighting
+from overtext.tracking.ticker import Ticker
+
+# Gaps and widths are in line heights.
+WORD_GAP, PHRASE_GAP, STORY_GAP = 0.22, 0.6, 1.5
+WIDEST_PIECE = 16
+"""The recogniser grows slow, and then careless, on longer pictures."""
+WIDEST_SEPARATOR = 0.8
+SEPARATOR = re.compile(r"[|｜•●■◆★▪►▶]+|(?:\+ ?){3}|/{2,}|\*{3}")
+SAME_STORY_ABOVE = 92
+"""Percent of likeness between two readings of one story."""
+SPLICE_CHARACTERS = 6
+
+
+@dataclass(frozen=True)
+class Piece:
+    left: float
+    right: float
+    text: str
+    confidence: float
+    unreadable: bool
+
+
+def read_stories(ticker: Ticker, reader: Reader | None) -> Iterator[Sighting]:
+    for pieces in _stories(ticker, reader):
+        start, end = ticker.on_screen(pieces[0].left, pieces[-1].right)
+        text = "".join(piece.text for piece in pieces).strip()
+        unreadable = 2 * sum(piece.unreadable for piece in pieces) >= len(pieces)
+        confidence = min(piece.confidence for piece in pieces)
+        if text or unreadable or reader is None:
+            said = None if unreadable else text or None
+            yield Sighting(start, end, ticker.box, confidence, said, ticker.strokes.look, unreadable, story=True)
+
+
+def _stories(ticker: Ticker, reader: Reader | None) -> Iterator[list[Piece]]:
+    strip, height = ticker.strip(), ticker.box.height
+    inked = ticker.strokes.ink_in(strip)[ticker.margin : -ticker.margin].any(axis=0)
+    story: list[Piece] = []
+    for phrase in _split(_whole_glyphs(inked, height), PHRASE_GAP * height):
+        left, right = phrase[0, 0], phrase[-1, 1]
+        lone_mark = right - left < WIDEST_SEPARATOR * height
+        if story and (lone_mark or left - story[-1].right > STORY_GAP * height):
+            yield story
+            story = []
+        for piece in () if lone_mark else _read_phrase(strip, phrase, ticker, reader):
+            if piece is not None:
+                story.append(piece)
+            elif story:
+                yield story
+                story = []
+    if story:
+        yield story
+
+
+def _whole_glyphs(inked: Pixels, height: int) -> Pixels:
+    """Runs of inked columns, as rows of (left, right), less a word that the strip's end cuts off."""
+    runs = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2)
+    words = _split(runs, WORD_GAP * height)
+    for index, edge in ((0, 0), (-1, inked.size)):
+        if words and abs(words[index][index, index] - edge) < WORD_GAP * height:
+            word = words[index]
+            # A script without spaces makes one long word; then only the last glyph goes.
+            spaced = word[-1, 1] - word[0, 0] < 8 * height
+            words[index] = word[:0] if spaced else word[np.abs(word.mean(axis=1) - edge) > height]
+            words = [word for word in words if word.size]
+    return np.vstack(words) if words else runs[:0]
+
+
+def _split(runs: Pixels, gap: float) -> list[Pixels]:
+    return np.split(runs, np.flatnonzero(runs[1:, 0] - runs[:-1, 1] >= gap) + 1) if runs.size else []
+
+
+def _read_phrase(strip: Pixels, runs: Pixels, ticker: Ticker, reader: Reader | None) -> Iterator[Piece | None]:
+    """The phrase piece by piece, with None where a separator stands."""
+    height, lead = ticker.box.height, " "
+    while runs.size:
+        count = max(1, np.count_nonzero(runs[:, 1] - runs[0, 0] <= WIDEST_PIECE * height))
+        gaps = runs[1:, 0] - runs[:-1, 1]
+        if count < len(runs):
+            count = count // 2 + int(gaps[count // 2 : count].argmax()) + 1
+        left, right = int(runs[0, 0]), int(runs[count - 1, 1])
+        if reader is None:
+            yield Piece(left, right, "", 1.0, False)
+        else:
+            alone = np.pad(strip[:, max(0, left - 2) : right + 2], ((0, 0), (height, height)), "edge")
+            box = Box(height, ticker.margin, alone.shape[1] - height, ticker.margin + height)
+            reading = reader.read([alone], box)
+            piece = Piece(left, right, lead + (reading.text or ""), reading.confidence, reading.unreadable)
+            yield from _between_separators(piece)
+        lead = " " if count < len(runs) and gaps[count - 1] >= WORD_GAP * height else ""
+        runs = runs[count:]
+
+
+def _between_separators(piece: Piece) -> Iterator[Piece | None]:
+    columns = np.linspace(piece.left, piece.right, len(piece.text) + 1)
+    begin = 0
+    for mark in SEPARATOR.finditer(piece.text):
+        yield replace(piece, left=columns[begin], right=columns[mark.start()], text=piece.text[begin : mark.start()])
+        yield None
+        begin = mark.end()
+    yield replace(piece, left=columns[begin], text=piece.text[begin:])
+
+
+def tell_once(stories: list[Sighting]) -> list[Sighting]:
+    """Join the halves of stories that a seam cut, and keep the first whole showing of each."""
+    spliced: list[Sighting] = []
+    for story in sorted(stories, key=lambda story: story.start):
+        for index in reversed(range(max(0, len(spliced) - 8), len(spliced))):
+            if whole := _splice(spliced[index], story):
+                spliced[index] = whole
+                break
+        else:
+            spliced.append(story)
+    told: list[Sighting] = []
+    for story in spliced:
+        if not any(_repeats(story, other) for other in told):
+            told = [*(other for other in told if not _repeats(other, story)), story]
+    return told
+
+
+def _splice(first: Sighting, second: Sighting) -> Sighting | None:
+    if second.start >= first.end or first.box.shared_rows(second.box) < first.box.height / 2:
+        return None
+    if not first.text or not second.text:
+        return None
+    head, tail = first.text, second.text
+    at_head, at_tail, length = SequenceMatcher(None, head, tail, autojunk=False).find_longest_match()
+    lead, rest = min(at_head, at_tail), min(len(head) - at_head, len(tail) - at_tail)
+    overlap = head[at_head - lead : at_head + rest], tail[at_tail - lead : at_tail + rest]
+    if length < min(SPLICE_CHARACTERS, len(head), len(tail)) or not _alike(*overlap, least=85):
+        return None
+    opening = head[:at_head] if at_head >= at_tail else tail[:at_tail]
+    text = opening + max(head[at_head:], tail[at_tail:], key=len)
+    confidence = min(first.confidence, second.confidence)
+    return replace(first, end=max(first.end, second.end), text=text, confidence=confidence)
+
+
+def _repeats(story: Sighting, other: Sighting) -> bool:
+    """Whether `story` is `other` again, or the part of it that showed as the video began or ended."""
+    if not story.text or not other.text or len(story.text) > len(other.text) + 2:
+        return False
+    size = len(story.text)
+    return any(_alike(story.text, part) for part in (other.text, other.text[:size], other.text[-size:]))
+
+
+def _alike(one: str, other: str, *, least: float = SAME_STORY_ABOVE) -> bool:
+    """Scores and prices often differ in nothing but their digits."""
+    return bool(fuzz.ratio(one, other, score_cutoff=least)) and re.findall(r"\d", one) == re.findall(r"\d", other)

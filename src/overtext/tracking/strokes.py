@@ -1,0 +1,137 @@
+"""A line's own stroke pixels, which decide whether a later frame still shows that line."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from overtext.media import Pixels
+from overtext.tracking.segment import Look
+
+KEPT_RELIEF = 0.4
+"""A stroke pixel stays while it has this share of the relief that it began with."""
+LEAST_RELIEF = 14
+"""Levels of luma. Ink on a ground of nearly its own shade stands out by this; ringing does not."""
+SAME_SHADE = 0.25
+"""Shades closer than this share of the line's contrast are one."""
+PROBE_POINTS = 192
+
+
+@dataclass(frozen=True)
+class Difference:
+    lost: Pixels
+    """For each stroke pixel, whether it has gone."""
+    gained: Pixels
+    """A mask of ink where the line had none."""
+
+    @property
+    def kept(self) -> float:
+        return 1 - np.count_nonzero(self.lost) / max(1, self.lost.size)
+
+    def __and__(self, other: "Difference") -> "Difference":
+        return Difference(self.lost & other.lost, self.gained & other.gained)
+
+
+class Strokes:
+    """Built from a patch that holds the line and a thin rim. Later patches must have its size."""
+
+    def __init__(self, patch: Pixels, line_height: int, *, light: bool | None = None) -> None:
+        self._kernel = np.ones((max(5, line_height // 3) | 1,) * 2, np.uint8)
+        self.light = self._ink_is_light(patch) if light is None else light
+        shade = self._shade(patch)
+        self.relief = cv2.morphologyEx(shade, cv2.MORPH_TOPHAT, self._kernel)
+        self._level, self._contrast = _ink_shade(shade, self.relief)
+        ink = self._ink(shade, self.relief)
+        enclosed = ink & _enclosed(shade > self._level - 0.4 * self._contrast)
+        core = enclosed if np.count_nonzero(enclosed) > 0.4 * np.count_nonzero(ink) else ink
+        self._points = np.flatnonzero(core)
+        self._columns = self._points % patch.shape[1]
+        self._shades = shade.take(self._points).astype(np.int16)
+        self._reliefs = self.relief.take(self._points)
+        self._blank = cv2.dilate(ink.view(np.uint8), np.ones((3, 3), np.uint8)) == 0
+        self._glyph_width = max(3, min(patch.shape[1], round(0.6 * line_height)))
+        per_glyph = self._per_glyph(np.count_nonzero(core, axis=0))
+        self._glyph_ink = max(12.0, float(np.median(per_glyph[per_glyph > 0]))) if core.any() else 12.0
+        self._probe = np.unravel_index(self._points[:: 1 + self._points.size // PROBE_POINTS], patch.shape)
+
+    @property
+    def look(self) -> Look:
+        return Look(self._level if self.light else 255 - self._level, self._contrast)
+
+    @property
+    def size(self) -> int:
+        return self._points.size
+
+    def probe(self, patch: Pixels) -> Pixels:
+        """A few stroke pixels: a far cheaper sign of change than `compare`."""
+        return patch[self._probe]
+
+    def relief_of(self, patch: Pixels) -> Pixels:
+        return cv2.morphologyEx(patch, cv2.MORPH_TOPHAT if self.light else cv2.MORPH_BLACKHAT, self._kernel)
+
+    def ink_in(self, patch: Pixels) -> Pixels:
+        """A mask of the strokes that look like this line's, in a patch of any size."""
+        return self._ink(self._shade(patch), self.relief_of(patch))
+
+    def compare(self, patch: Pixels, *, loosely: bool = False) -> Difference:
+        """`loosely` forgives a shift by part of a pixel."""
+        shade, relief = self._shade(patch), self.relief_of(patch)
+        gained = self._ink(shade, relief) & self._blank
+        if loosely:
+            shade, relief = (cv2.dilate(values, np.ones((2, 2), np.uint8)) for values in (shade, relief))
+        reliefs = relief.take(self._points)
+        # Recoloured ink keeps its relief; ink before a changed picture keeps its shade.
+        same_shade = np.abs(shade.take(self._points) - self._shades) < SAME_SHADE * self._contrast
+        visible = reliefs > max(LEAST_RELIEF, 0.12 * self._contrast)
+        return Difference(~((reliefs > KEPT_RELIEF * self._reliefs) | (same_shade & visible)), gained)
+
+    def local_change(self, difference: Difference) -> tuple[float, float]:
+        """The most ink lost, and the most gained, within one glyph's width, as shares of a glyph."""
+        lost = np.bincount(self._columns[difference.lost], minlength=difference.gained.shape[1])
+        gained = np.count_nonzero(difference.gained, axis=0)
+        most_lost, most_gained = (self._per_glyph(columns).max() / self._glyph_ink for columns in (lost, gained))
+        return most_lost, most_gained
+
+    def brightening(self, patch: Pixels) -> float:
+        """How much further the ink has gone toward its own extreme, as a share of its contrast."""
+        return float(np.mean(self._shade(patch).take(self._points) - self._shades)) / self._contrast
+
+    def is_drowned(self, patch: Pixels) -> bool:
+        """Whether the whole patch has the ink's shade, so that the line could be there unseen."""
+        return bool(np.mean(self._shade(patch) > self._level - SAME_SHADE * self._contrast) > 0.9)
+
+    def _per_glyph(self, columns: Pixels) -> Pixels:
+        return np.convolve(columns, np.ones(self._glyph_width, np.int64), "valid")
+
+    def _shade(self, patch: Pixels) -> Pixels:
+        """The patch with its ink light."""
+        return np.ascontiguousarray(patch) if self.light else ~patch
+
+    def _ink(self, shade: Pixels, relief: Pixels) -> Pixels:
+        return (relief > self._contrast // 2) & (shade > int(self._level - 0.3 * self._contrast))
+
+    def _ink_is_light(self, patch: Pixels) -> bool:
+        """Ink is enclosed, while the gaps between strokes open onto the ground."""
+        weights = []
+        for shade in (patch, ~patch):
+            relief = cv2.morphologyEx(shade, cv2.MORPH_TOPHAT, self._kernel)
+            level, contrast = _ink_shade(shade, relief)
+            weights.append(relief[_enclosed(shade > level - 0.4 * contrast)].sum())
+        # An outline is enclosed too, and most outlined text is light.
+        return bool(weights[0] >= 0.45 * weights[1])
+
+
+def _ink_shade(shade: Pixels, relief: Pixels) -> tuple[int, int]:
+    """The level and the contrast of the strokes that stand out most."""
+    strong = cv2.threshold(relief, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1].view(bool)
+    if not strong.any():
+        return 255, LEAST_RELIEF
+    level, contrast = np.quantile([shade[strong], relief[strong]], 0.75, axis=1)
+    return int(level), max(LEAST_RELIEF, int(contrast))
+
+
+def _enclosed(mask: Pixels) -> Pixels:
+    """The parts of `mask` that do not reach the border."""
+    framed = cv2.copyMakeBorder(mask.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(1,))
+    cv2.floodFill(framed, None, (0, 0), (0,))
+    return framed[1:-1, 1:-1] > 0

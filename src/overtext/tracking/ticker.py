@@ -1,0 +1,123 @@
+"""Following a ticker: what scrolls past is pasted into one long strip, to be read once."""
+
+import cv2
+import numpy as np
+
+from overtext.geometry import Box, enclose
+from overtext.media import Pixels
+from overtext.tracking.history import Moment
+from overtext.tracking.motion import best_match
+from overtext.tracking.strokes import Strokes
+
+STEP_SECONDS = 0.24
+"""Often enough that the next position is easy to predict."""
+LEAST_LIKENESS = 0.55
+EMPTY_SECONDS = 3.0
+"""A band that stays empty for this long has ended."""
+
+
+class Ticker:
+    def __init__(self, box: Box, speed: float, before: Moment, now: Moment) -> None:
+        """`speed` is in pixels a second, negative for text that runs to the left."""
+        self.box, self.speed = box, speed
+        self.start = self.seen = self._inked = now.time
+        self.end: float | None = None
+        self.margin = max(4, box.height // 4)
+        self.strokes = Strokes(now.crop(box.grow(4, 4)), box.height)
+        self.box = self._moving_part(before, now)
+        self._view = self._band(now)
+        self._pieces = [self._view[:, : -self._inset]]
+        self._entered = [(self._pieces[0].shape[1], now.time)]
+
+    def carries(self, box: Box, speed: float) -> bool:
+        """Whether a moving line is a part of this ticker."""
+        in_band = self.box.shared_rows(box) > 0.6 * min(self.box.height, box.height)
+        return in_band and abs(speed - self.speed) < 0.3 * abs(self.speed)
+
+    def widen(self, box: Box, now: Moment) -> None:
+        """Take in more of the band, where its text has now been seen too."""
+        self.follow(now, at_once=True)
+        old, both = self.box, enclose([self.box, box])
+        self.box = old._replace(left=both.left, right=both.right)
+        behind, ahead = old.left - both.left, both.right - old.right
+        if self.speed > 0:
+            behind, ahead = ahead, behind
+        self._view = self._band(now)
+        unseen = behind - (self._entered[-1][0] + self._inset - old.width)
+        if unseen > 0:
+            self._pieces.insert(0, self._view[:, :unseen])
+            self._entered = [(length + unseen, time) for length, time in self._entered]
+        self._paste(ahead, now.time)
+
+    def follow(self, now: Moment, *, at_once: bool = False) -> None:
+        elapsed = now.time - self.seen
+        if elapsed <= 0 or (elapsed < STEP_SECONDS and not at_once):
+            return
+        view = self._band(now)
+        shift = self._shift_to(view, round(abs(self.speed) * elapsed))
+        if np.count_nonzero(self.strokes.ink_in(view)) > self.box.height:
+            self._inked = now.time
+        if shift is None or now.time - self._inked > EMPTY_SECONDS:
+            self.end = now.time
+            return
+        self.speed = float(np.copysign(0.7 * abs(self.speed) + 0.3 * shift / elapsed, self.speed))
+        self._view, self.seen = view, now.time
+        self._paste(shift, now.time)
+
+    def strip(self) -> Pixels:
+        """All that has scrolled past, the right way round, with `margin` rows above and below."""
+        strip = np.hstack([*self._pieces, self._view[:, -self._inset :]])
+        return np.ascontiguousarray(strip[:, ::-1]) if self.speed > 0 else strip
+
+    def on_screen(self, left: float, right: float) -> tuple[float, float]:
+        """When the columns of the strip from `left` to `right` came in, and when they had gone."""
+        lengths, times = zip(*self._entered, strict=True)
+        if self.speed > 0:
+            left, right = (lengths[-1] + self._inset - column for column in (right, left))
+        came, went = np.interp([left - self._inset, right + self.box.width - self._inset], lengths, times)
+        return float(came), float(went if went < times[-1] else self.end or went)
+
+    @property
+    def _inset(self) -> int:
+        """Text often fades in at the very edge, so it is copied from a little further on."""
+        return max(1, min(2 * self.box.height, self.box.width // 4))
+
+    def _paste(self, columns: int, time: float) -> None:
+        if columns:
+            self._pieces.append(self._view[:, -self._inset - columns : -self._inset].copy())
+            self._entered.append((self._entered[-1][0] + self._pieces[-1].shape[1], time))
+
+    def _shift_to(self, view: Pixels, expected: int) -> int | None:
+        reach = 3 + expected // 3
+        if expected + 2 * reach > view.shape[1] // 2:
+            return None
+        pattern = self._view[:, expected + reach : -reach]
+        if np.count_nonzero(self.strokes.ink_in(pattern)) < 2 * self.box.height:
+            return expected
+        surroundings = view[:, : pattern.shape[1] + 2 * reach]
+        match = best_match(*map(self.strokes.relief_of, (pattern, surroundings)))
+        shift = expected - match.dx
+        return shift if match.likeness > LEAST_LIKENESS and shift > 0 else None
+
+    def _band(self, moment: Moment) -> Pixels:
+        """Mirrored if need be, so that text always runs to the left."""
+        band = moment.crop(self.box.grow(0, self.margin))
+        if moment.frame.interlaced:
+            # The two fields show moving text in two places.
+            band = cv2.resize(band[::2], band.shape[::-1], interpolation=cv2.INTER_CUBIC)
+        return band[:, :: -1 if self.speed > 0 else 1].copy()
+
+    def _moving_part(self, before: Moment, now: Moment) -> Box:
+        """Without a fixed label or clock that the detector took for a part of the line."""
+        moved = self.box.shift(-round(self.speed * (now.time - before.time)), 0)
+        ink = self.strokes.ink_in(now.crop(self.box))
+        window = np.ones(min(2 * self.box.height, self.box.width))
+        in_place, shifted = (
+            np.convolve((ink & self.strokes.ink_in(before.crop(box))).sum(axis=0), window, "same")
+            for box in (self.box, moved)
+        )
+        runs = np.flatnonzero(np.diff(in_place <= 1.1 * shifted + 2, prepend=False, append=False)).reshape(-1, 2)
+        left, right = max(runs.tolist(), key=lambda run: run[1] - run[0], default=(0, 0))
+        if right - left < self.box.width // 4:
+            return self.box
+        return self.box._replace(left=self.box.left + left, right=self.box.left + right)
