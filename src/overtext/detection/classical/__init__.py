@@ -1,0 +1,1 @@
+"""What the two papers' methods share: morphology, profiles, wavelets, co-occurrence and the cascade."""

@@ -1,0 +1,65 @@
+"""The outline of both methods: propose blocks cheaply, verify them by texture, join what is left."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import cv2
+import numpy as np
+
+from overtext.detection.classical.classifier import Classifier
+from overtext.detection.classical.joining import join
+from overtext.detection.classical.model_file import read_model, shipped_model
+from overtext.detection.classical.stages import Stage
+from overtext.geometry import Box
+from overtext.media import Pixels
+from overtext.options import Method
+from overtext.results import Line
+
+CONFIDENCE_SLOPE = 3.0
+"""Of the logistic curve from margin to confidence: a margin of 0 gives 0.5, and of 1 gives 0.95."""
+
+
+@dataclass(frozen=True)
+class Candidates:
+    boxes: list[Box]
+    features: Pixels
+    """A row for each box."""
+
+
+class Cascade(ABC):
+    method: ClassVar[Method]
+    classifier_type: ClassVar[type[Classifier]]
+    least_margin: ClassVar[float]
+    """The papers accept from 0. Repeated thresholding gives a line several chances, and a false alarm too."""
+
+    def __init__(self, *, model: Path | None = None, as_published: bool = False) -> None:
+        path = model or shipped_model(self.method, as_published=as_published)
+        arrays = read_model(path, self.classifier_type.SHAPES, self.method, as_published=as_published)
+        self.classifier = self.classifier_type(**arrays)
+        self.as_published = as_published
+
+    @staticmethod
+    @abstractmethod
+    def propose(
+        image: Pixels, *, as_published: bool, scale: float | None = None, stages: list[Stage] | None = None
+    ) -> Candidates:
+        """Every step before the classifier. What each step saw is added to `stages`."""
+
+    def detect(self, image: Pixels, *, scale: float | None = None) -> list[Line]:
+        accepted, _ = self.verify(self.propose(image, as_published=self.as_published, scale=scale))
+        return self.finish(image, accepted)
+
+    def verify(self, candidates: Candidates) -> tuple[list[Line], list[Line]]:
+        """The accepted blocks and the rejected ones, each with its confidence."""
+        if not candidates.boxes:
+            return [], []
+        margins = self.classifier.margins(candidates.features) - (0 if self.as_published else self.least_margin)
+        confidences = (1 + np.tanh(CONFIDENCE_SLOPE / 2 * margins)) / 2
+        blocks = list(map(Line, candidates.boxes, confidences.tolist()))
+        return [b for b in blocks if b.confidence > 0.5], [b for b in blocks if b.confidence <= 0.5]
+
+    def finish(self, image: Pixels, accepted: list[Line]) -> list[Line]:
+        """One box for each line."""
+        return join(accepted)

@@ -1,0 +1,47 @@
+"""Connected blocks, and cutting them by projection profiles."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from overtext.geometry import Box
+from overtext.media import Pixels
+
+
+def connected_blocks(mask: Pixels, *, min_width: int, min_height: int) -> Iterator[tuple[Box, Pixels]]:
+    """Each 4-connected block that is large enough: its box, and which pixels of the box belong to it."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=4)
+    large = (stats[1:, cv2.CC_STAT_WIDTH] >= min_width) & (stats[1:, cv2.CC_STAT_HEIGHT] >= min_height)
+    for label in (np.flatnonzero(large) + 1).tolist():
+        left, top, width, height, _ = stats[label].tolist()
+        box = Box(left, top, left + width, top + height)
+        yield box, labels[box.slices] == label
+
+
+def row_runs(edges: Pixels, share: float) -> list[tuple[int, int]]:
+    """The stretches of rows whose sum is over `share` of the largest, as (start, stop)."""
+    return runs(_profile(edges, 1), share)
+
+
+def column_runs(edges: Pixels, share: float, *, bridge: int) -> list[tuple[int, int]]:
+    """As `row_runs`, across. Gaps of up to `bridge` columns do not end a stretch."""
+    return runs(_profile(edges, 0), share, bridge=bridge)
+
+
+def runs(profile: list[int], share: float, *, bridge: int = 0) -> list[tuple[int, int]]:
+    # Profiles are short: a plain loop beats the half-dozen NumPy calls that would replace it.
+    level = share * max(profile)
+    found: list[tuple[int, int]] = []
+    start = stop = -bridge - 1
+    for index, value in enumerate(profile):
+        if value > level:
+            if index - stop > bridge:
+                found.append((start, stop))
+                start = index
+            stop = index + 1
+    return [*found, (start, stop)][1:]
+
+
+def _profile(edges: Pixels, axis: int) -> list[int]:
+    return cv2.reduce(edges, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel().tolist()
