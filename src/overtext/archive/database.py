@@ -1,0 +1,166 @@
+"""The index file: where it lives, its schema, and opening it without harming any other file."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from overtext.errors import InputError, OutputError
+
+APPLICATION_ID = int.from_bytes(b"OvTx")
+SCHEMA_VERSION = 1
+LOCK_WAIT_SECONDS = 60
+"""A writer holds the lock while it stores one file, which takes well under a second."""
+
+# `files`, `scans` and `corrections` are the record. The other tables can be worked out from them.
+SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {SCHEMA_VERSION};
+
+CREATE TABLE IF NOT EXISTS files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    path BLOB NOT NULL,                     -- absolute, as the system's bytes, which need not be UTF-8
+    replaced INTEGER NOT NULL DEFAULT 0,    -- another file has taken this path
+    size INTEGER NOT NULL,
+    modified_ns INTEGER NOT NULL,
+    sha256 TEXT,                            -- null if the file changed while it was scanned
+    options TEXT NOT NULL,                  -- JSON: the options that were not at their defaults
+    scanned_by TEXT NOT NULL,               -- Overtext's version
+    scanned_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    revision INTEGER NOT NULL DEFAULT 1,    -- counts scans; line numbers hold for one revision
+    picture INTEGER NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    duration REAL NOT NULL,
+    partial INTEGER NOT NULL,               -- damaged, or narrowed by an option
+    line_count INTEGER NOT NULL DEFAULT 0,
+    doubtful_count INTEGER NOT NULL DEFAULT 0,
+    corrected_count INTEGER NOT NULL DEFAULT 0
+);
+CREATE UNIQUE INDEX IF NOT EXISTS files_by_path ON files (path) WHERE NOT replaced;
+CREATE INDEX IF NOT EXISTS files_by_size ON files (size);
+
+CREATE TABLE IF NOT EXISTS scans (
+    file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+    scan TEXT NOT NULL                      -- JSON: the machine's tracks, untouched
+);
+
+CREATE TABLE IF NOT EXISTS corrections (
+    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+    number INTEGER NOT NULL,                -- the line it applies to in this revision
+    anchor TEXT NOT NULL,                   -- JSON: the machine's line that was corrected
+    correction TEXT NOT NULL,               -- JSON: what the user changed
+    found INTEGER NOT NULL,                 -- the latest scan has this line
+    PRIMARY KEY (file, number)
+) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS lines (
+    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    reading TEXT NOT NULL,                  -- JSON: a cue, or a track that is in no cue
+    search_key INTEGER,                     -- its row in `terms`, if it is searchable
+    PRIMARY KEY (file, number)
+) WITHOUT ROWID;
+
+CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (
+    words, tokenize = 'ascii', prefix = '1 2 3', columnsize = 0
+);
+
+CREATE TABLE IF NOT EXISTS vocabulary (     -- every spelled word, for --fuzzy
+    length INTEGER NOT NULL,
+    shape TEXT NOT NULL,
+    word TEXT NOT NULL,
+    uses INTEGER NOT NULL,
+    PRIMARY KEY (length, shape, word)
+) WITHOUT ROWID;
+"""
+
+
+def locate(db: str | os.PathLike[str] | None) -> Path:
+    """The named index, else that of OVERTEXT_DB, else the one in the user's data folder."""
+    named = db or os.environ.get("OVERTEXT_DB")
+    return Path(named) if named else platformdirs.user_data_path("overtext", appauthor=False) / "index.db"
+
+
+@contextmanager
+def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]:
+    """Open an index. Anything else at `path` is refused before a byte of it changes."""
+    try:
+        is_new = not path.exists() or (path.is_file() and path.stat().st_size == 0)
+        if is_new and not create:
+            raise InputError(f"{path}: there is no index here yet; make one with `overtext index`")
+        if is_new:
+            _create(path)
+        else:
+            _check_application(path)
+        with closing(_open(path, "immutable=1" if _is_frozen(path) else "mode=rw")) as connection:
+            _check_version(connection, path)
+            connection.execute("PRAGMA foreign_keys = ON")
+            if create:
+                # With a write-ahead log, searches go on while files are being stored.
+                connection.execute("PRAGMA journal_mode = WAL")
+            yield connection
+    except sqlite3.ProgrammingError:
+        raise
+    except sqlite3.DatabaseError as error:
+        failure = OutputError if create else InputError
+        raise failure(f"{path}: the index cannot be used: {error}") from error
+    except PermissionError as error:
+        raise InputError(f"{error.filename}: {error.strerror}") from error
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection, *, write: bool) -> Iterator[None]:
+    """One consistent view of the index; when writing, all of the changes or none."""
+    if connection.in_transaction:
+        yield
+        return
+    connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+    with connection:
+        yield
+
+
+def _open(path: Path, mode: str) -> sqlite3.Connection:
+    uri = f"{path.absolute().as_uri()}?{mode}"
+    return sqlite3.connect(uri, uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
+
+
+def _create(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"{path}: its folder cannot be made: {error.strerror}") from error
+    with closing(_open(path, "mode=rwc")) as connection:
+        connection.executescript(f"BEGIN IMMEDIATE; {SCHEMA} COMMIT;")
+
+
+def _is_frozen(path: Path) -> bool:
+    """On a read-only drive SQLite cannot make its side files, so it must be told to do without."""
+    return not os.access(path.resolve().parent, os.W_OK) and not Path(f"{path.resolve()}-wal").exists()
+
+
+def _check_application(path: Path) -> None:
+    if not path.is_file():
+        raise InputError(f"{path}: not an Overtext index; --db names a file")
+    # An ordinary connection would fold another program's log into its file on closing.
+    with closing(_open(path, "immutable=1")) as connection:
+        try:
+            # Reads the header even while a writer is making the file longer.
+            connection.execute("PRAGMA writable_schema = ON")
+            (application,) = connection.execute("PRAGMA application_id").fetchone()
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"{path}: not an Overtext index: {error}") from error
+    if application != APPLICATION_ID:
+        raise InputError(f"{path}: not an Overtext index, but another program's SQLite database")
+
+
+def _check_version(connection: sqlite3.Connection, path: Path) -> None:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if version > SCHEMA_VERSION:
+        raise InputError(
+            f"{path}: this index has version {version}, newer than the version {SCHEMA_VERSION} "
+            "that this Overtext knows; upgrade Overtext"
+        )

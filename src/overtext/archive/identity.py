@@ -1,0 +1,60 @@
+"""Telling whether a file, and the way it was scanned, are still what the index holds."""
+
+import hashlib
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from overtext.errors import InputError
+from overtext.options import Options
+
+
+class Stamp(NamedTuple):
+    """What changes when a file is written, and is quick to ask for."""
+
+    size: int
+    modified_ns: int
+
+
+class Origin(NamedTuple):
+    """The file that a scan was made from."""
+
+    path: Path
+    stamp: Stamp
+    sha256: str | None
+    options: str
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """None when no file can be reached there."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return Stamp(status.st_size, status.st_mtime_ns) if path.is_file() else None
+
+
+def digest_of(path: Path) -> str:
+    """Of the whole content: that costs little beside a scan, and samples would miss an edit in place."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def describe(options: Options) -> str:
+    """Only what was chosen, so that an option added by a later release leaves old entries current."""
+    defaults = asdict(Options())
+    chosen = {name: value for name, value in asdict(options).items() if value != defaults[name]}
+    if options.model:
+        chosen["model"] = digest_of(options.model)
+    if options.models:
+        chosen["models"] = options.models.resolve().as_uri()
+    return msgspec.json.encode(chosen, order="sorted").decode()
+
+
+def is_narrowed(options: Options) -> bool:
+    return options.start > 0 or options.end is not None or options.region is not None

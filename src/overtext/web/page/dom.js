@@ -1,0 +1,94 @@
+// Building the page. Strings only ever become text nodes, so nothing in them can act as markup.
+
+export const ROLES = ["subtitle", "caption", "ticker", "watermark", "scene"];
+const TOAST_MILLISECONDS = { note: 2500, error: 8000 };
+
+/** An element from "tag.class.class", its properties, and its children. Empty children are left out. */
+export function h(name, properties = {}, ...children) {
+  const [tag, ...classes] = name.split(".");
+  const element = Object.assign(document.createElement(tag), properties);
+  element.classList.add(...classes);
+  return fill(element, ...children);
+}
+
+export function fill(element, ...children) {
+  if (children.length) element.replaceChildren(...children.flat().filter(Boolean));
+  return element;
+}
+
+export function key(name) {
+  return h("kbd", {}, name);
+}
+
+export function badge(kind, text, title = "") {
+  return h(`span.badge.${kind}`, { title }, text);
+}
+
+export function emptyState(title, ...explanation) {
+  return h("div.empty", {}, h("h2", {}, title), h("p", {}, ...explanation));
+}
+
+/** A row of buttons of which one is pressed. `choices` holds [value, label] pairs. */
+export function chooser(label, choices, chosen, onChoose) {
+  const buttons = choices.map(([value, text]) =>
+    h("button", { type: "button", ariaPressed: value === chosen, onclick: () => onChoose(value) }, text),
+  );
+  return h("div.chooser", { role: "group", ariaLabel: label }, buttons);
+}
+
+/** Puts an element over a box of a file's picture, whatever size that is shown at. */
+export function place(element, [left, top, right, bottom], { width, height }) {
+  const percent = (part, whole) => `${(100 * part) / whole}%`;
+  Object.assign(element.style, {
+    left: percent(left, width),
+    top: percent(top, height),
+    width: percent(right - left, width),
+    height: percent(bottom - top, height),
+  });
+  return element;
+}
+
+let toastTimer;
+export function toast(message, kind = "note") {
+  const element = fill(document.getElementById("toast"), message);
+  element.className = `showing ${kind}`;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => element.classList.remove("showing"), TOAST_MILLISECONDS[kind]);
+}
+
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function capital(word) {
+  return word[0].toUpperCase() + word.slice(1);
+}
+
+/** Seconds as 1:02 or 1:01:02, with the given number of decimals. */
+export function clock(seconds, decimals = 0) {
+  const time = decimals ? Number(seconds.toFixed(decimals)) : Math.floor(seconds);
+  const [hours, minutes] = [Math.floor(time / 3600), Math.floor(time / 60) % 60];
+  const rest = (time % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, "0");
+  return hours ? `${hours}:${String(minutes).padStart(2, "0")}:${rest}` : `${minutes}:${rest}`;
+}
+
+/** The reverse of `clock`; NaN for anything else. */
+export function parseClock(text) {
+  if (!/^(\d+:){0,2}\d+([.,]\d*)?$/.test(text.trim())) return NaN;
+  const parts = text.replace(",", ".").split(":");
+  return parts.reduce((total, part) => total * 60 + Number(part), 0);
+}
+
+/** Calls `more` whenever the returned element comes near the screen. */
+export function sentinel(more, root = null) {
+  const element = h("div.sentinel");
+  const watcher = new IntersectionObserver(
+    (changes) => changes.at(-1).isIntersecting && more(),
+    { root, rootMargin: "600px" },
+  );
+  element.rearm = () => {
+    watcher.unobserve(element);
+    watcher.observe(element);
+  };
+  return element;
+}
