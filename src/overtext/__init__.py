@@ -10,7 +10,7 @@ from overtext.options import Method, Options
 from overtext.results import Cue, Line, Picture, Role, Scan, Span, Subtitles, Track, Waypoint
 
 if TYPE_CHECKING:
-    from overtext.api import scan, scan_many, subtitles
+    from overtext.api import detect, scan, scan_many, subtitles
     from overtext.export.saved_scan import load_scan
     from overtext.export.saving import save
 
@@ -32,6 +32,7 @@ __all__ = [
     "Track",
     "UsageError",
     "Waypoint",
+    "detect",
     "load_scan",
     "save",
     "scan",

@@ -8,7 +8,7 @@ from typing import Any
 from overtext.errors import InputError, OvertextError, UsageError
 from overtext.geometry import Box
 from overtext.options import Method, Options
-from overtext.results import Role, Scan, Subtitles
+from overtext.results import Picture, Role, Scan, Subtitles
 
 # Each verb imports its own machinery, so that none pays for another's libraries.
 
@@ -81,6 +81,15 @@ def subtitles(
     if source.engine is None and source.tracks and not any(track.text for track in source.tracks):
         raise InputError(f"{source.source}: was scanned with --no-read, so there is no text for subtitles")
     return make_subtitles(source, roles=wanted, keep=keep)
+
+
+def detect(image: AnyPath, **options: Any) -> Picture:
+    """The lines of text in a picture file, from the top down."""
+    from overtext.jobs.pictures import scan_picture
+
+    if for_video := sorted({"start", "end", "region"} & options.keys()):
+        raise UsageError(f"{', '.join(for_video)} can only narrow the scan of a video")
+    return scan_picture(Path(image), _options(options))
 
 
 def _options(given: dict[str, Any]) -> Options:

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from overtext.cli import scan, subtitles
+from overtext.cli import detect, scan, subtitles
 from overtext.cli.messages import Warnings, complain
 from overtext.errors import OvertextError
 
@@ -42,6 +42,7 @@ def overtext(
 # Commands, in the order that help lists them.
 app.command()(scan.scan)
 app.command()(subtitles.subtitles)
+app.command()(detect.detect)
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from overtext.errors import InputError, UsageError
+from overtext.files import check_readable
 from overtext.media import Pixels
 from overtext.media.limits import check_pixels
 
@@ -21,9 +22,8 @@ IMAGE_SUFFIXES = frozenset(
 
 def read_image(path: Path) -> Pixels:
     """The picture as upright 8-bit BGR; of an animation or a file of pages, the first."""
+    check_readable(path)
     try:
-        if path.stat().st_size == 0:
-            raise InputError(f"{path}: the file is empty")
         with warnings.catch_warnings():
             # Pillow warns of odd metadata, and of sizes that our own limit judges.
             warnings.simplefilter("ignore")
@@ -40,12 +40,14 @@ def read_image(path: Path) -> Pixels:
         raise InputError(f"{path}: {cause}") from error
 
 
+def check_image_suffix(path: Path) -> None:
+    if path.suffix.lower() not in IMAGE_SUFFIXES:
+        raise UsageError(f"{path}: the suffix names no picture format; try .png or .jpg")
+
+
 def write_image(path: Path, pixels: Pixels) -> None:
     """Save grey or BGR pixels in the format that the suffix names."""
-    if path.suffix.lower() not in IMAGE_SUFFIXES:
-        raise UsageError(
-            f"{path.suffix or 'a name with no suffix'} names no picture format; try .png or .jpg"
-        )
+    check_image_suffix(path)
     rgb = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
     Image.fromarray(rgb).save(path, quality=92)
 

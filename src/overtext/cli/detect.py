@@ -1,0 +1,133 @@
+"""overtext detect"""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from overtext.cli import arguments
+from overtext.cli.destinations import STDOUT
+from overtext.cli.messages import complain, counted, harmless, say
+from overtext.errors import PARTIAL_EXIT_CODE, InputError, OvertextError, UsageError
+from overtext.options import Options
+from overtext.results import DOUBTFUL_BELOW, Picture
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    JSONL = "jsonl"
+
+
+def detect(
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="Pictures or folders.")],
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="FILE", help="One file (.json, .jsonl) for all the results."),
+    ] = None,
+    format: Annotated[
+        Format | None,
+        typer.Option(help="json is a list if there may be several. [default: by the suffix of -o, or table]"),
+    ] = None,
+    draw: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="Write the picture with its boxes: a file, or a folder."),
+    ] = None,
+    lang: arguments.LangOption = None,
+    models: arguments.ModelsOption = None,
+    no_read: arguments.NoReadOption = False,
+    method: arguments.MethodOption = Options.method,
+    as_published: arguments.AsPublishedOption = False,
+    model: arguments.ModelOption = None,
+    force: arguments.ForceOption = False,
+) -> None:
+    """List the lines of text in pictures: where and what."""
+    from overtext.cli.picture_run import PictureRun
+    from overtext.export.pictures import draw_lines, picture_json
+    from overtext.files import atomic_output, printable, write_text
+    from overtext.jobs.pictures import scan_pixels
+    from overtext.media.images import read_image, write_image
+
+    options = Options(method, as_published, model, not no_read, lang, models)
+    format = _chosen(format, output)
+    run = PictureRun(images, force=force)
+    file = run.claim(Path(output)) if output and output != STDOUT else None
+    drawings = run.pictures(draw, ".boxes.png") if draw else {}
+    documents: list[str] = []
+    failures: list[OvertextError] = []
+    for source in run.sources:
+        try:
+            image = read_image(source)
+        except InputError as error:
+            complain(error)
+            failures.append(error)
+            continue
+        picture = scan_pixels(image, printable(source), options)
+        if format == Format.TABLE:
+            _print_table(picture)
+        elif format == Format.JSONL and not file:
+            print(picture_json(picture), flush=True)
+        else:
+            documents.append(picture_json(picture))
+        if format == Format.TABLE or file or any(line.unreadable for line in picture.lines):
+            say(f"{source}: {_summary(picture)}")
+        if drawings:
+            with atomic_output(drawings[source], force=force) as partial:
+                write_image(partial, draw_lines(image, picture))
+            say(f"{source}: drawn as {drawings[source]}")
+    if documents:
+        text = (
+            "[" + ",\n ".join(documents) + "]"
+            if run.batch and format == Format.JSON
+            else "\n".join(documents)
+        )
+        if file:
+            write_text(file, text + "\n", force=force)
+        else:
+            print(text)
+    if failures:
+        raise typer.Exit(failures[0].exit_code if len(failures) == len(run.sources) else PARTIAL_EXIT_CODE)
+
+
+def _chosen(format: Format | None, output: str | None) -> Format:
+    if not output:
+        return format or Format.TABLE
+    named = format or (Format.JSON if output == STDOUT else Path(output).suffix.lower().removeprefix("."))
+    if named not in (Format.JSON, Format.JSONL):
+        raise UsageError(f"{output}: results are saved as json or jsonl; use that suffix, or --format")
+    return Format(named)
+
+
+def _summary(picture: Picture) -> str:
+    if not picture.lines:
+        return "no text found"
+    unreadable = sum(line.unreadable for line in picture.lines)
+    engine = f", read by {picture.engine}" if picture.engine else ""
+    hint = f" ({unreadable} in a script that needs --lang)" if unreadable else ""
+    return f"{counted(len(picture.lines), 'line')}{engine}{hint}"
+
+
+def _print_table(picture: Picture) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    if not picture.lines:
+        return
+    table = Table(title=Text(harmless(picture.source)), title_justify="left", box=None, pad_edge=False)
+    table.add_column("Box", no_wrap=True)
+    table.add_column("Conf.", justify="right", no_wrap=True)
+    table.add_column("Text", overflow="fold")
+    for line in picture.lines:
+        table.add_row(
+            Text(",".join(map(str, line.box)), "dim"),
+            Text(f"{line.confidence:.2f}", "red" if line.confidence < DOUBTFUL_BELOW else ""),
+            Text("(another script)" if line.unreadable else harmless(line.text or "")),
+        )
+    # In a pipe each line stays on one row, for grep.
+    console = Console(width=None if sys.stdout.isatty() else 10**6)
+    with console.capture() as capture:
+        console.print(table)
+    print("\n".join(row.rstrip() for row in capture.get().splitlines()), flush=True)

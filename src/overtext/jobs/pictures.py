@@ -1,0 +1,46 @@
+"""Finding and reading the lines of still pictures."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from overtext.detection import Detector, load_detector
+from overtext.files import printable
+from overtext.jobs.cores import available_cores
+from overtext.media import Pixels
+from overtext.media.images import read_image
+from overtext.options import Options
+from overtext.reading import Reader
+from overtext.reading.engines import load_reader
+from overtext.results import Line, Picture
+
+
+def scan_picture(path: Path, options: Options) -> Picture:
+    return scan_pixels(read_image(path), printable(path), options)
+
+
+def scan_pixels(image: Pixels, source: str, options: Options) -> Picture:
+    """The lines of an 8-bit BGR picture, from the top down."""
+    detector, reader = _engines(options)
+    lines = detector.detect(image)
+    height, width = image.shape[:2]
+    if reader is None:
+        return Picture(source, width, height, tuple(lines))
+    return Picture(source, width, height, tuple(_read(lines, image, reader)), reader.engine)
+
+
+@lru_cache(maxsize=2)
+def _engines(options: Options) -> tuple[Detector, Reader | None]:
+    threads = available_cores()
+    reader = load_reader(options, threads=threads) if options.read else None
+    return load_detector(options, threads=threads), reader
+
+
+def _read(lines: list[Line], image: Pixels, reader: Reader) -> Iterator[Line]:
+    for line in lines:
+        reading = reader.read([image], line.box, line.quad)
+        if reading.unreadable:
+            yield replace(line, unreadable=True)
+        elif reading.text:
+            yield replace(line, text=reading.text, confidence=round(reading.confidence, 4))
