@@ -128,10 +128,8 @@ def build(db: Path, lines: int) -> None:
                 Entry(Reading(3.0 * n, 3.0 * n + 2, box, role, 0.99, next(texts)))
                 for n, role in enumerate(roles)
             ]
-            origin = Origin(Path(f"/archive/{video % 10}/video-{video:05}.mp4"), Stamp(video, 0), None, "{}")
-            store.save(
-                origin, Scan("", 1280, 720, 3.0 * LINES_PER_VIDEO, ()), entries, picture=False, partial=False
-            )
+            origin = Origin(Path(f"/archive/{video % 10}/video-{video:05}.mp4"), Stamp(video, 0), None, {})
+            store.save(origin, Scan("", 1280, 720, 3.0 * LINES_PER_VIDEO, ()), entries)
 
 
 def report(name: str, query: str, run: Callable[[], int]) -> None:

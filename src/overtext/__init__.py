@@ -10,13 +10,18 @@ from overtext.options import Method, Options
 from overtext.results import Cue, Line, Picture, Role, Scan, Span, Subtitles, Track, Waypoint
 
 if TYPE_CHECKING:
-    from overtext.api import detect, scan, scan_many, subtitles
+    from overtext.api import detect, index, scan, scan_many, subtitles
+    from overtext.archive.exporting import indexed_subtitles
+    from overtext.archive.forgetting import forget
+    from overtext.archive.searching import Hit, search
     from overtext.export.saved_scan import load_scan
     from overtext.export.saving import save
+    from overtext.web.server import serve
 
 __all__ = [
     "Box",
     "Cue",
+    "Hit",
     "InputError",
     "Line",
     "Method",
@@ -33,14 +38,27 @@ __all__ = [
     "UsageError",
     "Waypoint",
     "detect",
+    "forget",
+    "index",
+    "indexed_subtitles",
     "load_scan",
     "save",
     "scan",
     "scan_many",
+    "search",
+    "serve",
     "subtitles",
 ]
 
-_HOMES = {"load_scan": "overtext.export.saved_scan", "save": "overtext.export.saving"}
+_HOMES = {
+    "Hit": "overtext.archive.searching",
+    "forget": "overtext.archive.forgetting",
+    "indexed_subtitles": "overtext.archive.exporting",
+    "search": "overtext.archive.searching",
+    "serve": "overtext.web.server",
+    "load_scan": "overtext.export.saved_scan",
+    "save": "overtext.export.saving",
+}
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())
 

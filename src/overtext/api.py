@@ -3,12 +3,15 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from overtext.errors import InputError, OvertextError, UsageError
 from overtext.geometry import Box
 from overtext.options import Method, Options
 from overtext.results import Picture, Role, Scan, Subtitles
+
+if TYPE_CHECKING:
+    from overtext.archive.indexing import Indexed
 
 # Each verb imports its own machinery, so that none pays for another's libraries.
 
@@ -90,6 +93,27 @@ def detect(image: AnyPath, **options: Any) -> Picture:
     if for_video := sorted({"start", "end", "region"} & options.keys()):
         raise UsageError(f"{', '.join(for_video)} can only narrow the scan of a video")
     return scan_picture(Path(image), _options(options))
+
+
+def index(
+    paths: AnyPath | Iterable[AnyPath],
+    *,
+    db: AnyPath | None = None,
+    rescan: bool = False,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> tuple["Indexed", ...]:
+    """Add videos, pictures and folders to the index. A file that fails is returned with its error."""
+    from overtext.archive.database import locate
+    from overtext.archive.indexing import find_sources, index_files
+
+    files = find_sources([Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths)))
+    chosen = _options(options)
+    return tuple(
+        index_files(locate(db), files, chosen, rescan=rescan, jobs=jobs, cluster=cluster, progress=progress)
+    )
 
 
 def _options(given: dict[str, Any]) -> Options:

@@ -78,12 +78,14 @@ def resized(entry: Entry, across: float, down: float) -> Entry:
     return replace(entry, reading=resize(entry.reading), anchor=entry.anchor and resize(entry.anchor))
 
 
-def is_another_video(before: Sequence[Entry], readings: Sequence[Reading]) -> bool:
-    """Both have text, and next to none of it is shared."""
+def is_another_video(before: Sequence[Entry], readings: Sequence[Reading], carried: Sequence[Entry]) -> bool:
+    """Next to none of the text is shared; where there is little text, no corrected line was found either."""
     old = {entry.reading.text for entry in before} - {None}
     new = {reading.text for reading in readings} - {None}
     fewer = min(len(old), len(new))
-    return fewer >= LINES_TO_TELL_VIDEOS_APART and len(old & new) <= SHARED_BY_OTHER_VIDEOS * fewer
+    if fewer < LINES_TO_TELL_VIDEOS_APART and any(entry.correction and entry.found for entry in carried):
+        return False
+    return len(old & new) <= SHARED_BY_OTHER_VIDEOS * fewer
 
 
 def _landmarks(before: Sequence[Entry], readings: Sequence[Reading]) -> list[Landmark]:

@@ -1,4 +1,9 @@
-"""The index file: where it lives, its schema, and opening it without harming any other file."""
+"""The index file: where it lives, its schema, and opening it without harming any other file.
+
+Every later release must open what this one wrote. The tables, the JSON in them (`entries`), the words
+(`words`) and their keys (`terms`) are all part of the format: changing any takes a new SCHEMA_VERSION
+and an upgrade of older files.
+"""
 
 import os
 import sqlite3
@@ -15,7 +20,7 @@ SCHEMA_VERSION = 1
 LOCK_WAIT_SECONDS = 60
 """A writer holds the lock while it stores one file, which takes well under a second."""
 
-# `files`, `scans` and `corrections` are the record. The other tables can be worked out from them.
+# `terms`, `vocabulary`, `search_key` and the counts can be worked out again from the rest.
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {SCHEMA_VERSION};
@@ -23,11 +28,11 @@ PRAGMA user_version = {SCHEMA_VERSION};
 CREATE TABLE IF NOT EXISTS files (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     path BLOB NOT NULL,                     -- absolute, as the system's bytes, which need not be UTF-8
-    replaced INTEGER NOT NULL DEFAULT 0,    -- another file has taken this path
+    replaced INTEGER NOT NULL DEFAULT 0,    -- its path holds another file; kept for its corrections
     size INTEGER NOT NULL,
     modified_ns INTEGER NOT NULL,
     sha256 TEXT,                            -- null if the file changed while it was scanned
-    options TEXT NOT NULL,                  -- JSON: the options that were not at their defaults
+    options TEXT NOT NULL,                  -- JSON: the options that were chosen
     scanned_by TEXT NOT NULL,               -- Overtext's version
     scanned_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
     revision INTEGER NOT NULL DEFAULT 1,    -- counts scans; line numbers hold for one revision
@@ -35,7 +40,7 @@ CREATE TABLE IF NOT EXISTS files (
     width INTEGER NOT NULL,
     height INTEGER NOT NULL,
     duration REAL NOT NULL,
-    partial INTEGER NOT NULL,               -- damaged, or narrowed by an option
+    partial INTEGER NOT NULL,               -- some of its time could not be decoded
     line_count INTEGER NOT NULL DEFAULT 0,
     doubtful_count INTEGER NOT NULL DEFAULT 0,
     corrected_count INTEGER NOT NULL DEFAULT 0
@@ -45,7 +50,7 @@ CREATE INDEX IF NOT EXISTS files_by_size ON files (size);
 
 CREATE TABLE IF NOT EXISTS scans (
     file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
-    scan TEXT NOT NULL                      -- JSON: the machine's tracks, untouched
+    scan TEXT NOT NULL                      -- JSON: a saved scan, never touched by corrections
 );
 
 CREATE TABLE IF NOT EXISTS corrections (
@@ -53,7 +58,6 @@ CREATE TABLE IF NOT EXISTS corrections (
     number INTEGER NOT NULL,                -- the line it applies to in this revision
     anchor TEXT NOT NULL,                   -- JSON: the machine's line that was corrected
     correction TEXT NOT NULL,               -- JSON: what the user changed
-    found INTEGER NOT NULL,                 -- the latest scan has this line
     PRIMARY KEY (file, number)
 ) WITHOUT ROWID;
 
@@ -61,6 +65,7 @@ CREATE TABLE IF NOT EXISTS lines (
     file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
     number INTEGER NOT NULL,
     reading TEXT NOT NULL,                  -- JSON: a cue, or a track that is in no cue
+    found INTEGER NOT NULL,                 -- false if only an earlier scan had it
     search_key INTEGER,                     -- its row in `terms`, if it is searchable
     PRIMARY KEY (file, number)
 ) WITHOUT ROWID;
@@ -82,7 +87,7 @@ CREATE TABLE IF NOT EXISTS vocabulary (     -- every spelled word, for --fuzzy
 def locate(db: str | os.PathLike[str] | None) -> Path:
     """The named index, else that of OVERTEXT_DB, else the one in the user's data folder."""
     named = db or os.environ.get("OVERTEXT_DB")
-    return Path(named) if named else platformdirs.user_data_path("overtext", appauthor=False) / "index.db"
+    return Path(named).expanduser() if named else _data_folder() / "index.db"
 
 
 @contextmanager
@@ -99,6 +104,7 @@ def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]
         with closing(_open(path, "immutable=1" if _is_frozen(path) else "mode=rw")) as connection:
             _check_version(connection, path)
             connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute("PRAGMA secure_delete = ON")
             if create:
                 # With a write-ahead log, searches go on while files are being stored.
                 connection.execute("PRAGMA journal_mode = WAL")
@@ -123,6 +129,10 @@ def transaction(connection: sqlite3.Connection, *, write: bool) -> Iterator[None
         yield
 
 
+def _data_folder() -> Path:
+    return platformdirs.user_data_path("overtext", appauthor=False)
+
+
 def _open(path: Path, mode: str) -> sqlite3.Connection:
     uri = f"{path.absolute().as_uri()}?{mode}"
     return sqlite3.connect(uri, uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
@@ -130,7 +140,8 @@ def _open(path: Path, mode: str) -> sqlite3.Connection:
 
 def _create(path: Path) -> None:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        # The index tells what private videos say, so the user's own is kept from other users.
+        path.parent.mkdir(0o700 if path.parent == _data_folder() else 0o777, parents=True, exist_ok=True)
     except OSError as error:
         raise OutputError(f"{path}: its folder cannot be made: {error.strerror}") from error
     with closing(_open(path, "mode=rwc")) as connection:

@@ -51,7 +51,7 @@ class Entry:
     anchor: Reading | None = None
     """The reading that the user corrected, which may be from an earlier scan."""
     found: bool = True
-    """False for a corrected line that the latest scan did not find."""
+    """False for a line that the latest scan did not find, and that only its correction keeps."""
 
     @property
     def shown(self) -> Reading:
@@ -65,7 +65,7 @@ class Entry:
 
     @property
     def dropped(self) -> bool:
-        return self.correction is not None and self.correction.dropped
+        return self.correction.dropped if self.correction else not self.found
 
     @property
     def doubtful(self) -> bool:

@@ -1,36 +1,40 @@
 """Removing entries, which happens only on request."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from overtext.archive.database import transaction
-from overtext.archive.store import NotIndexedError, Store
+from overtext.archive.database import locate, transaction
+from overtext.archive.store import open_store
+from overtext.archive.terms import purge_terms
 
 
 @dataclass(frozen=True)
 class Forgotten:
-    removed: tuple[str, ...]
-    kept: tuple[str, ...]
+    removed: tuple[Path, ...]
+    kept: tuple[Path, ...]
     """Files left in the index because they have corrections."""
 
 
-def forget(store: Store, paths: Sequence[Path], *, only_missing: bool, force: bool) -> Forgotten:
-    """Remove the entries at or under these paths. The files themselves are never touched."""
-    chosen: set[int] = set()
-    for path in paths:
-        if not (found := store.ids_under(path)):
-            raise NotIndexedError(f"{path}: not in the index")
-        chosen.update(found)
-    removed, kept = [], []
-    for file_id in sorted(chosen):
-        with transaction(store.connection, write=True):
-            file = store.file(file_id)
-            if only_missing and not file.missing:
-                continue
-            if file.corrected_count and not force:
-                kept.append(str(file.path))
-            else:
-                store.remove(file_id)
-                removed.append(str(file.path))
-    return Forgotten(tuple(removed), tuple(kept))
+def forget(
+    paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    *,
+    db: str | os.PathLike[str] | None = None,
+    missing: bool = False,
+    force: bool = False,
+) -> Forgotten:
+    """Remove the index's entries at or under these paths. The files themselves are never touched.
+
+    With `missing`, only those whose file is gone. Entries with corrections go only with `force`.
+    """
+    named = [paths] if isinstance(paths, str | os.PathLike) else paths
+    with open_store(locate(db)) as store, transaction(store.connection, write=True):
+        files = [file for file in store.files_under(map(Path, named)) if file.missing or not missing]
+        removed = [file for file in files if force or not file.corrected_count]
+        for file in removed:
+            store.remove(file.id)
+        if removed:
+            purge_terms(store.connection)
+    kept = [file for file in files if file.corrected_count and not force]
+    return Forgotten(tuple(file.path for file in removed), tuple(file.path for file in kept))

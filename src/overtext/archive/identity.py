@@ -1,14 +1,17 @@
 """Telling whether a file, and the way it was scanned, are still what the index holds."""
 
 import hashlib
-from dataclasses import asdict
+import os
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
-
-import msgspec
+from urllib.parse import quote, unquote_to_bytes
 
 from overtext.errors import InputError
 from overtext.options import Options
+
+Choices = dict[str, str]
+"""The options of a scan that were not at their defaults, by name."""
 
 
 class Stamp(NamedTuple):
@@ -24,7 +27,7 @@ class Origin(NamedTuple):
     path: Path
     stamp: Stamp
     sha256: str | None
-    options: str
+    options: Choices
 
 
 def stamp_of(path: Path) -> Stamp | None:
@@ -45,16 +48,20 @@ def digest_of(path: Path) -> str:
         raise InputError(f"{path}: {error.strerror}") from error
 
 
-def describe(options: Options) -> str:
+def choices_of(options: Options) -> Choices:
     """Only what was chosen, so that an option added by a later release leaves old entries current."""
     defaults = asdict(Options())
-    chosen = {name: value for name, value in asdict(options).items() if value != defaults[name]}
+    chosen = {name: str(value) for name, value in asdict(options).items() if value != defaults[name]}
     if options.model:
         chosen["model"] = digest_of(options.model)
     if options.models:
-        chosen["models"] = options.models.resolve().as_uri()
-    return msgspec.json.encode(chosen, order="sorted").decode()
+        chosen["models"] = quote(os.fsencode(options.models.resolve()))
+    return chosen
 
 
-def is_narrowed(options: Options) -> bool:
-    return options.start > 0 or options.end is not None or options.region is not None
+def with_language(options: Options, before: Choices) -> Options:
+    """A file keeps the language that it was once given: a run over its folder must not unread it."""
+    if options.lang or "lang" not in before:
+        return options
+    models = Path(os.fsdecode(unquote_to_bytes(before["models"]))) if "models" in before else None
+    return replace(options, lang=before["lang"], models=options.models or models)

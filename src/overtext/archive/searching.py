@@ -1,20 +1,25 @@
 """Finding lines in the index."""
 
 import json
+import logging
 import os
+import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
-from overtext.archive.database import transaction
+from overtext.archive.database import locate, transaction
 from overtext.archive.fuzzy import fuzzy_tier
 from overtext.archive.query import Condition, Matcher, parse, plain_tiers
-from overtext.archive.store import Store
+from overtext.archive.store import Store, open_store
 from overtext.archive.terms import FILE_OF_KEY, NUMBER_OF_KEY, ROLE_CODES, ROLE_OF_KEY
+from overtext.errors import UsageError
 from overtext.geometry import Box
 from overtext.results import Role
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,38 @@ class Hit:
     file_id: int
     line_number: int
 
+    @property
+    def pieces(self) -> list[str]:
+        """The text, cut so that the odd pieces are the matches."""
+        cuts = [0, *(edge for span in self.highlights for edge in span), len(self.text)]
+        return [self.text[start:end] for start, end in pairwise(cuts)]
+
+
+def search(
+    query: str,
+    *,
+    db: str | os.PathLike[str] | None = None,
+    roles: Collection[Role | str] = (),
+    file: str | os.PathLike[str] | None = None,
+    fuzzy: bool = False,
+    limit: int | None = 100,
+) -> tuple[Hit, ...]:
+    """The best `limit` lines of the index that match `query`; with None, all of them.
+
+    `file` is a file, a folder, a part of a name or a pattern such as `*.mkv`. `fuzzy` forgives misreadings.
+    """
+    try:
+        wanted = [Role(role) for role in ([roles] if isinstance(roles, str) else roles)]
+    except ValueError:
+        raise UsageError(f"the roles are {', '.join(Role)}") from None
+    if limit is not None and limit < 1:
+        raise UsageError("the limit must be 1 or more")
+    with open_store(locate(db)) as store:
+        files = None if file is None else files_matching(store, file)
+        if files == []:
+            log.warning("%s: no file in the index matches this", file)
+        return find(store, query, roles=wanted, files=files, fuzzy=fuzzy, limit=limit)
+
 
 def find(
     store: Store,
@@ -51,11 +88,16 @@ def find(
 
 def files_matching(store: Store, wanted: str | os.PathLike[str]) -> list[int]:
     """The indexed files at or under a path; failing that, those whose path holds this text or pattern."""
-    if found := store.ids_under(Path(wanted)):
+    text = _plain(wanted)
+    if "\0" not in text and (found := store.ids_under(Path(wanted))):
         return found
-    text = os.fspath(wanted).casefold()
-    paths = [(file, os.fsdecode(path).casefold()) for file, path in store.paths()]
+    paths = [(file, _plain(path)) for file, path in store.paths()]
     return [file for file, path in paths if text in path or fnmatchcase(path, f"*{os.sep}{text}")]
+
+
+def _plain(path: str | bytes | os.PathLike[str]) -> str:
+    # macOS stores an accent apart from its letter, and keyboards type them as one.
+    return unicodedata.normalize("NFC", os.fsdecode(path).casefold())
 
 
 def _tiers(store: Store, query: str, fuzzy: bool) -> Iterator[list[Condition]]:

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib.metadata import version
@@ -13,18 +13,23 @@ import msgspec
 
 from overtext.archive.database import connect, transaction
 from overtext.archive.entries import Correction, Entry, Reading
-from overtext.archive.identity import Origin, Stamp, stamp_of
+from overtext.archive.identity import Choices, Origin, Stamp, stamp_of
 from overtext.archive.terms import update_terms
-from overtext.errors import InputError
+from overtext.errors import InputError, UsageError
 from overtext.export.saved_scan import scan_document
 from overtext.files import printable
 from overtext.results import Scan
+
+OVERRUN_SECONDS = 1.0
+"""How far a corrected line may outlast its video, whose length the page shows in whole seconds."""
 
 _FILES = """
 SELECT id, path, size, modified_ns, sha256, options, replaced, picture, partial,
        revision, width, height, duration, line_count, doubtful_count, corrected_count FROM files"""
 _ENTRIES = """
-SELECT reading, correction, anchor, found FROM lines LEFT JOIN corrections USING (file, number) WHERE file = ?"""
+SELECT reading, correction, anchor, found FROM lines LEFT JOIN corrections USING (file, number)
+WHERE file = ?"""
+_FREE_PATH = "UPDATE files SET replaced = TRUE WHERE id = ?"
 _read_reading = msgspec.json.Decoder(Reading).decode
 _read_correction = msgspec.json.Decoder(Correction).decode
 
@@ -43,7 +48,7 @@ class StoredFile:
     path: Path
     stamp: Stamp
     sha256: str | None
-    options: str
+    options: Choices
     replaced: bool
     picture: bool
     partial: bool
@@ -96,6 +101,15 @@ class Store:
         folder = exact.rstrip(os.sep.encode()) + os.sep.encode()
         return [file for file, stored in self.paths() if stored == exact or stored.startswith(folder)]
 
+    def files_under(self, paths: Iterable[Path]) -> list[StoredFile]:
+        """Each entry once. A path with none is refused, as it is probably mistyped."""
+        ids: set[int] = set()
+        for path in paths:
+            if not (found := self.ids_under(path)):
+                raise NotIndexedError(f"{path}: not in the index")
+            ids.update(found)
+        return [self.file(file_id) for file_id in sorted(ids)]
+
     def scan(self, file: StoredFile) -> Scan:
         (stored,) = self.connection.execute("SELECT scan FROM scans WHERE file = ?", (file.id,)).fetchone()
         return replace(msgspec.json.decode(stored, type=Scan), source=printable(file.path))
@@ -110,13 +124,11 @@ class Store:
             raise NotIndexedError("that line is not in the index")
         return _entry(*row)
 
-    def save(
-        self, origin: Origin, scan: Scan, entries: Sequence[Entry], *, picture: bool, partial: bool
-    ) -> int:
+    def save(self, origin: Origin, scan: Scan, entries: Sequence[Entry], *, picture: bool = False) -> int:
         """Store a scan in place of the one at its path. The entries must carry that one's corrections."""
         facts = (
-            *(os.fsencode(origin.path), *origin.stamp, origin.sha256, origin.options, version("overtext")),
-            *(picture, scan.width, scan.height, scan.duration, partial),
+            *(os.fsencode(origin.path), *origin.stamp, origin.sha256, _json(origin.options)),
+            *(version("overtext"), picture, scan.width, scan.height, scan.duration, bool(scan.lost)),
         )
         columns = (
             "path, size, modified_ns, sha256, options, scanned_by, picture, width, height, duration, partial"
@@ -136,8 +148,8 @@ class Store:
             self.connection.execute("DELETE FROM corrections WHERE file = ?", (file_id,))
             self.connection.execute("DELETE FROM lines WHERE file = ?", (file_id,))
             self.connection.executemany(
-                "INSERT INTO lines (file, number, reading) VALUES (?, ?, ?)",
-                [(file_id, number, _json(entry.reading)) for number, entry in enumerate(entries)],
+                "INSERT INTO lines (file, number, reading, found) VALUES (?, ?, ?, ?)",
+                [(file_id, number, _json(one.reading), one.found) for number, one in enumerate(entries)],
             )
             for number, entry in enumerate(entries):
                 if entry.correction:
@@ -148,9 +160,13 @@ class Store:
     def correct(self, file_id: int, number: int, correction: Correction | None, *, revision: int) -> Entry:
         """Set a line's correction, or with None go back to the machine's reading."""
         with transaction(self.connection, write=True):
-            if self.file(file_id).revision != revision:
+            file = self.file(file_id)
+            if file.revision != revision:
                 raise RescannedError("the file has been scanned again since its lines were loaded")
             entry = self.entry(file_id, number)
+            times = correction.times if correction else None
+            if times and times.end > max(file.duration + OVERRUN_SECONDS, entry.shown.end):
+                raise UsageError("the line would end after the video does")
             if correction is None or correction == Correction():
                 self.connection.execute(
                     "DELETE FROM corrections WHERE file = ? AND number = ?", (file_id, number)
@@ -164,19 +180,30 @@ class Store:
     def relocate(self, places: Mapping[int, tuple[Path, Stamp]]) -> None:
         """Give entries new paths, all at once so that files may have swapped names."""
         with transaction(self.connection, write=True):
-            for file_id in places:
-                self.set_aside(file_id)
+            hidden = [file_id for file_id in places if self.file(file_id).replaced]
+            self.connection.executemany(_FREE_PATH, [(file_id,) for file_id in places])
             for file_id, (path, stamp) in places.items():
-                if occupant := self.file_at(path):
-                    self.set_aside(occupant.id)
+                if overwritten := self.file_at(path):
+                    self.retire(overwritten)
                 self.connection.execute(
                     "UPDATE files SET path = ?, size = ?, modified_ns = ?, replaced = FALSE WHERE id = ?",
                     (os.fsencode(path), *stamp, file_id),
                 )
+            for file_id in hidden:
+                self._refresh(file_id, self.entries(file_id))
 
-    def set_aside(self, file_id: int) -> None:
-        """Free an entry's path for another file. It stays, and is recognised if its content turns up."""
-        self.connection.execute("UPDATE files SET replaced = TRUE WHERE id = ?", (file_id,))
+    def retire(self, file: StoredFile) -> None:
+        """Make way for another file at the same path.
+
+        An entry with corrections stays, and is recognised if its content turns up elsewhere.
+        Until then it is not searched, since its hits would lead to the wrong video.
+        """
+        with transaction(self.connection, write=True):
+            if file.corrected_count:
+                self.connection.execute(_FREE_PATH, (file.id,))
+                update_terms(self.connection, file.id, [])
+            else:
+                self.remove(file.id)
 
     def remove(self, file_id: int) -> None:
         with transaction(self.connection, write=True):
@@ -188,12 +215,12 @@ class Store:
 
     def _save_correction(self, file_id: int, number: int, entry: Entry) -> None:
         self.connection.execute(
-            "REPLACE INTO corrections VALUES (?, ?, ?, ?, ?)",
-            (file_id, number, _json(entry.anchor or entry.reading), _json(entry.correction), entry.found),
+            "REPLACE INTO corrections VALUES (?, ?, ?, ?)",
+            (file_id, number, _json(entry.anchor or entry.reading), _json(entry.correction)),
         )
 
     def _refresh(self, file_id: int, entries: Sequence[Entry]) -> None:
-        update_terms(self.connection, file_id, entries)
+        update_terms(self.connection, file_id, [] if self.file(file_id).replaced else entries)
         self.connection.execute(
             "UPDATE files SET line_count = ?, doubtful_count = ?, corrected_count = ? WHERE id = ?",
             (
@@ -213,13 +240,13 @@ def _file(
     file_id: int, path: bytes, size: int, modified_ns: int, sha256: str | None, options: str, *rest: Any
 ) -> StoredFile:
     replaced, picture, partial = map(bool, rest[:3])
-    stamp = Stamp(size, modified_ns)
+    stamp, choices = Stamp(size, modified_ns), msgspec.json.decode(options, type=Choices)
     return StoredFile(
-        file_id, Path(os.fsdecode(path)), stamp, sha256, options, replaced, picture, partial, *rest[3:]
+        file_id, Path(os.fsdecode(path)), stamp, sha256, choices, replaced, picture, partial, *rest[3:]
     )
 
 
 def _entry(reading: str, correction: str | None, anchor: str, found: int) -> Entry:
     if correction is None:
-        return Entry(_read_reading(reading))
+        return Entry(_read_reading(reading), found=bool(found))
     return Entry(_read_reading(reading), _read_correction(correction), _read_reading(anchor), bool(found))

@@ -27,7 +27,8 @@ def update_terms(connection: sqlite3.Connection, file: int, entries: Sequence[En
     present = {
         (number, key, words)
         for number, key, words in connection.execute(
-            "SELECT number, search_key, words FROM lines JOIN terms ON terms.rowid = search_key WHERE file = ?",
+            """SELECT number, search_key, words FROM lines JOIN terms ON terms.rowid = search_key
+               WHERE file = ?""",
             (file,),
         )
     }
@@ -42,6 +43,11 @@ def update_terms(connection: sqlite3.Connection, file: int, entries: Sequence[En
     uses = _count_words(words for _, _, words in new)
     uses.subtract(_count_words(words for _, _, words in gone))
     _update_vocabulary(connection, uses)
+
+
+def purge_terms(connection: sqlite3.Connection) -> None:
+    """FTS5 only marks removed words as gone, until it is told to merge its segments."""
+    connection.execute("INSERT INTO terms (terms) VALUES ('optimize')")
 
 
 def _searchable(file: int, entries: Sequence[Entry]) -> set[tuple[int, int, str]]:

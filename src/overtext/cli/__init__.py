@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from overtext.cli import detect, scan, subtitles
+from overtext.cli import detect, export, forget, index, scan, search, serve, subtitles
 from overtext.cli.messages import Warnings, complain
 from overtext.errors import OvertextError
 
@@ -43,6 +43,11 @@ def overtext(
 app.command()(scan.scan)
 app.command()(subtitles.subtitles)
 app.command()(detect.detect)
+app.command()(index.index)
+app.command(context_settings=search.ANY_TEXT)(search.search)
+app.command()(serve.serve)
+app.command()(export.export)
+app.command()(forget.forget)
 
 
 def main() -> None:

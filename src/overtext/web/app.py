@@ -99,7 +99,7 @@ def make_app(db: Path) -> FastAPI:
     def download(file_id: Number, suffix: SubtitleFormat) -> Response:
         with open_store(db) as store, transaction(store.connection, write=False):
             file = store.file(file_id)
-            subtitles = subtitles_of(store.scan(file), store.entries(file_id))
+            subtitles = subtitles_of(store, file)
         name = quote(f"{printable(file.path.stem)}.{suffix.value}", safe="")
         disposition = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
         return Response(render(subtitles, suffix), media_type="application/octet-stream", headers=disposition)

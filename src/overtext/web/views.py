@@ -1,6 +1,5 @@
 """Files, lines and hits as the page wants them."""
 
-from itertools import pairwise
 from typing import Any
 
 from overtext.archive.entries import Entry, Reading
@@ -27,6 +26,7 @@ def file_view(file: StoredFile) -> View:
         "duration": file.duration,
         "partial": file.partial,
         "missing": stamp is None,
+        "replaced": file.replaced,
         "changed": stamp not in (None, file.stamp),
         "lineCount": file.line_count,
         "doubtfulCount": file.doubtful_count,
@@ -56,12 +56,10 @@ def line_view(number: int, entry: Entry) -> View:
 
 
 def hit_view(store: Store, hit: Hit) -> View:
-    # Cut here, as JavaScript counts characters differently: the odd pieces are the matches.
-    cuts = [0, *(edge for span in hit.highlights for edge in span), len(hit.text)]
     return {
         "file": file_view(store.file(hit.file_id)),
         "line": line_view(hit.line_number, store.entry(hit.file_id, hit.line_number)),
-        "pieces": [hit.text[start:end] for start, end in pairwise(cuts)],
+        "pieces": hit.pieces,  # not ranges, as JavaScript counts characters differently
     }
 
 

@@ -1,0 +1,28 @@
+"""overtext serve"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from overtext.cli.index import DbOption
+from overtext.cli.messages import say
+
+
+def serve(
+    db: DbOption = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="[default: 8437, or else any free one]")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Search, watch and correct the index in your browser."""
+    from overtext.web import server
+
+    def ready(address: str) -> None:
+        say("The page is at this address, on this machine only. Ctrl-C stops it.")
+        print(address, flush=True)
+        if sys.stdout.isatty() and not no_browser:
+            typer.launch(address)
+
+    server.serve(db=db, port=port, ready=ready)
