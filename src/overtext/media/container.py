@@ -23,8 +23,14 @@ SOUND_FORMATS = ("mp3", "wav", "flac", "aac", "ac3", "eac3", "aiff", "amr", "ape
 OPEN_OPTIONS = {
     "protocol_whitelist": "file",
     "format_whitelist": ",".join(STREAM_FORMATS + INDEXED_FORMATS + SOUND_FORMATS),
+    # Read AVI by its index. Counting its chunks instead puts every frame after damage too early.
+    "fflags": "+sortdts",
 }
-DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
+DECODER_OPTIONS = {
+    "max_pixels": str(MAX_PIXELS),
+    # Smoothing a picture that no other is built on changes a few levels of grey, for a tenth of the work.
+    "skip_loop_filter": "noref",
+}
 
 SIGNATURES = {
     (b"#EXTM3U", b"ffconcat", b"[playlist]"): "a playlist, not a video; name the videos themselves",

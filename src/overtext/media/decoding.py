@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import av
 
-from overtext.media.timeline import PacketReader, Timeline, VideoPacket
+from overtext.media.timeline import GAP_FRAMES, PacketReader, Timeline, VideoPacket
 
-GAP_FRAMES = 1.75
-"""A picture this many frame lengths after the last means that one is missing, or that the rate varies."""
+REORDER_FRAMES = 16
+"""No codec stores a picture further than this from its place in the showing order."""
 
 
 class Decoded(NamedTuple):
@@ -37,6 +37,8 @@ class Decoder:
         self._codec.thread_type = av.codec.context.ThreadType.AUTO
         self._reader, self._timeline, self._threads = reader, timeline, threads
         self._waiting: deque[int] = deque()
+        self._breaks: deque[int] = deque(maxlen=4 * REORDER_FRAMES)
+        """The stamps of the latest packets that were not read cleanly."""
         self._spoiled_until: int | None = None
         """Only a key frame from this stamp on ends the damage."""
         self._due: int | None = None
@@ -57,14 +59,17 @@ class Decoder:
             gap = self._due is not None and stamp - self._due > (GAP_FRAMES - 1) * length
             if picture.is_corrupt:
                 self._spoil(stamp + 1)
-            elif gap and self._reader.suspect:
+            elif gap and self._broken_before(stamp):
                 self._spoil(stamp)
             if self._spoiled_until is not None and not (picture.key_frame and stamp >= self._spoiled_until):
                 continue
-            if picture.key_frame and not self._timeline.spliced:
-                self._reader.suspect = False
             yield Decoded(picture, stamp * tick, length * tick, self.lost_from if gap else None)
             previous, self._due, self._spoiled_until = stamp, stamp + length, None
+
+    def _broken_before(self, stamp: int) -> bool:
+        """A gap in time is a loss only where the reading was not clean. Elsewhere the rate varies."""
+        slack = REORDER_FRAMES * self._timeline.step
+        return any((self._due or 0) - slack <= broken <= stamp + slack for broken in self._breaks)
 
     def _spoil(self, until: int) -> None:
         if self._threads > 1:
@@ -78,7 +83,7 @@ class Decoder:
             if packet is not None:
                 self._note(packet)
             try:
-                pictures = self._codec.decode(packet)
+                pictures = self._decode(packet)
             except av.FFmpegError:
                 # A recording may begin between key frames, which is no damage.
                 if self._due is not None:
@@ -89,7 +94,17 @@ class Decoder:
                 stamp = stamp + (picture.duration or self._timeline.step) if given is None else given
                 yield picture, stamp
 
+    def _decode(self, packet: "VideoPacket | None") -> list[av.VideoFrame]:
+        if packet is None or not packet.is_keyframe or self._spoiled_until is None:
+            return self._codec.decode(packet)
+        # Begin afresh, or an open group of pictures would carry the damage past its key frame.
+        held = self._codec.decode(None)
+        self._codec.flush_buffers()
+        return held + self._codec.decode(packet)
+
     def _note(self, packet: VideoPacket) -> None:
+        if packet.is_corrupt:
+            self._breaks.append(packet.dts or packet.pts or 0)
         if self._timeline.by_order and packet.dts is not None:
             packet.pts = packet.dts
             self._waiting.append(packet.dts)

@@ -7,17 +7,24 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, dropwhile, pairwise
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import av
 from av.container import InputContainer
 
+from overtext.media.transport import is_unbroken
+
 VideoPacket: TypeAlias = "av.Packet[av.VideoStream]"
 
+GAP_FRAMES = 1.75
+"""A picture this many frame lengths after the last means that one is missing, or that the rate varies."""
 LONGEST_PAUSE = 600.0
 """Seconds. A longer leap in a stream's timestamps is a splice of two recordings, not time that passed."""
-UNEXPLAINED_BYTES = 2048
+UNEXPLAINED_BYTES = 512
 """Bytes between two packets that no container's own headers account for: the demuxer skipped them."""
+SCATTERED_FORMATS = frozenset({"mp4", "avi", "mpegts"})
+"""Formats whose packets need not lie end to end."""
 READ_ATTEMPTS = 100
 """Failed reads in a row, after which the rest of the file is given up."""
 LANDMARK_SPACING = 0.5
@@ -47,12 +54,12 @@ class Timeline:
 
 
 class PacketReader:
-    """Reads one stream's packets past any damage, and remembers where the reading was not clean."""
+    """Reads one stream's packets past any damage. The first after an unclean read is marked corrupt."""
 
     def __init__(self, container: InputContainer, stream: av.VideoStream, timeline: Timeline) -> None:
         self._container, self._stream, self._timeline = container, stream, timeline
-        self.suspect = False
-        """Something was skipped since the caller last cleared this. A gap in time then means loss."""
+        self.read_to = 0
+        """The byte up to which the file was read."""
         self.reached = 0.0
         """Seconds up to which any stream, sound included, had data."""
 
@@ -66,18 +73,17 @@ class PacketReader:
             return self._shifted(self._read())
         index = bisect_right(timeline.landmarks, target, key=lambda landmark: landmark.stamp) - 1
         if index < 1:
-            return self._joined(self._read(), None)
+            return self._joined(self._checked(self._read()), None)
         # The parser needs a run-up to find the edges and times of frames.
         run_up, landmark = timeline.landmarks[index - 1 : index + 1]
         self._container.seek(run_up.position, unsupported_byte_offset=True)
         packets = dropwhile(lambda p: not p.is_keyframe or (p.pos or 0) < landmark.position, self._read())
-        return self._joined(packets, landmark.stamp)
+        return self._joined(self._checked(packets), landmark.stamp)
 
     def _read(self) -> Iterator[VideoPacket]:
-        # MP4 finds each packet through a table, so its bytes may lie in any order.
-        sequential = "mp4" not in self._container.format.name
+        sequential = SCATTERED_FORMATS.isdisjoint(self._container.format.name.split(","))
         origin = self._timeline.origin * self._timeline.tick
-        read_to, failures = None, 0
+        unclean, failures = False, 0
         while failures < READ_ATTEMPTS:
             try:
                 for packet in self._container.demux():
@@ -87,19 +93,34 @@ class PacketReader:
                     if packet.pts is not None:
                         ticks = packet.pts + (packet.duration or 0)
                         self.reached = max(self.reached, ticks * float(packet.time_base) - origin)
-                    if sequential and packet.pos is not None:
-                        self.suspect |= read_to is not None and packet.pos - read_to > UNEXPLAINED_BYTES
-                        read_to = max(read_to or 0, packet.pos + packet.size)
+                    if packet.pos is not None:
+                        unclean |= sequential and 0 < self.read_to < packet.pos - UNEXPLAINED_BYTES
+                        # WebM keeps a frame's transparency beside it.
+                        size = packet.size + sum(side.data_size for side in packet.iter_sidedata())
+                        self.read_to = max(self.read_to, packet.pos + size)
                     if packet.stream_index == self._stream.index:
-                        self.suspect |= packet.is_corrupt
+                        packet.is_corrupt, unclean = packet.is_corrupt or unclean, False
                         yield packet  # type: ignore[misc]
                 return
             except IndexError:
                 # PyAV trips at the very end over a stream that only appeared in mid-file.
                 return
             except av.FFmpegError:
-                self.suspect = True
+                unclean = True
                 failures += 1
+
+    def _checked(self, packets: Iterable[VideoPacket]) -> Iterator[VideoPacket]:
+        """In a transport stream, look at the bytes wherever the clock leaps."""
+        if self._container.format.name != "mpegts":
+            yield from packets
+            return
+        path, last = Path(self._container.name.removeprefix("file:")), None
+        for packet in packets:
+            if packet.pos is not None and packet.dts is not None:
+                if last and packet.dts - last.stamp > GAP_FRAMES * self._timeline.step:
+                    packet.is_corrupt |= not is_unbroken(path, last.position, packet.pos, self._stream.id)
+                last = Landmark(packet.pos, packet.dts)
+            yield packet
 
     def _shifted(self, packets: Iterable[VideoPacket]) -> Iterator[VideoPacket]:
         for packet in packets:

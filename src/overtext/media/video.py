@@ -8,6 +8,7 @@ from typing import Self
 
 import av
 
+from overtext.media.ahead import run_ahead
 from overtext.media.container import VIDEO_SUFFIXES, main_stream, open_container
 from overtext.media.decoding import Decoded, Decoder, ThreadedDamageError
 from overtext.media.frame import Frame
@@ -23,6 +24,10 @@ FIRST_RETREAT = 1.0
 """Seconds to go back when a seek lands late. It doubles with each try."""
 CUT_OFF_SECONDS = 0.5
 """Headers overstate a whole file's length by less than this."""
+UNREAD_SHARE = 0.02
+"""What follows the last fragment of a whole MP4 file is far less than this share of it."""
+AHEAD_PIXELS = 64 * 1280 * 720
+"""Decoded ahead of the caller, in about 90 MB: enough to stay busy while it runs a network."""
 
 
 def probe(path: Path) -> VideoInfo:
@@ -35,7 +40,7 @@ class Video:
     def __init__(self, path: Path, *, threads: int = 1) -> None:
         self._path, self._threads = path, threads
         self._layout = read_layout(path)
-        self._runs: list[Generator[Decoded, None, None]] = []
+        self._runs: list[Generator[Frame, None, None]] = []
         self.info = self._layout.info
         self.lost: list[Span] = []
 
@@ -49,11 +54,20 @@ class Video:
     def frames(
         self, start: float = 0.0, end: float | None = None, *, size: tuple[int, int] | None = None
     ) -> Iterator[Frame]:
-        """Every frame that shows from `start` up to `end`, in order. Each lasts until the next."""
+        """Every frame that shows from `start` up to `end`, in order. Each lasts until the next.
+
+        With more than one thread, frames are decoded ahead while the caller works.
+        """
         size = size or (self.info.width, self.info.height)
         asked = Span(round(start, TIME_DIGITS), math.inf if end is None else round(end, TIME_DIGITS))
-        self._runs.append(run := self._lasting(asked))
-        with closing(run):
+        run = self._frames(asked, size)
+        if self._threads > 1:
+            run = run_ahead(run, max(2, AHEAD_PIXELS // (size[0] * size[1])))
+        self._runs.append(run)
+        return run
+
+    def _frames(self, asked: Span, size: tuple[int, int]) -> Generator[Frame, None, None]:
+        with closing(self._lasting(asked)) as run:
             for picture, time, duration, lost_from in run:
                 if time >= asked.end:
                     break
@@ -100,8 +114,13 @@ class Video:
                     continue
                 except av.FFmpegError:
                     pass  # The seek failed. The retreat ends at the beginning, which takes none.
+                fragmented = "mp4" in container.format.name and not stream.frames
+                unread = 1 - reader.read_to / container.size
             if landed:
                 stated = self.info.duration
+                if fragmented and UNREAD_SHARE < unread < 1:
+                    # Fragments past a damaged one cannot be found, so their length is a guess from their size.
+                    stated = max(stated, ended / (1 - unread))
                 if decoder.lost_from is not None or stated - max(ended, reader.reached) > CUT_OFF_SECONDS:
                     self._lose(Span(ended, stated), asked)
                 return
