@@ -11,8 +11,11 @@ from overtext.jobs.resume import SavedProgress
 from overtext.jobs.task import as_bug
 from overtext.media.video import probe
 from overtext.options import Options
-from overtext.results import Scan
+from overtext.results import DOUBTFUL_BELOW, Scan, Span, Track
 from overtext.tracking.segment import Segment
+
+DAMAGED_CONFIDENCE = DOUBTFUL_BELOW / 2
+"""The most for a line that begins or ends in damaged video, where stale pictures can pass for new ones."""
 
 Progress = Callable[[Path, float, float], None]
 """Takes a video, the seconds of it that are done, and the seconds to do. Any thread may call it."""
@@ -61,9 +64,16 @@ class Job:
         except Exception as error:
             return as_bug(self.path, error)
         # A header can understate the length.
-        return replace(scan, duration=max([scan.duration, *(track.end for track in scan.tracks)]))
+        duration = max([scan.duration, *(t.end for t in scan.tracks), *(gap.end for gap in scan.lost)])
+        return replace(scan, duration=duration, tracks=tuple(_wary(t, scan.lost) for t in scan.tracks))
 
     def _file_state(self) -> tuple[int, int]:
         check_readable(self.path)
         status = self.path.stat()
         return status.st_size, status.st_mtime_ns
+
+
+def _wary(track: Track, lost: tuple[Span, ...]) -> Track:
+    if any(start <= edge <= end for start, end in lost for edge in (track.start, track.end)):
+        return replace(track, confidence=min(track.confidence, DAMAGED_CONFIDENCE))
+    return track

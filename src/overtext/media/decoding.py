@@ -1,4 +1,4 @@
-"""Packets to pictures, leaving out those that damage has spoiled."""
+"""Packets to pictures, with a note of those that damage has spoiled."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ class Decoded(NamedTuple):
     duration: float
     """As the file states it, which at a variable rate need not reach the next picture."""
     lost_from: float | None
-    """When the damage that ends with this picture began."""
+    """When the damage began that lasts up to this picture."""
 
 
 class ThreadedDamageError(Exception):
@@ -27,7 +27,10 @@ class ThreadedDamageError(Exception):
 
 
 class Decoder:
-    """After damage, pictures are guesses built on the wrong references, up to the next key frame."""
+    """After damage, pictures are built on the wrong references up to the next key frame.
+
+    They are given all the same, since their text can mostly still be read.
+    """
 
     def __init__(
         self, stream: av.VideoStream, reader: PacketReader, timeline: Timeline, threads: int
@@ -42,12 +45,13 @@ class Decoder:
         self._spoiled_until: int | None = None
         """Only a key frame from this stamp on ends the damage."""
         self._due: int | None = None
-        """The stamp at which the last sound picture ends."""
+        """The stamp at which the last picture ends."""
+        self._sound_until: int | None = None
 
     @property
     def lost_from(self) -> float | None:
         """When damage that has not yet ended began."""
-        return None if self._spoiled_until is None else max(0, self._due or 0) * self._timeline.tick
+        return None if self._spoiled_until is None else max(0, self._sound_until or 0) * self._timeline.tick
 
     def pictures(self, start: float) -> Iterator[Decoded]:
         tick, step = self._timeline.tick, self._timeline.step
@@ -61,10 +65,11 @@ class Decoder:
                 self._spoil(stamp + 1)
             elif gap and self._broken_before(stamp):
                 self._spoil(stamp)
-            if self._spoiled_until is not None and not (picture.key_frame and stamp >= self._spoiled_until):
-                continue
-            yield Decoded(picture, stamp * tick, length * tick, self.lost_from if gap else None)
-            previous, self._due, self._spoiled_until = stamp, stamp + length, None
+            lost_from = self.lost_from
+            previous, self._due = stamp, stamp + length
+            if self._spoiled_until is None or (picture.key_frame and stamp >= self._spoiled_until):
+                self._sound_until, self._spoiled_until = self._due, None
+            yield Decoded(picture, stamp * tick, length * tick, lost_from)
 
     def _broken_before(self, stamp: int) -> bool:
         """A gap in time is a loss only where the reading was not clean. Elsewhere the rate varies."""
@@ -109,7 +114,7 @@ class Decoder:
             packet.pts = packet.dts
             self._waiting.append(packet.dts)
         if self._due is None and packet.is_keyframe:
-            self._due = packet.pts
+            self._due = self._sound_until = packet.pts
 
     def _next_in_order(self, picture: av.VideoFrame) -> int | None:
         """The oldest time not yet used, passing over those of packets that gave no picture."""

@@ -61,7 +61,7 @@ _scalers = _Scalers()
 
 
 class Frame:
-    """`time` and `duration` are seconds; `after_loss` marks the first frame after a lost range."""
+    """`time` and `duration` are seconds; `after_loss` marks the first frame after a hole in the video."""
 
     def __init__(
         self,

@@ -24,6 +24,8 @@ FIRST_RETREAT = 1.0
 """Seconds to go back when a seek lands late. It doubles with each try."""
 CUT_OFF_SECONDS = 0.5
 """Headers overstate a whole file's length by less than this."""
+HOLE_SECONDS = 0.3
+"""No line comes and goes within a shorter loss, so the picture before it simply lasts across it."""
 UNREAD_SHARE = 0.02
 """What follows the last fragment of a whole MP4 file is far less than this share of it."""
 AHEAD_PIXELS = 64 * 1280 * 720
@@ -35,7 +37,7 @@ def probe(path: Path) -> VideoInfo:
 
 
 class Video:
-    """A video file. `lost` gathers the times that `frames` was asked for and could not decode."""
+    """A video file. `lost` gathers the times that `frames` was asked for and found missing or spoiled."""
 
     def __init__(self, path: Path, *, threads: int = 1) -> None:
         self._path, self._threads = path, threads
@@ -68,31 +70,32 @@ class Video:
 
     def _frames(self, asked: Span, size: tuple[int, int]) -> Generator[Frame, None, None]:
         with closing(self._lasting(asked)) as run:
-            for picture, time, duration, lost_from in run:
+            for (picture, time, duration, _), after_loss in run:
                 if time >= asked.end:
                     break
                 if round(time + duration, TIME_DIGITS) > asked.start:
-                    after_loss = lost_from is not None
                     orientation = self._layout.orientation
                     yield Frame(
                         picture, size, orientation, time=time, duration=duration, after_loss=after_loss
                     )
 
-    def _lasting(self, asked: Span) -> Generator[Decoded, None, None]:
-        """Pictures with their true durations, which only the next picture tells."""
-        held: Decoded | None = None
+    def _lasting(self, asked: Span) -> Generator[tuple[Decoded, bool], None, None]:
+        """Each picture with its true duration, which only the next one tells, and whether it follows a hole."""
+        held, after_hole = None, False
         for decoded in self._decode_from(asked):
             time = round(max(0.0, decoded.time), TIME_DIGITS)
             if decoded.lost_from is not None:
                 self._lose(Span(decoded.lost_from, time), asked)
             if held is not None:
-                yield held if decoded.lost_from is not None else held._replace(duration=time - held.time)
+                hole = decoded.lost_from is not None and time - held.time - held.duration >= HOLE_SECONDS
+                yield held if hole else held._replace(duration=time - held.time), after_hole
+                after_hole = hole
             held = decoded._replace(time=time)
         if held is not None:
-            yield held
+            yield held, after_hole
 
     def _decode_from(self, asked: Span) -> Iterator[Decoded]:
-        """Sound pictures, beginning no later than the start if any is that early."""
+        """Pictures, beginning no later than the start if any is that early."""
         start, retreat, given = asked.start, 0.0, -math.inf
         while True:
             target = max(0.0, start - retreat)
@@ -121,7 +124,9 @@ class Video:
                 if fragmented and UNREAD_SHARE < unread < 1:
                     # Fragments past a damaged one cannot be found, so their length is a guess from their size.
                     stated = max(stated, ended / (1 - unread))
-                if decoder.lost_from is not None or stated - max(ended, reader.reached) > CUT_OFF_SECONDS:
+                if decoder.lost_from is not None:
+                    self._lose(Span(decoder.lost_from, max(ended, stated)), asked)
+                elif stated - max(ended, reader.reached) > CUT_OFF_SECONDS:
                     self._lose(Span(ended, stated), asked)
                 return
             retreat = max(FIRST_RETREAT, 2 * retreat)
@@ -129,5 +134,8 @@ class Video:
     def _lose(self, span: Span, asked: Span) -> None:
         start = round(max(span.start, asked.start), TIME_DIGITS)
         end = round(min(span.end, asked.end), TIME_DIGITS)
-        if start < end and Span(start, end) not in self.lost:
-            self.lost.append(Span(start, end))
+        if start >= end:
+            return
+        if self.lost and self.lost[-1].start <= start <= self.lost[-1].end:
+            start, end = self.lost[-1].start, max(end, self.lost.pop().end)
+        self.lost.append(Span(start, end))
