@@ -70,7 +70,10 @@ def subtitles(
     """
     from overtext.export.cues import make_subtitles
     from overtext.export.saved_scan import is_saved_scan, load_scan
+    from overtext.reading.languages import language
 
+    if keep is not None:
+        language(keep)  # A wrong code is refused before the scan, not after.
     try:
         wanted = [Role(role) for role in ([roles] if isinstance(roles, str) else roles)]
     except ValueError:

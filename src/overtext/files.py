@@ -28,6 +28,13 @@ def check_readable(path: Path) -> None:
 
 def check_writable(path: Path, *, force: bool) -> None:
     """Refuse an output before any work is spent on it."""
+    try:
+        _check_writable(path, force)
+    except OSError as error:
+        raise OutputError(f"{path}: cannot be written: {error.strerror}") from error
+
+
+def _check_writable(path: Path, force: bool) -> None:
     if path.is_dir():
         raise UsageError(f"{path}: is a folder; name a file to write")
     if path.exists() and not path.is_file():

@@ -3,6 +3,8 @@
 Command modules import NumPy, OpenCV, PyAV and Rich only inside their functions, so that help is instant.
 """
 
+import atexit
+import gc
 import logging
 import sys
 from typing import Annotated
@@ -11,7 +13,7 @@ import typer
 
 from overtext.cli import detect, export, forget, index, scan, search, serve, subtitles
 from overtext.cli.messages import Warnings, complain
-from overtext.errors import OvertextError
+from overtext.errors import InputError, OvertextError
 
 app = typer.Typer(
     add_completion=False,
@@ -53,9 +55,14 @@ app.command()(forget.forget)
 def main() -> None:
     # Results are UTF-8 wherever they are piped, whatever the locale.
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # The interpreter's last sweep for garbage would take a tenth of a second, to no purpose.
+    atexit.register(gc.freeze)
     logging.getLogger("overtext").addHandler(Warnings())
     try:
         app(prog_name="overtext")
     except OvertextError as error:
         complain(error)
         sys.exit(error.exit_code)
+    except OSError as error:  # as when stdout goes to a full disk
+        complain(InputError(f"{error.filename or 'input or output failed'}: {error.strerror or error}"))
+        sys.exit(InputError.exit_code)

@@ -11,6 +11,7 @@ from overtext.cli import arguments
 from overtext.cli.destinations import STDOUT
 from overtext.cli.messages import clock, counted, harmless, say
 from overtext.errors import UsageError
+from overtext.jobs.cores import limit_library_threads
 from overtext.options import Options
 from overtext.results import DOUBTFUL_BELOW, Role, Scan, Track
 
@@ -35,7 +36,7 @@ def scan(
     videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="Videos, folders or saved scans.")],
     output: Annotated[
         str | None,
-        typer.Option("--output", "-o", metavar="PATH", help="A file (.json, .csv), or a folder for several."),
+        typer.Option("--output", "-o", metavar="PATH", help="A file (.json, .csv), or a folder."),
     ] = None,
     format: Annotated[
         Format | None,
@@ -59,6 +60,7 @@ def scan(
     force: arguments.ForceOption = False,
 ) -> None:
     """List every line of text in videos: where, when and what."""
+    limit_library_threads()
     from overtext.cli.video_run import VideoRun
     from overtext.export.saved_scan import is_saved_scan
     from overtext.export.saving import choose_format, save

@@ -10,6 +10,7 @@ from overtext.cli.destinations import STDOUT
 from overtext.cli.messages import clock, counted, say, time_ranges
 from overtext.errors import MissingError, UsageError
 from overtext.export.subtitle_files import SubtitleFormat, render
+from overtext.jobs.cores import limit_library_threads
 from overtext.options import Options
 from overtext.results import Role, Scan, Subtitles
 
@@ -47,10 +48,14 @@ def subtitles(
     force: arguments.ForceOption = False,
 ) -> None:
     """Turn burned-in subtitles into a subtitle file."""
+    limit_library_threads()
     from overtext import api
     from overtext.cli.video_run import VideoRun
     from overtext.export.saving import choose_format, save
+    from overtext.reading.languages import language
 
+    for code in filter(None, (lang, keep)):
+        language(code)
     area = arguments.parse_region(region)
     options = Options(method, as_published, model, True, lang, models, start or 0.0, end, area)
     run = VideoRun(videos, force=force)
@@ -65,7 +70,9 @@ def subtitles(
         if not result.cues and result.unreadable:
             raise MissingError(_needs_language(source, result))
         if not result.cues:
-            say(f"{source}: no subtitles found, so nothing was written")
+            wanted = f"subtitles in {keep}" if keep else "subtitles"
+            kept = f"; the earlier {outputs[source]} remains" if outputs and outputs[source].exists() else ""
+            say(f"{source}: no {wanted} found, so nothing was written{kept}")
         elif outputs:
             save(result, outputs[source], format=chosen, force=force)
             say(f"{source}: {_summary(result)}, saved as {outputs[source]}")

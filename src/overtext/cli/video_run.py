@@ -10,7 +10,14 @@ import typer
 from overtext.cli.destinations import destinations, names_folder
 from overtext.cli.messages import complain, counted, say, time_ranges
 from overtext.cli.progress import Bars
-from overtext.errors import PARTIAL_EXIT_CODE, InputError, MissingError, OvertextError, UsageError
+from overtext.errors import (
+    INTERRUPTED_EXIT_CODE,
+    PARTIAL_EXIT_CODE,
+    InputError,
+    MissingError,
+    OvertextError,
+    UsageError,
+)
 from overtext.export.saved_scan import is_saved_scan, load_scan
 from overtext.files import check_readable, check_writable
 from overtext.jobs.batch import Outcome, scan_files
@@ -61,8 +68,12 @@ class VideoRun:
             raise UsageError(f"{saved[0]}: options for scanning cannot change a scan that is already made")
         videos = [source for source in waiting if not is_saved_scan(source)]
         scans = scan_files(videos, options, jobs=jobs, cluster=cluster, progress=self.bars.update)
-        with self.bars, closing(scans):
-            self._deliver_all(chain(map(_load, saved), scans), deliver)
+        try:
+            with self.bars, closing(scans):
+                self._deliver_all(chain(map(_load, saved), scans), deliver)
+        except KeyboardInterrupt:
+            say("overtext: interrupted; the same command continues from the finished parts")
+            raise typer.Exit(INTERRUPTED_EXIT_CODE) from None
         self._exit()
 
     def _outputs_free(self, source: Path) -> bool:
@@ -92,7 +103,7 @@ class VideoRun:
                     self._fail(error)
                 if scan.lost:
                     self.partial = True
-                    say(f"{source}: damaged or cut off; nothing could be read at {time_ranges(scan.lost)}")
+                    say(f"{source}: damaged or cut off; text may be lost at {time_ranges(scan.lost)}")
             self.bars.finish(source)
 
     def _fail(self, error: OvertextError) -> None:

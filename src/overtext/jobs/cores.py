@@ -8,8 +8,16 @@ from pathlib import Path
 
 WORKER_BYTES = 700 * 2**20
 """What one worker may grow to at 1080p."""
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
+"""These libraries would each start a thread for every core, in every process, and spin them as they load."""
 CGROUP_ROOT = Path("/sys/fs/cgroup")
 OWN_CGROUPS = Path("/proc/self/cgroup")
+
+
+def limit_library_threads() -> None:
+    """For a command that scans videos, before it imports NumPy."""
+    for name, value in ONE_THREAD.items():
+        os.environ.setdefault(name, value)
 
 
 def available_cores() -> int:

@@ -12,6 +12,7 @@ import threading
 from contextlib import suppress
 
 from overtext.errors import OvertextError
+from overtext.jobs.cores import ONE_THREAD
 from overtext.jobs.task import Advance, Task
 from overtext.tracking.segment import Segment
 
@@ -23,8 +24,6 @@ BOOTSTRAP = """
 import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)
 from overtext.jobs.worker import serve; serve()
 """
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
-"""These libraries would each start a thread for every core, in every worker."""
 
 
 class Worker:
