@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from overtext.archive.entries import Entry, Reading
+from overtext.archive.entries import Entry, Presence, Reading
 from overtext.geometry import Box, enclose
-from overtext.results import Span
+from overtext.results import Role, Span
 
 TIME_SLACK = 0.25
 """Seconds added to both ends before times are compared, so that a few frames matter little in a short cue."""
@@ -36,31 +36,40 @@ class Landmark(NamedTuple):
     shift: float
 
 
-def carry_over(before: Sequence[Entry], readings: Sequence[Reading], *, same_footage: bool) -> list[Entry]:
+def carry_over(
+    before: Sequence[Entry], readings: Sequence[Reading], duration: float, *, same_footage: bool
+) -> list[Entry]:
     """The new readings in order of time, with every correction of `before` on its line or standing alone."""
     corrected = [entry for entry in before if entry.correction]
-    landmarks = [] if same_footage or not corrected else _landmarks(before, readings)
+    landmarks = [] if same_footage else _landmarks(before, readings)
+    # Another sentence may have the time and place of a line that was cut, so only its text can find it.
+    by_place = [same_footage and entry.presence != Presence.CUT for entry in corrected]
     candidates = [
         (score, which, place, shift)
         for which, entry in enumerate(corrected)
-        for shift in _likely_shifts(entry.reading.start, landmarks)
-        for place, score in _scores(_shifted(entry, shift), readings, same_footage)
+        for shift in (0.0, *_neighbours_shifts(entry.reading.start, landmarks))
+        for place, score in _scores(_shifted(entry, shift), readings, by_place[which])
     ]
     free = dict(enumerate(readings))
-    matches: dict[int, tuple[Entry, Reading]] = {}
+    matches: dict[int, tuple[float, list[Reading]]] = {}
     for _, which, place, shift in sorted(candidates, reverse=True):
         if which not in matches and place in free:
-            matches[which] = _shifted(corrected[which], shift), free.pop(place)
+            matches[which] = shift, [free.pop(place)]
 
     entries = []
     for which, entry in enumerate(corrected):
-        if which in matches:
-            entry, match = matches[which]
-            found = [match]
+        shifts = _neighbours_shifts(entry.reading.start, landmarks) or [0.0]
+        shift, found = matches.get(which, (shifts[0], []))
+        moved = _shifted(entry, shift)
+        found += [free.pop(place) for place in list(free) if _is_piece(free[place], moved, by_place[which])]
+        if found:
+            entries.append(_on_line(moved, _joined(found)))
+        elif entry.presence == Presence.CUT or (
+            not same_footage and _was_cut(entry.reading, shifts, readings, duration)
+        ):
+            entries.append(replace(entry, presence=Presence.CUT))
         else:
-            entry, found = _shifted(entry, _likely_shifts(entry.reading.start, landmarks)[-1]), []
-        found += [free.pop(place) for place in list(free) if _is_piece(free[place], entry, same_footage)]
-        entries.append(replace(entry, reading=_joined(found) if found else entry.reading, found=bool(found)))
+            entries.append(replace(moved, presence=Presence.MISSED))
     entries += [Entry(reading) for reading in free.values()]
     return sorted(entries, key=lambda entry: (entry.reading.start, entry.reading.box.top))
 
@@ -80,10 +89,11 @@ def resized(entry: Entry, across: float, down: float) -> Entry:
 
 def is_another_video(before: Sequence[Entry], readings: Sequence[Reading], carried: Sequence[Entry]) -> bool:
     """Next to none of the text is shared; where there is little text, no corrected line was found either."""
-    old = {entry.reading.text for entry in before} - {None}
+    old = {entry.reading.text for entry in before if entry.presence == Presence.FOUND} - {None}
     new = {reading.text for reading in readings} - {None}
     fewer = min(len(old), len(new))
-    if fewer < LINES_TO_TELL_VIDEOS_APART and any(entry.correction and entry.found for entry in carried):
+    recognised = any(entry.correction and entry.presence == Presence.FOUND for entry in carried)
+    if fewer < LINES_TO_TELL_VIDEOS_APART and recognised:
         return False
     return len(old & new) <= SHARED_BY_OTHER_VIDEOS * fewer
 
@@ -93,15 +103,33 @@ def _landmarks(before: Sequence[Entry], readings: Sequence[Reading]) -> list[Lan
         uses = Counter(line.text for line in lines)
         return {line.text: line.start for line in lines if line.text and uses[line.text] == 1}
 
-    old, new = starts([entry.reading for entry in before]), starts(readings)
+    old, new = starts([one.reading for one in before if one.presence == Presence.FOUND]), starts(readings)
     return sorted(Landmark(old[text], new[text] - old[text]) for text in old.keys() & new.keys())
 
 
-def _likely_shifts(time: float, landmarks: list[Landmark]) -> list[float]:
-    """How far a trim or a cut may have moved a line: not at all, or like a neighbour, the nearest last."""
+def _neighbours_shifts(time: float, landmarks: list[Landmark]) -> list[float]:
+    """How far a trim or a cut has moved the sentences on either side, the nearest first."""
     place = bisect(landmarks, (time, 0.0))
-    neighbours = sorted(landmarks[max(0, place - 1) : place + 1], key=lambda mark: -abs(mark.time - time))
-    return [0.0, *(mark.shift if abs(mark.shift) > TIME_SLACK else 0.0 for mark in neighbours)]
+    neighbours = sorted(landmarks[max(0, place - 1) : place + 1], key=lambda mark: abs(mark.time - time))
+    return [mark.shift if abs(mark.shift) > TIME_SLACK else 0.0 for mark in neighbours]
+
+
+def _on_line(entry: Entry, reading: Reading) -> Entry:
+    change = entry.correction
+    if change and entry.shown.role == Role.SUBTITLE and reading.role != Role.SUBTITLE:
+        # A cue that the user worked on must not slip out of the subtitles.
+        change = replace(change, role=Role.SUBTITLE)
+    return Entry(reading, change, entry.anchor)
+
+
+def _was_cut(line: Reading, shifts: list[float], readings: Sequence[Reading], duration: float) -> bool:
+    """Its neighbours have closed up, it falls outside the video, or something else shows in its place."""
+    line = replace(line, start=line.start + shifts[0], end=line.end + shifts[0])
+    return (
+        max(shifts) - min(shifts) > TIME_SLACK
+        or not 0 < (line.start + line.end) / 2 < duration
+        or any(_time_overlap(line, other) >= SAME_TIME and line.box.iou(other.box) > 0 for other in readings)
+    )
 
 
 def _shifted(entry: Entry, seconds: float) -> Entry:
@@ -118,7 +146,7 @@ def _shifted(entry: Entry, seconds: float) -> Entry:
     change = entry.correction
     if change and change.times:
         change = replace(change, times=move(*change.times))
-    return Entry(shift(entry.reading), change, entry.anchor and shift(entry.anchor), entry.found)
+    return Entry(shift(entry.reading), change, entry.anchor and shift(entry.anchor), entry.presence)
 
 
 def _versions(entry: Entry) -> list[Reading]:
@@ -136,7 +164,7 @@ def _scores(entry: Entry, readings: Sequence[Reading], same_footage: bool) -> li
             continue
         time = max(_time_overlap(line, reading) for line in versions)
         box = max(line.box.iou(reading.box) for line in versions)
-        text = max(fuzz.ratio(line.text, reading.text) for line in versions)
+        text = max(fuzz.ratio(line.text or "", reading.text) if reading.text else 0 for line in versions)
         in_place = box >= SAME_PLACE and (same_footage or text >= RELATED_TEXT or reading.text is None)
         if time >= SAME_TIME and (in_place or (text >= SAME_TEXT and (box > 0 or not same_footage))):
             scores.append((place, time + box + text / 100))
@@ -166,7 +194,7 @@ def _is_piece(reading: Reading, entry: Entry, same_footage: bool) -> bool:
         return False
     if reading.text is None or whole.text is None:
         return same_footage
-    return any(fuzz.partial_ratio(line.text, reading.text) >= RELATED_TEXT for line in _versions(entry))
+    return any(fuzz.partial_ratio(line.text or "", reading.text) >= RELATED_TEXT for line in _versions(entry))
 
 
 def _joined(pieces: list[Reading]) -> Reading:

@@ -65,7 +65,7 @@ CREATE TABLE IF NOT EXISTS lines (
     file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
     number INTEGER NOT NULL,
     reading TEXT NOT NULL,                  -- JSON: a cue, or a track that is in no cue
-    found INTEGER NOT NULL,                 -- false if only an earlier scan had it
+    presence TEXT NOT NULL,                 -- found, missed or cut: see entries.Presence
     search_key INTEGER,                     -- its row in `terms`, if it is searchable
     PRIMARY KEY (file, number)
 ) WITHOUT ROWID;

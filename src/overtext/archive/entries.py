@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from overtext.errors import UsageError
 from overtext.geometry import Box
@@ -9,6 +10,16 @@ from overtext.results import DOUBTFUL_BELOW, Role, Span, Waypoint
 
 LONGEST_CORRECTION = 10_000
 """Characters. Far more than fits on a screen."""
+
+
+class Presence(StrEnum):
+    """What the latest scan made of a line. Only a correction keeps one that was not found."""
+
+    FOUND = "found"
+    MISSED = "missed"
+    """A person saw it in this footage, so it still counts."""
+    CUT = "cut"
+    """The video has been edited, and no longer has it."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +61,7 @@ class Entry:
     correction: Correction | None = None
     anchor: Reading | None = None
     """The reading that the user corrected, which may be from an earlier scan."""
-    found: bool = True
-    """False for a line that the latest scan did not find, and that only its correction keeps."""
+    presence: Presence = Presence.FOUND
 
     @property
     def shown(self) -> Reading:
@@ -65,7 +75,10 @@ class Entry:
 
     @property
     def dropped(self) -> bool:
-        return self.correction.dropped if self.correction else not self.found
+        """It is neither searched nor exported."""
+        if self.correction is None:
+            return self.presence != Presence.FOUND
+        return self.correction.dropped or self.presence == Presence.CUT
 
     @property
     def doubtful(self) -> bool:

@@ -15,6 +15,8 @@ LETTERS_FOR_SLIPS = (4, 9)
 """Word lengths from which one and two wrong letters are forgiven. Shorter words would match too much."""
 CHARACTERS_FOR_A_SLIP = 3
 """The same for unspaced scripts, in which one wrong, missing or extra character is forgiven."""
+LONGEST_WORD = 80
+"""Letters. A longer run is no word, and trying every cut in it would take long."""
 MOST_SPELLINGS = 24
 """The nearest spellings of a word that are tried."""
 LONG_PHRASE = 6
@@ -78,7 +80,7 @@ class Vocabulary:
 def _respelled(term: Term, vocabulary: Vocabulary) -> Iterator[Condition]:
     """The term with one of its words misread, broken in two, or run into the next."""
     for place, word in enumerate(term.words):
-        if not is_spelled(word):
+        if not is_spelled(word) or len(word) > LONGEST_WORD:
             continue
         before, after = term.words[:place], term.words[place + 1 :]
         readings: list[tuple[str, ...]] = [(spelling,) for spelling in vocabulary.spellings(word)]

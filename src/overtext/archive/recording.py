@@ -4,7 +4,7 @@ import logging
 
 from overtext.archive.carrying import carry_over, is_another_video, resized
 from overtext.archive.database import transaction
-from overtext.archive.entries import Entry, Reading
+from overtext.archive.entries import Entry, Presence, Reading
 from overtext.archive.identity import Origin
 from overtext.archive.store import Store, StoredFile
 from overtext.export.cues import make_subtitles
@@ -55,11 +55,11 @@ def _with_corrections(
     same_footage = origin.sha256 is not None and origin.sha256 == earlier.sha256
     across, down = scan.width / earlier.width, scan.height / earlier.height
     before = [resized(entry, across, down) for entry in store.entries(earlier.id)]
-    carried = carry_over(before, readings, same_footage=same_footage)
+    carried = carry_over(before, readings, scan.duration, same_footage=same_footage)
     if not same_footage and is_another_video(before, readings, carried):
         log.warning("%s: is another video now; the earlier one's corrections are set aside", origin.path)
         store.retire(earlier)
         return [Entry(reading) for reading in readings]
-    if unfound := sum(not entry.found and not entry.dropped for entry in carried):
-        log.warning("%s: the new scan lacks %d of the corrected lines; they are kept", origin.path, unfound)
+    if cut := sum(entry.presence == Presence.CUT for entry in carried):
+        log.warning("%s: no longer has %d of the corrected lines; they are kept as dropped", origin.path, cut)
     return carried

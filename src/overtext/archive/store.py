@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from overtext.archive.database import connect, transaction
-from overtext.archive.entries import Correction, Entry, Reading
+from overtext.archive.entries import Correction, Entry, Presence, Reading
 from overtext.archive.identity import Choices, Origin, Stamp, stamp_of
 from overtext.archive.terms import update_terms
 from overtext.errors import InputError, UsageError
@@ -27,7 +27,7 @@ _FILES = """
 SELECT id, path, size, modified_ns, sha256, options, replaced, picture, partial,
        revision, width, height, duration, line_count, doubtful_count, corrected_count FROM files"""
 _ENTRIES = """
-SELECT reading, correction, anchor, found FROM lines LEFT JOIN corrections USING (file, number)
+SELECT reading, correction, anchor, presence FROM lines LEFT JOIN corrections USING (file, number)
 WHERE file = ?"""
 _FREE_PATH = "UPDATE files SET replaced = TRUE WHERE id = ?"
 _read_reading = msgspec.json.Decoder(Reading).decode
@@ -148,8 +148,8 @@ class Store:
             self.connection.execute("DELETE FROM corrections WHERE file = ?", (file_id,))
             self.connection.execute("DELETE FROM lines WHERE file = ?", (file_id,))
             self.connection.executemany(
-                "INSERT INTO lines (file, number, reading, found) VALUES (?, ?, ?, ?)",
-                [(file_id, number, _json(one.reading), one.found) for number, one in enumerate(entries)],
+                "INSERT INTO lines (file, number, reading, presence) VALUES (?, ?, ?, ?)",
+                [(file_id, number, _json(one.reading), one.presence) for number, one in enumerate(entries)],
             )
             for number, entry in enumerate(entries):
                 if entry.correction:
@@ -173,6 +173,10 @@ class Store:
                 )
             else:
                 self._save_correction(file_id, number, replace(entry, correction=correction))
+                if entry.presence == Presence.CUT:
+                    # The user has seen the edited video, and wants the line all the same.
+                    sql = "UPDATE lines SET presence = ? WHERE file = ? AND number = ?"
+                    self.connection.execute(sql, (Presence.MISSED, file_id, number))
             entries = self.entries(file_id)
             self._refresh(file_id, entries)
         return entries[number]
@@ -246,7 +250,9 @@ def _file(
     )
 
 
-def _entry(reading: str, correction: str | None, anchor: str, found: int) -> Entry:
+def _entry(reading: str, correction: str | None, anchor: str, presence: str) -> Entry:
     if correction is None:
-        return Entry(_read_reading(reading), found=bool(found))
-    return Entry(_read_reading(reading), _read_correction(correction), _read_reading(anchor), bool(found))
+        return Entry(_read_reading(reading), presence=Presence(presence))
+    return Entry(
+        _read_reading(reading), _read_correction(correction), _read_reading(anchor), Presence(presence)
+    )

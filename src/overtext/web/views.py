@@ -48,7 +48,7 @@ def line_view(number: int, entry: Entry) -> View:
         "confidence": entry.reading.confidence,
         "doubtful": entry.doubtful,
         "dropped": entry.dropped,
-        "found": entry.found,
+        "presence": entry.presence,
         "correction": entry.correction,
         "machine": {"text": entry.reading.text, "role": entry.reading.role},
         "still": {"time": time, "box": box},

@@ -119,6 +119,7 @@ function badges(line) {
     line.doubtful && line.text && badge("doubtful", `${Math.floor(line.confidence * 100)}% sure`),
     line.dropped && badge("plain", "dropped"),
     change && !line.dropped && badge("corrected", onlyChecked ? "accepted" : "corrected"),
-    !line.found && badge("warning", "not in the latest scan", "Your correction is kept, and is exported."),
+    line.presence === "missed" && badge("warning", "not in the latest scan"),
+    line.presence === "cut" && badge("warning", "cut from the video"),
   ];
 }

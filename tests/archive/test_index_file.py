@@ -1,0 +1,109 @@
+import os
+import shutil
+import sqlite3
+import stat
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from shelf import line
+
+import overtext as library
+from overtext.archive.database import SCHEMA_VERSION, locate
+from overtext.archive.entries import Presence
+from overtext.archive.store import open_store
+from overtext.archive.terms import update_terms
+
+VERSION_1 = Path(__file__).with_name("index-version-1.db")
+"""Written by the first release. Never write it again: a new schema version adds a file of its own."""
+
+
+def execute(db: Path, sql: str) -> list[tuple]:
+    with closing(sqlite3.connect(db, isolation_level=None)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+@pytest.fixture
+def old_index(tmp_path):
+    return Path(shutil.copy(VERSION_1, tmp_path))
+
+
+def test_an_index_of_version_1_opens_with_its_corrections(old_index):
+    def first(query, **options):
+        hit = library.search(query, db=old_index, **options)[0]
+        return Path(hit.source).name, hit.start, hit.text
+
+    assert first("fenetre") == ("film.mp4", 1, "Ouvre la\nfenêtre")
+    assert first("北京") == ("film.mp4", 10, "北京的天气")
+    assert first("서울", roles=["ticker"]) == ("film.mp4", 20, "서울에서 만나요")
+    assert first("festivel", fuzzy=True) == ("poster.png", None, "Harbour festival")
+    cues = library.indexed_subtitles("/videos/film.mp4", db=old_index).cues
+    assert [(cue.start, cue.end, cue.text) for cue in cues] == [
+        (1, 3, "Ouvre la\nfenêtre"),
+        (4.5, 6.5, "Where is the captain?"),
+        (10, 12, "北京的天气"),
+        (13, 15, "Missed, but kept."),
+    ]
+    with open_store(old_index) as store:
+        entries = store.entries(store.file_at(Path("/videos/film.mp4")).id)
+    assert Presence.MISSED in {entry.presence for entry in entries}
+
+
+def test_words_and_keys_are_still_worked_out_as_version_1_stored_them(old_index):
+    with open_store(old_index) as store:
+        for file in store.files():
+            update_terms(store.connection, file.id, store.entries(file.id))
+        assert store.connection.total_changes == 0
+
+
+def test_a_new_index_has_the_tables_of_an_old_one(shelf, old_index):
+    def columns(db):
+        sql = "SELECT m.name, c.name, c.type FROM sqlite_master m, pragma_table_info(m.name) c ORDER BY 1, 2"
+        return execute(db, sql)
+
+    shelf.add("a.mp4", [])
+    library.index(shelf.folder, db=old_index)
+    assert columns(shelf.db) == columns(old_index)
+
+
+def refusals(overtext, video: Path, db: Path):
+    before = db.read_bytes()
+    for command in ("search", "apples"), ("index", video), ("forget", video), ("serve", "--port", 0):
+        done = overtext(*command, "--db", db)
+        assert (done.returncode, done.stdout, done.stderr.count("\n")) == (3, "", 1)
+        yield done.stderr
+    assert db.read_bytes() == before
+
+
+def test_a_newer_index_is_refused_untouched(shelf, overtext):
+    video = shelf.add("a.mp4", [line("apples")])
+    execute(shelf.db, f"PRAGMA user_version = {SCHEMA_VERSION + 1}")
+    assert all("upgrade Overtext" in message for message in refusals(overtext, video, shelf.db))
+
+
+def test_other_files_are_refused_untouched(shelf, overtext):
+    video = shelf.put("a.mp4", [line("apples")])
+    execute(shelf.db, "CREATE TABLE recipes (name)")
+    for db in shelf.db, video:
+        assert all("not an Overtext index" in message for message in refusals(overtext, video, db))
+
+
+def test_a_cut_off_index_gets_a_message(shelf, overtext):
+    video = shelf.add("a.mp4", [line("apples")])
+    os.truncate(shelf.db, 9000)
+    assert all("cannot be used" in message for message in refusals(overtext, video, shelf.db))
+
+
+def test_searching_makes_no_index(shelf, overtext):
+    done = overtext("search", "apples", "--db", shelf.db)
+    assert done.returncode == 3 and "overtext index" in done.stderr and not shelf.db.exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a test move the data folder")
+def test_the_default_index_is_private(shelf, overtext, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    overtext("index", shelf.put("a.mp4", [line("apples")]))
+    assert "apples" in overtext("search", "apples").stdout
+    assert locate(None) == tmp_path / "data/overtext/index.db"
+    assert stat.S_IMODE(locate(None).parent.stat().st_mode) == 0o700
