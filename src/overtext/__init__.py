@@ -10,7 +10,7 @@ from overtext.options import Method, Options
 from overtext.results import Cue, Line, Picture, Role, Scan, Span, Subtitles, Track, Waypoint
 
 if TYPE_CHECKING:
-    from overtext.api import detect, index, scan, scan_many, subtitles
+    from overtext.api import detect, evaluate, index, scan, scan_many, subtitles, train
     from overtext.archive.exporting import indexed_subtitles
     from overtext.archive.forgetting import forget
     from overtext.archive.searching import Hit, search
@@ -38,6 +38,7 @@ __all__ = [
     "UsageError",
     "Waypoint",
     "detect",
+    "evaluate",
     "forget",
     "index",
     "indexed_subtitles",
@@ -48,6 +49,7 @@ __all__ = [
     "search",
     "serve",
     "subtitles",
+    "train",
 ]
 
 _HOMES = {

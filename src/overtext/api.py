@@ -12,6 +12,8 @@ from overtext.results import Picture, Role, Scan, Subtitles
 
 if TYPE_CHECKING:
     from overtext.archive.indexing import Indexed
+    from overtext.training.measures import Scores
+    from overtext.training.trainer import Trained
 
 # Each verb imports its own machinery, so that none pays for another's libraries.
 
@@ -117,6 +119,53 @@ def index(
     return tuple(
         index_files(locate(db), files, chosen, rescan=rescan, jobs=jobs, cluster=cluster, progress=progress)
     )
+
+
+def train(
+    output: AnyPath,
+    folder: AnyPath | None = None,
+    *,
+    method: Method | str = Method.ADABOOST,
+    as_published: bool = False,
+    frames: int | None = None,
+    seed: int = 1,
+    force: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> "Trained":
+    """Fit a paper's classifier on a labelled folder, synthesised frames or both, and save it as `output`.
+
+    `progress` takes the pictures that are done, and those to do.
+    """
+    from overtext.training.trainer import train_model
+
+    return train_model(
+        Path(output),
+        _options({"method": method}).method,
+        folder=None if folder is None else Path(folder),
+        as_published=as_published,
+        frames=frames,
+        seed=seed,
+        force=force,
+        progress=progress,
+    )
+
+
+def evaluate(
+    folder: AnyPath,
+    *,
+    method: Method | str = Method.NEURAL,
+    as_published: bool = False,
+    model: AnyPath | None = None,
+    draw: AnyPath | None = None,
+    force: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> "Scores":
+    """Score a detector on a labelled folder. `draw` is a folder for the pictures that have mistakes."""
+    from overtext.training.evaluation import evaluate_folder
+
+    options = _options({"method": method, "as_published": as_published, "model": model})
+    drawings = None if draw is None else Path(draw)
+    return evaluate_folder(Path(folder), options, draw=drawings, force=force, progress=progress)
 
 
 def _options(given: dict[str, Any]) -> Options:

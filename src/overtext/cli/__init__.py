@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from overtext.cli import detect, export, forget, index, scan, search, serve, subtitles
+from overtext.cli import detect, evaluate, export, forget, index, scan, search, serve, subtitles, train
 from overtext.cli.messages import Warnings, complain
 from overtext.errors import InputError, OvertextError
 
@@ -50,6 +50,8 @@ app.command(context_settings=search.ANY_TEXT)(search.search)
 app.command()(serve.serve)
 app.command()(export.export)
 app.command()(forget.forget)
+app.command()(train.train)
+app.command()(evaluate.evaluate)
 
 
 def main() -> None:

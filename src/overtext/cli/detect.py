@@ -35,6 +35,9 @@ def detect(
         str | None,
         typer.Option(metavar="PATH", help="Write the picture with its boxes: a file, or a folder."),
     ] = None,
+    explain: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a sheet of the detector's stages for each.")
+    ] = None,
     lang: arguments.LangOption = None,
     models: arguments.ModelsOption = None,
     no_read: arguments.NoReadOption = False,
@@ -47,7 +50,7 @@ def detect(
     from overtext.cli.picture_run import PictureRun
     from overtext.export.pictures import draw_lines, picture_json
     from overtext.files import atomic_output, printable, write_text
-    from overtext.jobs.pictures import scan_pixels
+    from overtext.jobs.pictures import explain_pixels, scan_pixels
     from overtext.media.images import read_image, write_image
 
     options = Options(method, as_published, model, not no_read, lang, models)
@@ -55,6 +58,7 @@ def detect(
     run = PictureRun(images, force=force)
     file = run.claim(Path(output)) if output and output != STDOUT else None
     drawings = run.pictures(draw, ".boxes.png") if draw else {}
+    sheets = run.pictures(f"{explain}/", ".stages.png") if explain else {}
     documents: list[str] = []
     failures: list[OvertextError] = []
     for source in run.sources:
@@ -77,6 +81,10 @@ def detect(
             with atomic_output(drawings[source], force=force) as partial:
                 write_image(partial, draw_lines(image, picture))
             say(f"{source}: drawn as {drawings[source]}")
+        if sheets:
+            with atomic_output(sheets[source], force=force) as partial:
+                write_image(partial, explain_pixels(image, options))
+            say(f"{source}: explained in {sheets[source]}")
     if documents:
         text = (
             "[" + ",\n ".join(documents) + "]"

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from overtext.detection import Detector, load_detector
+from overtext.detection.explanation import explain
 from overtext.files import printable
 from overtext.jobs.cores import available_cores
 from overtext.media import Pixels
@@ -28,6 +29,11 @@ def scan_pixels(image: Pixels, source: str, options: Options) -> Picture:
     if reader is None:
         return Picture(source, width, height, tuple(lines))
     return Picture(source, width, height, tuple(_read(lines, image, reader)), reader.engine)
+
+
+def explain_pixels(image: Pixels, options: Options) -> Pixels:
+    """A contact sheet of the detector's stages."""
+    return explain(image, _engines(options)[0])
 
 
 @lru_cache(maxsize=2)

@@ -25,6 +25,12 @@ class Samples:
     def __len__(self) -> int:
         return len(self.is_text)
 
+    @property
+    def counts(self) -> tuple[int, int]:
+        """Of text blocks, and of the others."""
+        text = int(self.is_text.sum())
+        return text, len(self) - text
+
     def take(self, rows: Pixels) -> "Samples":
         return Samples(self.features[rows], self.is_text[rows])
 

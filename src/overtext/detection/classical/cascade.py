@@ -51,6 +51,17 @@ class Cascade(ABC):
         accepted, _ = self.verify(self.propose(image, as_published=self.as_published, scale=scale))
         return self.finish(image, accepted)
 
+    def explain(self, image: Pixels) -> list[Stage]:
+        """What `detect` sees at each step."""
+        stages: list[Stage] = []
+        accepted, rejected = self.verify(self.propose(image, as_published=self.as_published, stages=stages))
+        return [
+            *stages,
+            Stage(f"Rejected by the classifier: {len(rejected)}, with their scores", rejected=rejected),
+            Stage(f"Accepted by the classifier: {len(accepted)}, scoring over 0.50", accepted=accepted),
+            Stage("Lines", accepted=self.finish(image, accepted)),
+        ]
+
     def verify(self, candidates: Candidates) -> tuple[list[Line], list[Line]]:
         """The accepted blocks and the rejected ones, each with its confidence."""
         if not candidates.boxes:
@@ -62,4 +73,11 @@ class Cascade(ABC):
 
     def finish(self, image: Pixels, accepted: list[Line]) -> list[Line]:
         """One box for each line."""
-        return join(accepted)
+        from overtext.detection.classical.strokes import P
+        from overtext.detection.classical.fitting import fit_to_ink
+        from overtext.detection.ink import tighten
+        lines = join(accepted)
+        grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+        if P("FIT",0)&1: lines = join([Line(fit_to_ink(grey, l.box), l.confidence) for l in lines])
+        if P("FIT",0)&2: lines = [Line(tighten(grey, l.box), l.confidence) for l in lines]
+        return lines

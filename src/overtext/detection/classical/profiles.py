@@ -19,6 +19,17 @@ def connected_blocks(mask: Pixels, *, min_width: int, min_height: int) -> Iterat
         yield box, labels[box.slices] == label
 
 
+def outlined_blocks(mask: Pixels, *, min_width: int, min_height: int) -> Iterator[tuple[Box, Pixels]]:
+    """As `connected_blocks`, several times sooner, but corners connect and a block keeps its islands."""
+    for outline in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, width, height = cv2.boundingRect(outline)
+        # The outline of a hole runs the other way round.
+        if width >= min_width and height >= min_height and cv2.contourArea(outline, oriented=True) < 0:
+            box = Box(left, top, left + width, top + height)
+            inside = cv2.fillPoly(np.zeros((height, width), np.uint8), [outline], 1, offset=(-left, -top))
+            yield box, inside & mask[box.slices]
+
+
 def row_runs(edges: Pixels, share: float) -> list[tuple[int, int]]:
     """The stretches of rows whose sum is over `share` of the largest, as (start, stop)."""
     return runs(_profile(edges, 1), share)

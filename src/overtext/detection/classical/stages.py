@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from overtext.geometry import Box
 from overtext.media import Pixels
+from overtext.results import Line
 
 
 @dataclass(frozen=True)
@@ -14,3 +15,6 @@ class Stage:
     """A map of any size and range, or None for the picture itself."""
     boxes: Sequence[Box] = ()
     """In pixels of the picture."""
+    accepted: Sequence[Line] = ()
+    rejected: Sequence[Line] = ()
+    """Both are shown with their confidence."""

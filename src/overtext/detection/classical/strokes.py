@@ -12,11 +12,13 @@ import numpy as np
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.detection.classical.morphology import closing, opening
-from overtext.detection.classical.profiles import column_runs, connected_blocks, row_runs
+from overtext.detection.classical.profiles import column_runs, outlined_blocks, row_runs
 
 import os, math
 from overtext.detection.classical.pyramid import Level
 from overtext.detection.classical.stages import Stage
+import functools
+@functools.cache
 def P(n,d): return type(d)(os.environ.get(n,d))
 CELL = 4
 """Columns that are pooled before the morphology, which then costs a quarter."""
@@ -73,7 +75,7 @@ def stroke_lines(strokes: Pixels, least_height: int) -> tuple[list[Box], Pixels]
     regions = closing(regions, P("G2",4), 1)
     if P("V",0): regions = closing(regions, 1, P("V",0))
     lines = []
-    for block, inside in connected_blocks(regions, min_width=LEAST_WIDTH, min_height=round(0.75*least_height)):
+    for block, inside in outlined_blocks(regions, min_width=LEAST_WIDTH, min_height=round(0.75*least_height)):
         for body in _cut(cells[block.slices] * inside, MOST_CUTS):
             left, top, right, bottom = _with_fringes(cells, body.shift(block.left, block.top))
             line = Box(left * CELL, top, min(width, right * CELL), bottom)

@@ -14,7 +14,7 @@ from overtext.training.examples import Example, Label
 from overtext.training.synthesis.lettering import Colour, Style, paint, render_glyphs
 from overtext.training.synthesis.materials import Materials
 from overtext.training.synthesis.phrases import make_phrase
-from overtext.training.synthesis.scenery import any_colour, graphic, photograph
+from overtext.training.synthesis.scenery import any_colour, graphic, scene
 
 FRAME_SIZES = ((352, 288), (480, 360), (480, 360), (640, 360), (720, 540))
 GRAPHIC_SHARE, TEXT_FREE_SHARE, STRIP_SHARE = 0.35, 0.1, 0.08
@@ -36,7 +36,7 @@ def synthesise(materials: Materials, count: int, *, seed: int) -> Iterator[Examp
         if is_graphic:
             picture = graphic(materials.backgrounds, 2 * rng.randint(80, 320), 2 * rng.randint(50, 180), rng)
         else:
-            picture = photograph(materials.backgrounds, *rng.choice(FRAME_SIZES), rng)
+            picture = scene(materials.backgrounds, *rng.choice(FRAME_SIZES), rng)
         labels: list[Label] = []
         for _ in range(0 if rng.random() < TEXT_FREE_SHARE else rng.randint(2, 7)):
             _add_paragraph(picture, labels, materials, language, is_graphic, rng)

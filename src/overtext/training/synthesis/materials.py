@@ -60,8 +60,8 @@ _FONTS: dict[str, _Shelf] = {
 _BACKGROUNDS: _Shelf = {
     "opencv-doc": (
         "doc/opencv-doc/examples/data",
-        "aero1.* aloeL.* baboon.* basketball1.* building.* butterfly.* chicky_512.* fruits.* graf1.* "
-        "leuvenA.* rubberwhale1.* smarties.* starry_night.* stuff.* HappyFish.* Blender_Suzanne1.* vtest.avi",
+        "aero1.* aero3.* aloeL.* basketball1.* building.* butterfly.* chicky_512.* fruits.* graf1.* "
+        "leuvenA.* leuvenB.* smarties.* starry_night.* stuff.* HappyFish.* Blender_Suzanne1.* vtest.avi",
         "home.* squirrel_cls.* orange.* ela_original.* tree.avi",
     ),
     "mate-backgrounds": (

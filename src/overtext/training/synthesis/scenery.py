@@ -31,6 +31,14 @@ def photograph(backgrounds: list[Pixels], width: int, height: int, rng: Random) 
     return cv2.addWeighted(picture, gain, picture, 0, 110 * (1 - gain) + rng.uniform(-25, 25))
 
 
+def scene(backgrounds: list[Pixels], width: int, height: int, rng: Random) -> Pixels:
+    """A photograph, often with what most resembles a line of text: a skyline, railings or windows."""
+    picture = photograph(backgrounds, width, height, rng)
+    for _ in range(rng.choice([0, 0, 1, 2, 3])):
+        rng.choice([_skyline, _skyline, _lattice])(picture, backgrounds, rng)
+    return picture
+
+
 def graphic(backgrounds: list[Pixels], width: int, height: int, rng: Random) -> Pixels:
     """A web banner or a slide with no words yet."""
     picture = _wash(width, height, rng)
@@ -60,6 +68,40 @@ def _wash(width: int, height: int, rng: Random) -> Pixels:
 def _place(width: int, height: int, rng: Random) -> Box:
     across, down = rng.randint(width // 6, width * 2 // 3), rng.randint(height // 6, height)
     return Box(0, 0, across, down).shift(rng.randint(0, width - across), rng.randint(0, height - down))
+
+
+def _skyline(picture: Pixels, backgrounds: list[Pixels], rng: Random) -> None:
+    """A low band of fine detail with a ragged top, like a distant town, hedge or crowd."""
+    band = _band(picture, rng)
+    zoom = rng.randint(2, 4)
+    detail = photograph(backgrounds, zoom * band.width, zoom * band.height, rng)
+    detail = cv2.resize(detail, (band.width, band.height), interpolation=cv2.INTER_AREA)
+    roofs = np.array([[rng.uniform(0, 0.6 * band.height) for _ in range(rng.randint(3, 24))]])
+    roofs = cv2.resize(roofs, (band.width, 1), interpolation=rng.choice([cv2.INTER_NEAREST, cv2.INTER_LINEAR]))
+    _overlay(picture, band, detail, np.arange(band.height)[:, None] >= roofs, rng)
+
+
+def _lattice(picture: Pixels, backgrounds: list[Pixels], rng: Random) -> None:
+    """Posts or panes in rows, seen at a slant."""
+    band = _band(picture, rng)
+    rows, columns = np.indices((band.height, band.width))
+    pitch, storey = rng.uniform(4, 8 + band.height / 2), band.height / rng.randint(1, 4)
+    across = (columns + rng.gauss(0, 0.2) * rows) * (1 + rng.uniform(0, 0.5) * columns / band.width) / pitch
+    down = (rows + rng.gauss(0, 0.05) * columns) / storey
+    covered = (across % 1 < rng.uniform(0.2, 0.7)) & (down % 1 < rng.uniform(0.5, 1.2))
+    _overlay(picture, band, photograph(backgrounds, band.width, band.height, rng), covered ^ (rng.random() < 0.4), rng)
+
+
+def _band(picture: Pixels, rng: Random) -> Box:
+    height, width = picture.shape[:2]
+    down = round(math.exp(rng.uniform(math.log(10), math.log(70))))
+    across = min(width, round(down * rng.uniform(1.5, 12)))
+    return Box(0, 0, across, down).shift(rng.randint(0, width - across), rng.randint(0, height - down))
+
+
+def _overlay(picture: Pixels, area: Box, detail: Pixels, covered: Pixels, rng: Random) -> None:
+    alpha = cv2.GaussianBlur(covered.astype(np.float32), (0, 0), rng.uniform(0.5, 1))
+    picture[area.slices] = cv2.blendLinear(detail, picture[area.slices], alpha, 1 - alpha)
 
 
 def _rule(picture: Pixels, area: Box, rng: Random) -> None:

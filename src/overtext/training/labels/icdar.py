@@ -1,0 +1,38 @@
+"""ICDAR's gt_NAME.txt: a row for each word or line, as a box or as four corners, and then its text."""
+
+import re
+from pathlib import Path
+
+from overtext.errors import InputError
+from overtext.training.examples import IGNORED_TEXT, Label, label_around
+
+_NUMBER = re.compile(r'\s*("?)(-?\d{1,9}(?:\.\d+)?)\1(?:\s*[,;]|\s|$)')
+_FORMS = "LEFT,TOP,RIGHT,BOTTOM,TEXT or X1,Y1,X2,Y2,X3,Y3,X4,Y4,TEXT"
+
+
+def read_icdar(text: str, file: Path) -> list[Label]:
+    # Files joined end to end carry a byte order mark on later rows too.
+    rows = [(n, row.lstrip("\ufeff")) for n, row in enumerate(text.split("\n"), 1) if row.strip("\ufeff \t,;\x1a")]
+    has_corners = any(len(_leading_numbers(row)) == 8 for _, row in rows)
+    labels = []
+    for number, row in rows:
+        fields = _leading_numbers(row)
+        # Among boxes, a fifth number is the text. Among corners, it is a row that lost some.
+        if len(fields) < 4 or (has_corners and len(fields) not in (4, 8)):
+            raise InputError(f"{file}: line {number}: expected {_FORMS}, not {row[:60]!r}")
+        fields = fields if len(fields) == 8 else fields[:4]
+        words = row[fields[-1].end() :].strip(" \t,;").removeprefix('"').removesuffix('"')
+        # The multilingual sets put the script's name before the text.
+        words = IGNORED_TEXT if words.rpartition(",")[2].strip(' "') == IGNORED_TEXT else words
+        labels.append(label_around([float(field[2]) for field in fields], words, f"{file}: line {number}"))
+    return labels
+
+
+def _leading_numbers(row: str) -> list[re.Match[str]]:
+    """Up to eight. A number in quotes after bare ones is the text."""
+    fields: list[re.Match[str]] = []
+    while len(fields) < 8 and (field := _NUMBER.match(row, fields[-1].end() if fields else 0)):
+        if fields and field[1] != fields[0][1]:
+            break
+        fields.append(field)
+    return fields
