@@ -19,7 +19,9 @@ TOP_SHARE = 0.35
 """A cue whose middle is in this upper part of the picture is a top subtitle."""
 
 
-def make_subtitles(scan: Scan, *, roles: Collection[Role] = (Role.SUBTITLE,), keep: str | None = None) -> Subtitles:
+def make_subtitles(
+    scan: Scan, *, roles: Collection[Role] = (Role.SUBTITLE,), keep: str | None = None
+) -> Subtitles:
     """The cues of the lines with one of `roles`; of bilingual ones, only the language `keep`."""
     wanted = [track for track in scan.tracks if track.role in roles]
     cues = [

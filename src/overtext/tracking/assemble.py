@@ -20,8 +20,12 @@ def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
     segments = sorted(segments, key=lambda segment: segment.start)
     span = Span(segments[0].start, max(segment.end for segment in segments))
     sightings = join_seams(segments)
-    lines = mend(line for line in sightings if not line.story) + tell_once([line for line in sightings if line.story])
-    stage = Stage(Box(0, 0, info.width, info.height), span, [cut for segment in segments for cut in segment.cuts])
+    lines = mend(line for line in sightings if not line.story) + tell_once(
+        [line for line in sightings if line.story]
+    )
+    stage = Stage(
+        Box(0, 0, info.width, info.height), span, [cut for segment in segments for cut in segment.cuts]
+    )
     roles, speech = assign_roles(lines, stage)
     foreign = {line for slot in speech if _is_foreign(slot) for line in slot.lines}
     tracks = [

@@ -36,7 +36,12 @@ SNAPSHOT_TICKS = (4, 12)
 
 class Follower:
     def __init__(
-        self, line: Line, shown: list[Moment], velocity: tuple[float, float] = (0, 0), *, guessed: bool = False
+        self,
+        line: Line,
+        shown: list[Moment],
+        velocity: tuple[float, float] = (0, 0),
+        *,
+        guessed: bool = False,
     ) -> None:
         """`shown` are the latest frames, in which `line` is at its box. Velocity is in pixels a second."""
         self.line = line

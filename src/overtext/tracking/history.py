@@ -92,4 +92,6 @@ class History:
     def recent(self, ticks: int) -> list[Moment]:
         """The frames of the last few ticks, oldest first."""
         first = self.now.ticks.stop - ticks
-        return [moment for moment in self._moments if moment.ticks and moment.ticks.stop > first] or [self.now]
+        return [moment for moment in self._moments if moment.ticks and moment.ticks.stop > first] or [
+            self.now
+        ]

@@ -82,8 +82,12 @@ def _same_line(before: Sighting, after: Sighting) -> bool:
     if gap > DROPOUT or before.last_box.iou(after.first_box) < 0.5:
         return False
     if not one or not other:
-        return gap < 0 or ((before.unreadable or after.unreadable) and min(before.duration, after.duration) < SLIVER)
-    return one == other or (before.last_box.iou(after.first_box) > 0.75 and _nearly(one, other, before, after))
+        return gap < 0 or (
+            (before.unreadable or after.unreadable) and min(before.duration, after.duration) < SLIVER
+        )
+    return one == other or (
+        before.last_box.iou(after.first_box) > 0.75 and _nearly(one, other, before, after)
+    )
 
 
 def _nearly(one: str, other: str, before: Sighting, after: Sighting) -> bool:

@@ -53,7 +53,9 @@ def assign_roles(lines: Sequence[Sighting], stage: Stage) -> tuple[dict[Sighting
     """The role of each line, and the slots that hold subtitles."""
     company = _company(lines)
     roles = {line: Role.TICKER for line in lines if line.story}
-    roles |= dict.fromkeys(_watermarks([line for line in lines if not line.story], stage, company), Role.WATERMARK)
+    roles |= dict.fromkeys(
+        _watermarks([line for line in lines if not line.story], stage, company), Role.WATERMARK
+    )
     roles |= {line: _moving_role(line, stage) for line in lines if line.travels and line not in roles}
     still = [line for line in lines if line not in roles]
     pages = {line for line in still if len(company[line]) + 1 >= PAGE_LINES}
@@ -77,16 +79,24 @@ def assign_roles(lines: Sequence[Sighting], stage: Stage) -> tuple[dict[Sighting
 
 def _company(lines: Sequence[Sighting]) -> dict[Sighting, list[Sighting]]:
     """For each line, the other still lines that come and go with it."""
-    ordered = sorted((line for line in lines if not line.travels and not line.story), key=lambda line: line.start)
+    ordered = sorted(
+        (line for line in lines if not line.travels and not line.story), key=lambda line: line.start
+    )
     starts = [line.start for line in ordered]
     company = {}
     for line in lines:
-        near = ordered[bisect_left(starts, line.start - TOGETHER) : bisect_left(starts, line.start + TOGETHER)]
-        company[line] = [other for other in near if other is not line and abs(other.end - line.end) < TOGETHER]
+        near = ordered[
+            bisect_left(starts, line.start - TOGETHER) : bisect_left(starts, line.start + TOGETHER)
+        ]
+        company[line] = [
+            other for other in near if other is not line and abs(other.end - line.end) < TOGETHER
+        ]
     return company
 
 
-def _watermarks(lines: Sequence[Sighting], stage: Stage, company: dict[Sighting, list[Sighting]]) -> list[Sighting]:
+def _watermarks(
+    lines: Sequence[Sighting], stage: Stage, company: dict[Sighting, list[Sighting]]
+) -> list[Sighting]:
     """Lines that stay, or keep coming back, for most of the video."""
     showings = defaultdict(list)
     for line in lines:
@@ -97,13 +107,20 @@ def _watermarks(lines: Sequence[Sighting], stage: Stage, company: dict[Sighting,
         seconds = sum(min(line.end, stage.span.end) - max(line.start, stage.span.start) for line in group)
         longest = max(group, key=lambda line: line.duration)
         if longest.text is None:
-            group, seconds = [line for line in group if line.duration > longest.duration / 2], longest.duration
+            group, seconds = (
+                [line for line in group if line.duration > longest.duration / 2],
+                longest.duration,
+            )
         if _is_mark(longest, seconds, stage, on_page=len(company[longest]) + 1 >= PAGE_LINES):
             marks += [line for line in group if same_style(line, longest) or line.box.iou(longest.box) > 0.5]
     places = {mark.box for mark in marks if not mark.travels and mark.duration > 1}
     # A translucent logo reads differently from shot to shot.
-    return marks + [line for line in lines if any(line.box.share_inside(box.grow(4, 4)) > 0.9 for box in places)
-                    and not stage.is_centred(line.box)]
+    return marks + [
+        line
+        for line in lines
+        if any(line.box.share_inside(box.grow(4, 4)) > 0.9 for box in places)
+        and not stage.is_centred(line.box)
+    ]
 
 
 def _is_mark(line: Sighting, seconds: float, stage: Stage, *, on_page: bool) -> bool:
@@ -122,7 +139,9 @@ def _is_mark(line: Sighting, seconds: float, stage: Stage, *, on_page: bool) -> 
 
 def _moving_role(line: Sighting, stage: Stage) -> Role:
     across = abs(line.last_box.left - line.first_box.left) > 0.5 * stage.frame.width
-    scrolls = _rolls(line, stage) or (across and _moves_evenly(line) and line.look.contrast > OVERLAY_CONTRAST)
+    scrolls = _rolls(line, stage) or (
+        across and _moves_evenly(line) and line.look.contrast > OVERLAY_CONTRAST
+    )
     return Role.TICKER if scrolls else Role.SCENE
 
 
@@ -144,17 +163,27 @@ def _is_level(line: Sighting) -> bool:
 
 def _speech_slots(slots: list[Slot], stage: Stage, pages: set[Sighting]) -> list[Slot]:
     speech = [
-        slot for slot in slots if slot.reads_like_speech() and 2 * len(pages.intersection(slot.lines)) < len(slot.lines)
+        slot
+        for slot in slots
+        if slot.reads_like_speech() and 2 * len(pages.intersection(slot.lines)) < len(slot.lines)
     ]
-    centred = [slot for slot in speech if 2 * sum(stage.is_centred(line.box) for line in slot.lines) > len(slot.lines)]
+    centred = [
+        slot
+        for slot in speech
+        if 2 * sum(stage.is_centred(line.box) for line in slot.lines) > len(slot.lines)
+    ]
 
     def is_talk(slot: Slot) -> bool:
         """Headlines and name banners also take turns in one place, but they are not sentences."""
         if 2 * sum(bool(SENTENCE_END.search(line.text or "")) for line in slot.lines) >= len(slot.lines):
             return True
         if centred:
-            return any(other.in_row(slot.model.box) and same_style(slot.model, other.model) for other in centred)
-        return 2 * sum(_is_heading(line.text) or _is_scenery(line, stage) for line in slot.lines) < len(slot.lines)
+            return any(
+                other.in_row(slot.model.box) and same_style(slot.model, other.model) for other in centred
+            )
+        return 2 * sum(_is_heading(line.text) or _is_scenery(line, stage) for line in slot.lines) < len(
+            slot.lines
+        )
 
     return centred + [slot for slot in speech if slot not in centred and is_talk(slot)]
 
@@ -164,7 +193,10 @@ def _is_cue(line: Sighting, company: list[Sighting], slot: Slot, speech: list[Sl
     if line.duration > LONGEST_CUE or (is_figures(line.text) and len(slot.lines) > 2):
         return False
     row = enclose([line.box, *(other.box for other in company if _is_beside(line.box, other.box))])
-    centred, sentence = stage.is_centred(row) or stage.is_centred(line.box), SENTENCE_END.search(line.text or "")
+    centred, sentence = (
+        stage.is_centred(row) or stage.is_centred(line.box),
+        SENTENCE_END.search(line.text or ""),
+    )
     styled = [other for other in speech if same_style(line, other.model)]
     if styled and centred:
         return not _is_heading(line.text) or any(other.in_row(line.box) for other in styled)
@@ -197,7 +229,9 @@ def _is_heading(text: str | None) -> bool:
         return False
     words = [word for word in text.split() if word[0].isalpha()]
     capitals = sum(word[0].isupper() for word in words)
-    return (text.isupper() and len(text) > 3 and text.isascii()) or (capitals > 1 and capitals >= 0.75 * len(words))
+    return (text.isupper() and len(text) > 3 and text.isascii()) or (
+        capitals > 1 and capitals >= 0.75 * len(words)
+    )
 
 
 def _is_scenery(line: Sighting, stage: Stage) -> bool:
@@ -220,5 +254,7 @@ def _is_next_row(line: Sighting, other: Sighting) -> bool:
         return False
     if _is_beside(one, two):
         return same_style(line, other)
-    aligned = min(abs(one.left - two.left), abs(one.centre[0] - two.centre[0]), abs(one.right - two.right)) < height
+    aligned = (
+        min(abs(one.left - two.left), abs(one.centre[0] - two.centre[0]), abs(one.right - two.right)) < height
+    )
     return aligned and one.shared_rows(two) > -1.2 * height and height < 2.5 * min(one.height, two.height)

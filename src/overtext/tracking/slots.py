@@ -31,8 +31,12 @@ class Slot:
     def fits(self, line: Sighting) -> bool:
         box, model = line.box, self.model.box
         slack = 0.7 * model.height
-        anchors = zip((box.left, box.centre[0], box.right), (model.left, model.centre[0], model.right), strict=True)
-        return self.in_row(box) and same_style(line, self.model) and any(abs(a - b) < slack for a, b in anchors)
+        anchors = zip(
+            (box.left, box.centre[0], box.right), (model.left, model.centre[0], model.right), strict=True
+        )
+        return (
+            self.in_row(box) and same_style(line, self.model) and any(abs(a - b) < slack for a, b in anchors)
+        )
 
     def in_row(self, box: Box) -> bool:
         return abs(box.centre[1] - self.model.box.centre[1]) < 0.55 * self.model.box.height
@@ -48,7 +52,9 @@ class Slot:
 
 def find_slots(lines: Iterable[Sighting]) -> list[Slot]:
     slots: list[Slot] = []
-    for line in sorted(lines, key=lambda line: (line.guessed, -min(len(line.text or ""), 12), -line.confidence)):
+    for line in sorted(
+        lines, key=lambda line: (line.guessed, -min(len(line.text or ""), 12), -line.confidence)
+    ):
         slot = next((slot for slot in slots if slot.fits(line)), None)
         if slot is None:
             slots.append(slot := Slot())

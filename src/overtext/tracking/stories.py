@@ -42,7 +42,9 @@ def read_stories(ticker: Ticker, reader: Reader | None) -> Iterator[Sighting]:
         confidence = min(piece.confidence for piece in pieces)
         if text or unreadable or reader is None:
             said = None if unreadable else text or None
-            yield Sighting(start, end, ticker.box, confidence, said, ticker.strokes.look, unreadable, story=True)
+            yield Sighting(
+                start, end, ticker.box, confidence, said, ticker.strokes.look, unreadable, story=True
+            )
 
 
 def _stories(ticker: Ticker, reader: Reader | None) -> Iterator[list[Piece]]:
@@ -83,7 +85,9 @@ def _split(runs: Pixels, gap: float) -> list[Pixels]:
     return np.split(runs, np.flatnonzero(runs[1:, 0] - runs[:-1, 1] >= gap) + 1) if runs.size else []
 
 
-def _read_phrase(strip: Pixels, runs: Pixels, ticker: Ticker, reader: Reader | None) -> Iterator[Piece | None]:
+def _read_phrase(
+    strip: Pixels, runs: Pixels, ticker: Ticker, reader: Reader | None
+) -> Iterator[Piece | None]:
     """The phrase piece by piece, with None where a separator stands."""
     height, lead = ticker.box.height, " "
     while runs.size:
@@ -108,7 +112,9 @@ def _between_separators(piece: Piece) -> Iterator[Piece | None]:
     columns = np.linspace(piece.left, piece.right, len(piece.text) + 1)
     begin = 0
     for mark in SEPARATOR.finditer(piece.text):
-        yield replace(piece, left=columns[begin], right=columns[mark.start()], text=piece.text[begin : mark.start()])
+        yield replace(
+            piece, left=columns[begin], right=columns[mark.start()], text=piece.text[begin : mark.start()]
+        )
         yield None
         begin = mark.end()
     yield replace(piece, left=columns[begin], text=piece.text[begin:])
@@ -158,4 +164,6 @@ def _repeats(story: Sighting, other: Sighting) -> bool:
 
 def _alike(one: str, other: str, *, least: float = SAME_STORY_ABOVE) -> bool:
     """Scores and prices often differ in nothing but their digits."""
-    return bool(fuzz.ratio(one, other, score_cutoff=least)) and re.findall(r"\d", one) == re.findall(r"\d", other)
+    return bool(fuzz.ratio(one, other, score_cutoff=least)) and re.findall(r"\d", one) == re.findall(
+        r"\d", other
+    )

@@ -89,7 +89,9 @@ class Strokes:
         """The most ink lost, and the most gained, within one glyph's width, as shares of a glyph."""
         lost = np.bincount(self._columns[difference.lost], minlength=difference.gained.shape[1])
         gained = np.count_nonzero(difference.gained, axis=0)
-        most_lost, most_gained = (self._per_glyph(columns).max() / self._glyph_ink for columns in (lost, gained))
+        most_lost, most_gained = (
+            self._per_glyph(columns).max() / self._glyph_ink for columns in (lost, gained)
+        )
         return most_lost, most_gained
 
     def brightening(self, patch: Pixels) -> float:

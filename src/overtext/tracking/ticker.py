@@ -116,7 +116,9 @@ class Ticker:
             np.convolve((ink & self.strokes.ink_in(before.crop(box))).sum(axis=0), window, "same")
             for box in (self.box, moved)
         )
-        runs = np.flatnonzero(np.diff(in_place <= 1.1 * shifted + 2, prepend=False, append=False)).reshape(-1, 2)
+        runs = np.flatnonzero(np.diff(in_place <= 1.1 * shifted + 2, prepend=False, append=False)).reshape(
+            -1, 2
+        )
         left, right = max(runs.tolist(), key=lambda run: run[1] - run[0], default=(0, 0))
         if right - left < self.box.width // 4:
             return self.box

@@ -114,7 +114,11 @@ class Tracker:
             carrier = next((ticker for ticker in self._tickers if ticker.carries(line.box, across)), None)
             if carrier:
                 carrier.widen(line.box, now)
-            elif not down and abs(across) > line.box.height and line.box.width > TICKER_WIDTH * self._frame.width:
+            elif (
+                not down
+                and abs(across) > line.box.height
+                and line.box.width > TICKER_WIDTH * self._frame.width
+            ):
                 self._tickers.append(Ticker(line.box, across, before, now))
             elif not any(velocity) or line.box.grow(2, 2).share_inside(self._frame) == 1:
                 self._adopt(line, [now], velocity)
@@ -125,7 +129,12 @@ class Tracker:
         ]
 
     def _adopt(
-        self, line: Line, shown: list[Moment], velocity: tuple[float, float] = (0, 0), *, guessed: bool = False
+        self,
+        line: Line,
+        shown: list[Moment],
+        velocity: tuple[float, float] = (0, 0),
+        *,
+        guessed: bool = False,
     ) -> None:
         if min(line.box.width, line.box.height) < 2:
             return
@@ -178,13 +187,19 @@ class Tracker:
         if end - follower.start < SHORTEST_LINE:
             return
         reading = follower.read(self._reader) if self._reader else Reading(None, follower.line.confidence)
-        if self._reader and not reading.unreadable and (not reading.text or reading.confidence < LEAST_CONFIDENCE):
+        if (
+            self._reader
+            and not reading.unreadable
+            and (not reading.text or reading.confidence < LEAST_CONFIDENCE)
+        ):
             return
         self._vacated.append((follower.box, end))
         self.sightings.append(follower.sighting(end, reading))
         box, usual = follower.box, self._usual_row
         if not follower.restless and box.width > 3 * box.height and reading.confidence > 0.9:
-            self._usual_row = enclose([box, usual]) if usual and usual.iou(enclose([box, usual])) > 0.7 else box
+            self._usual_row = (
+                enclose([box, usual]) if usual and usual.iou(enclose([box, usual])) > 0.7 else box
+            )
 
 
 def _is_due(moment: Moment, period: int) -> bool:
