@@ -13,6 +13,8 @@ WORD_JOINER = "\u2060"
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 SRT_MARKUP = re.compile(r"<|&(?=#?\w+;)|-(?=->)|(?<=\d):(?=\d+:\d+[.,]\d)")
 """A tag, an entity, or part of a timing line. SRT has no escapes for them."""
+ASS_ESCAPE = re.compile(r"\\(?=[Nnh]|$)")
+"""A backslash that would make a line break or a hard space. Players render every format through ASS."""
 WIDE_BRACES = str.maketrans("{}", "｛｝")
 """Players hide whatever stands between braces, and agree on no escape."""
 
@@ -53,7 +55,6 @@ def render(subtitles: Subtitles, format: SubtitleFormat) -> str:
 def _srt(cues: list[Cue], width: int, height: int) -> Iterator[str]:
     for number, cue in enumerate(cues, 1):
         start, end = _times(cue, "{:02}:{:02}:{:02},{:03}", 1000)
-        # Players pass SRT text on to an ASS renderer, so that format's commands count here too.
         text = "\n".join(SRT_MARKUP.sub(rf"\g<0>{WORD_JOINER}", _escape_ass(row)) for row in _rows(cue))
         place = r"{\an8}" if cue.top else ""
         yield f"{number}\n{start} --> {end}\n{place}{text}\n\n"
@@ -64,7 +65,7 @@ def _vtt(cues: list[Cue], width: int, height: int) -> Iterator[str]:
     for cue in cues:
         start, end = _times(cue, "{:02}:{:02}:{:02}.{:03}", 1000)
         place = f" line:{min(100, max(0, 100 * cue.box.top // height))}%" if cue.top else ""
-        text = html.escape("\n".join(_rows(cue)), quote=False)
+        text = html.escape("\n".join(map(_break_escapes, _rows(cue))), quote=False)
         yield f"{start} --> {end}{place}\n{text}\n\n"
 
 
@@ -91,7 +92,11 @@ def _rows(cue: Cue) -> list[str]:
 
 
 def _escape_ass(row: str) -> str:
-    return row.translate(WIDE_BRACES).replace("\\", f"\\{WORD_JOINER}")
+    return _break_escapes(row).translate(WIDE_BRACES)
+
+
+def _break_escapes(row: str) -> str:
+    return ASS_ESCAPE.sub(rf"\g<0>{WORD_JOINER}", row)
 
 
 def _times(cue: Cue, pattern: str, per_second: int) -> tuple[str, str]:

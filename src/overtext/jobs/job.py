@@ -64,7 +64,13 @@ class Job:
         except Exception as error:
             return as_bug(self.path, error)
         # A header can understate the length.
-        duration = max([scan.duration, *(t.end for t in scan.tracks), *(gap.end for gap in scan.lost)])
+        duration = max(
+            [
+                scan.duration,
+                *(segment.end for segment in segments if segment.end > segment.start),
+                *(gap.end for gap in scan.lost),
+            ]
+        )
         return replace(scan, duration=duration, tracks=tuple(_wary(t, scan.lost) for t in scan.tracks))
 
     def _file_state(self) -> tuple[int, int]:

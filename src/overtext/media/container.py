@@ -1,5 +1,6 @@
 """Opening a video file, and nothing but that file."""
 
+import re
 from pathlib import Path
 
 import av
@@ -33,10 +34,12 @@ DECODER_OPTIONS = {
 }
 
 SIGNATURES = {
-    (b"#EXTM3U", b"ffconcat", b"[playlist]"): "a playlist, not a video; name the videos themselves",
-    (b"\x89PNG", b"\xff\xd8\xff", b"BM", b"II*\0", b"MM\0*"): "a picture, not a video; use `overtext detect`",
-    (b"<",): "a web page or other markup, not a video",
+    rb"#EXTM3U|ffconcat|\[playlist]": "is a playlist, not a video; name the videos themselves",
+    rb"\x89PNG|\xff\xd8\xff|BM|II\*\0|MM\0\*|RIFF....WEBP": "is a picture, not a video; use `overtext detect`",
+    rb"<": "is a web page or other markup, not a video",
+    rb"....ftyp": "the MP4 index is missing or damaged, as when a download or recording is cut off",
 }
+"""How a file that cannot be opened begins, and what that tells of it."""
 
 VIDEO_SUFFIXES = frozenset({
     ".264", ".265", ".3g2", ".3gp", ".asf", ".avi", ".dav", ".divx", ".dv", ".f4v", ".flv", ".h264", ".h265",
@@ -46,12 +49,13 @@ VIDEO_SUFFIXES = frozenset({
 """What counts as a video in a folder. A file that is named outright may have any suffix."""
 
 
-def open_container(path: Path) -> InputContainer:
+def open_container(path: Path, *, headers_only: bool = False) -> InputContainer:
     check_readable(path)
+    options = OPEN_OPTIONS | ({"codec_whitelist": "none"} if headers_only else {})
     try:
         # The prefix keeps a name with a colon from being taken for a URL.
         return av.open(
-            f"file:{path}", container_options=OPEN_OPTIONS, options=DECODER_OPTIONS, metadata_errors="replace"
+            f"file:{path}", container_options=options, options=DECODER_OPTIONS, metadata_errors="replace"
         )
     except av.FFmpegError as error:
         raise InputError(f"{path}: {_why_unopened(path)}") from error
@@ -60,9 +64,7 @@ def open_container(path: Path) -> InputContainer:
 def _why_unopened(path: Path) -> str:
     with path.open("rb") as file:
         head = file.read(64).removeprefix(b"\xef\xbb\xbf").lstrip()
-    if head[4:8] == b"ftyp":
-        return "the MP4 index is missing or damaged, as when a download or recording is cut off"
-    known = (f"is {kind}" for signatures, kind in SIGNATURES.items() if head.startswith(signatures))
+    known = (cause for signature, cause in SIGNATURES.items() if re.match(signature, head, re.DOTALL))
     return next(known, "is not a video, or its beginning is damaged")
 
 

@@ -56,6 +56,9 @@ def _read_layout(path: Path, version: tuple[int, ...]) -> Layout:
             Decoder(stream, PacketReader(container, stream, timeline), timeline, 1).pictures(0), None
         )
         if first is None:
+            # A decoder forgets a size that it refuses.
+            with open_container(path, headers_only=True) as headers:
+                main_stream(headers, path)
             raise InputError(f"{path}: no frame of its video can be decoded")
         aspect = float(stream.sample_aspect_ratio or 1)
     width, height = first.picture.width, first.picture.height

@@ -80,7 +80,7 @@ class Video:
                     )
 
     def _lasting(self, asked: Span) -> Generator[tuple[Decoded, bool], None, None]:
-        """Each picture with its true duration, which only the next one tells, and whether it follows a hole."""
+        """Each picture with its true duration, which the next one tells, and whether it follows a hole."""
         held, after_hole = None, False
         for decoded in self._decode_from(asked):
             time = round(max(0.0, decoded.time), TIME_DIGITS)
@@ -122,7 +122,7 @@ class Video:
             if landed:
                 stated = self.info.duration
                 if fragmented and UNREAD_SHARE < unread < 1:
-                    # Fragments past a damaged one cannot be found, so their length is a guess from their size.
+                    # Fragments past a damaged one cannot be found, so their size must tell their length.
                     stated = max(stated, ended / (1 - unread))
                 if decoder.lost_from is not None:
                     self._lose(Span(decoder.lost_from, max(ended, stated)), asked)

@@ -1,0 +1,113 @@
+"""Subtitle files, read back by pysubs2 and by FFmpeg."""
+
+import html
+import math
+import re
+from fractions import Fraction
+
+import pysubs2
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from system import ffmpeg
+
+from overtext import Box, Cue, Subtitles, UsageError, save
+from overtext.export.subtitle_files import WIDE_BRACES, WORD_JOINER, SubtitleFormat, render
+
+TIMED = ["srt", "vtt", "ass"]
+BOTTOM, TOP = Box(400, 630, 880, 668), Box(500, 36, 780, 70)
+AWKWARD = [
+    "<b>bold</b> & <font color=red>",
+    r"{\an8}{note}",
+    r"C:\Notes\new \N \h",
+    "00:00:01,000 --> 00:00:02,000",
+    "=1+1, &amp; &lt;",
+    "7\n1:02:03.5 --> 1:02:04.5",
+    "- 你好，世界。\n- ¿Qué? a < b > c",
+    "NOTE this\nWEBVTT",
+    "ends in a backslash\\\nand goes on",
+]
+markup = st.sampled_from([*"<>{}\\&;/-:,.=#Nnh 01\n\r\x00\u2028字", "-->", "<i>", "&lt;", "00:00:01,000"])
+texts = st.lists(markup | st.characters(categories=["L", "N", "P", "S"]), max_size=12).map("".join)
+
+
+def subtitles(*cues: Cue) -> Subtitles:
+    return Subtitles("a.mp4", 1280, 720, cues)
+
+
+def in_turn(texts: list[str]) -> Subtitles:
+    return subtitles(*(Cue(n, n + 0.5, text, BOTTOM, 1.0) for n, text in enumerate(texts)))
+
+
+def read_back(result: Subtitles, format: str) -> list[pysubs2.SSAEvent]:
+    return list(pysubs2.SSAFile.from_string(render(result, SubtitleFormat(format)), format))
+
+
+def visible(text: str) -> str:
+    return text.replace(WORD_JOINER, "").translate(WIDE_BRACES)
+
+
+def test_srt_is_plain_for_plain_text():
+    result = subtitles(Cue(1.04, 3.2, "Hello,\nworld.", BOTTOM, 1), Cue(3661.5, 3662, "Up", TOP, 1, top=True))
+    assert render(result, SubtitleFormat.SRT) == (
+        "1\n00:00:01,040 --> 00:00:03,200\nHello,\nworld.\n\n2\n01:01:01,500 --> 01:01:02,000\n{\\an8}Up\n\n"
+    )
+    assert render(result, SubtitleFormat.TXT) == "Hello,\nworld.\n\nUp\n\n"
+    assert "01:01:02.000 line:5%\nUp" in render(result, SubtitleFormat.VTT)
+
+
+def test_ass_places_each_cue_where_it_was():
+    result = subtitles(Cue(0, 1, "Down", BOTTOM, 1), Cue(0, 1, "Up", TOP, 1, top=True))
+    file = pysubs2.SSAFile.from_string(render(result, SubtitleFormat.ASS))
+    assert (file.info["PlayResX"], file.info["PlayResY"]) == ("1280", "720")
+    assert [event.text for event in file] == [r"{\an2\pos(640,668)}Down", r"{\an8\pos(640,36)}Up"]
+
+
+@pytest.mark.parametrize("format", TIMED)
+def test_ffmpeg_finds_no_command_in_awkward_text(tmp_path, format):
+    save(in_turn(AWKWARD), path := tmp_path / f"a.{format}")
+    # FFmpeg turns each format into ASS, where a tag that it obeyed would show as a command.
+    events = pysubs2.SSAFile.from_string(ffmpeg("-i", path, "-f", "ass", "-").decode())
+    assert [event.start for event in events] == [1000 * n for n in range(len(AWKWARD))]
+    for event, text in zip(events, AWKWARD, strict=True):
+        body = re.sub(r"^\{\\an2\\pos\(640,668\)}", "", event.text)
+        assert not re.search(r"(?<!\\)[{}]|\\[nh]", body)
+        body = re.sub(r"\\([{}])", r"\1", body)
+        assert visible(body.replace("\\N", "\n")) == visible(text)
+
+
+@pytest.mark.parametrize("format", TIMED)
+@given(st.lists(texts.map("a{}z".format), min_size=1, max_size=3))
+def test_any_text_comes_back_as_text(format, written):
+    events = read_back(in_turn(written), format)
+    assert len(events) == len(written)
+    for event, text in zip(events, written, strict=True):
+        # pysubs2 leaves WebVTT's entities as they are, and would take its braces for ASS.
+        shown = html.unescape(event.text.replace("\\N", "\n")) if format == "vtt" else event.plaintext
+        assert visible(shown).split() == visible(text.replace("\0", " ")).split()
+
+
+@pytest.mark.parametrize("format", TIMED)
+@given(
+    st.sampled_from([Fraction(24000, 1001), 25, Fraction(30000, 1001), 50, Fraction(60000, 1001)]),
+    st.integers(0, 800_000),
+    st.integers(1, 300),
+)
+def test_a_cue_shows_on_exactly_its_frames(format, rate, first, count):
+    start, end = (round(float(frame / Fraction(rate)), 6) for frame in (first, first + count))
+    [event] = read_back(subtitles(Cue(start, end, "a", BOTTOM, 1)), format)
+    first_shown, first_without = (math.ceil(Fraction(ms, 1000) * rate) for ms in (event.start, event.end))
+    assert (first_shown, first_without) == (first, first + count)
+
+
+def test_the_suffix_chooses_the_format_and_nothing_is_overwritten(tmp_path):
+    result = in_turn(["One"])
+    save(result, path := tmp_path / "a.VTT")
+    with pytest.raises(UsageError, match="--force"):
+        save(result, path, format="srt")
+    assert path.read_text().startswith("WEBVTT")
+    save(result, path, format="srt", force=True)
+    assert path.read_text().startswith("1\n")
+    with pytest.raises(UsageError, match="srt, vtt, ass, txt"):
+        save(result, tmp_path / "a.docx")
+    assert list(tmp_path.iterdir()) == [path]

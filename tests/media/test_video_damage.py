@@ -1,0 +1,102 @@
+"""Damage costs only the frames that it touches, is named, and shifts no other frame in time."""
+
+import numpy as np
+import pytest
+from counter import FRAMES, RATE, cut_off, make_counter, number_in, overwrite
+
+from overtext.media.video import Video
+from overtext.results import Span
+
+FAST_START = {"container_options": {"movflags": "faststart"}}
+ENCODINGS = {
+    "a.mp4": FAST_START,
+    "a.mkv": {},
+    "a.flv": {},
+    "a.avi": {"codec": "mpeg4", "options": {"g": "25", "bf": "2", "b": "150k"}},
+    "open-gop.ts": {"options": {"x264-params": "open-gop=1"}},
+    "mpeg2.ts": {"codec": "mpeg2video", "options": {"g": "25", "bf": "2", "b": "200k"}},
+    "a.webm": {"codec": "libvpx", "options": {"g": "25", "deadline": "realtime", "b": "200k"}},
+}
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    return {name: make_counter(folder / name, **encoding) for name, encoding in ENCODINGS.items()}
+
+
+def read(path, start=0.0, end=None, threads=1):
+    with Video(path, threads=threads) as video:
+        return list(video.frames(start, end)), video.lost
+
+
+def check_accounted_for(frames, lost, slack=1):
+    """Every frame outside the lost ranges came at its time, but for `slack` on their edges."""
+    right = {number_in(f.luma) for f in frames if number_in(f.luma) == round(f.time * RATE)}
+    missed = [n for n in range(FRAMES) if n not in right and not any(a <= n / RATE < b for a, b in lost)]
+    assert len(missed) <= slack
+
+
+@pytest.mark.parametrize("name", ENCODINGS)
+@pytest.mark.parametrize(("share", "noise"), [(0.08, True), (0.3, False)])
+def test_damage_in_mid_file(whole, tmp_path, name, share, noise):
+    path = overwrite(whole[name], tmp_path / name, 0.35, share, noise=noise)
+    frames, lost = read(path)
+    assert lost and lost[0].start > 1 and lost[-1].end <= 7
+    assert sum(end - start for start, end in lost) < share * FRAMES / RATE + 2.5
+    check_accounted_for(frames, lost)
+
+    threaded, threaded_lost = read(path, threads=2)
+    assert threaded_lost == lost
+    assert [f.time for f in threaded] == [f.time for f in frames]
+
+    seam = round(lost[0].start + 0.2, 2)
+    (_, before), (_, after) = read(path, 0, seam), read(path, seam)
+    assert [*before, *after] == [Span(lost[0].start, seam), Span(seam, lost[0].end), *lost[1:]]
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.flv", "a.avi", "a.webm"])
+def test_a_cut_off_download(whole, tmp_path, name):
+    frames, [lost] = read(cut_off(whole[name], tmp_path / name, 0.6))
+    assert 3.5 < lost.start < 5.5 and lost.end == pytest.approx(FRAMES / RATE, abs=0.1)
+    check_accounted_for(frames, [lost], slack=3)
+
+
+def test_pictures_built_on_damage_are_still_given(tmp_path):
+    path = make_counter(tmp_path / "long-gop.mp4", options={"g": "1000", "sc_threshold": "0"}, **FAST_START)
+    frames, [lost] = read(overwrite(path, tmp_path / "damaged.mp4", 0.5, 0.01, noise=True))
+    assert lost.end == FRAMES / RATE
+    assert len(frames) > FRAMES - 8
+    assert np.mean([number_in(f.luma) == round(f.time * RATE) for f in frames if f.time > lost.start]) > 0.3
+
+
+def test_a_long_hole_is_marked_and_no_frame_lasts_across_it(whole, tmp_path):
+    frames, _ = read(overwrite(whole["a.mkv"], tmp_path / "a.mkv", 0.3, 0.3))
+    assert sum(frame.after_loss for frame in frames) == 1
+    assert max(frame.duration for frame in frames) < 0.3
+
+
+def test_a_piece_missing_from_a_transport_stream(whole, tmp_path):
+    data = whole["open-gop.ts"].read_bytes()
+    cells = len(data) // 188
+    (path := tmp_path / "a.ts").write_bytes(data[: 188 * (cells // 3)] + data[188 * (cells // 2) :])
+    frames, lost = read(path)
+    assert lost
+    check_accounted_for(frames, lost)
+
+
+def test_a_recording_that_begins_between_key_frames_is_not_damaged(whole, tmp_path):
+    data = whole["open-gop.ts"].read_bytes()
+    (path := tmp_path / "a.ts").write_bytes(data[188 * (len(data) // 188 // 5) :])
+    frames, lost = read(path)
+    assert (number_in(frames[-1].luma), lost) == (FRAMES - 1, [])
+
+
+def test_fragments_that_cannot_be_reached_are_named(tmp_path):
+    path = make_counter(tmp_path / "a.mp4", container_options={"movflags": "frag_keyframe+empty_moov"})
+    data = bytearray(path.read_bytes())
+    fragment = data.index(b"moof", len(data) // 2) - 4
+    data[fragment : fragment + 64] = bytes(64)
+    path.write_bytes(data)
+    frames, [lost] = read(path)
+    assert lost.start == pytest.approx(frames[-1].time + 1 / RATE) and lost.end > 7
