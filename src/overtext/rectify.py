@@ -50,6 +50,10 @@ def turned(quad: Quad, corners: int) -> Quad:
     return as_quad(np.roll(quad, -corners, axis=0))
 
 
+def is_column(quad: Quad) -> bool:
+    return math.dist(quad[0], quad[3]) > math.dist(quad[0], quad[1])
+
+
 def box_around(quad: Quad) -> Box:
     xs, ys = zip(*quad, strict=True)
     return Box(min(xs), min(ys), max(xs), max(ys))

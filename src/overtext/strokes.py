@@ -54,7 +54,10 @@ class Strokes:
         raised = self.relief > STROKE_LEVEL * self.contrast
         # Beside a shadow a stroke has little relief, but it still has the fill's shade.
         filled = (self.patch > self.fill - 0.15 * self.contrast) & (self.relief > 0.15 * self.contrast)
-        return ((raised | filled) & (self.patch > self.fill - 0.7 * self.contrast)).view(np.uint8)
+        # Ground that shows between two outlines is thin and raised too, but falls short of the fill.
+        ground = np.maximum(*(cv2.medianBlur(self.patch[row, None], 15) for row in (0, -1)))
+        floor = np.clip(0.7 * ground + 0.3 * self.fill, *(self.fill - np.array([0.7, 0.15]) * self.contrast))
+        return ((raised | filled) & (self.patch > floor)).view(np.uint8)
 
     @cached_property
     def labelled(self) -> tuple[Pixels, list[Blob]]:

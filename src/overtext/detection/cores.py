@@ -10,7 +10,7 @@ import numpy as np
 from overtext.detection.ink import MARK_REACH, tighten
 from overtext.geometry import Box, Quad, enclose
 from overtext.media import Pixels
-from overtext.rectify import as_quad, box_around, rectify, turned
+from overtext.rectify import as_quad, box_around, is_column, rectify, turned
 from overtext.results import Line
 from overtext.strokes import to_grey
 
@@ -104,9 +104,9 @@ def _tight_box(image: Pixels, rough: Box) -> Box:
 
 
 def _tight_quad(image: Pixels, quad: Quad) -> Quad:
-    is_column = math.dist(quad[0], quad[3]) > math.dist(quad[0], quad[1])
-    level = rectify(image, turned(quad, is_column))
-    return turned(level.quad_of(_tight_box(level.patch, level.box)), -is_column)
+    turn = int(is_column(quad))
+    level = rectify(image, turned(quad, turn))
+    return turned(level.quad_of(_tight_box(level.patch, level.box)), -turn)
 
 
 def _joined(pieces: list[_Piece]) -> list[_Piece]:

@@ -16,6 +16,11 @@ from overtext.reading import Reader
 from overtext.reading.engines import load_reader
 from overtext.results import Line, Picture
 
+LEAST_CONFIDENCE = 0.5
+"""A reading under this is more likely wrong than right, and is not reported."""
+SURELY_TEXT = 0.85
+"""The detector's confidence from which a line is listed even though nothing could be read."""
+
 
 def scan_picture(path: Path, options: Options) -> Picture:
     return scan_pixels(read_image(path), printable(path), options)
@@ -46,7 +51,8 @@ def _engines(options: Options) -> tuple[Detector, Reader | None]:
 def _read(lines: list[Line], image: Pixels, reader: Reader) -> Iterator[Line]:
     for line in lines:
         reading = reader.read([image], line.box, line.quad)
-        if reading.unreadable:
-            yield replace(line, unreadable=True)
-        elif reading.text:
-            yield replace(line, text=reading.text, confidence=round(reading.confidence, 4))
+        if reading.text and reading.confidence >= LEAST_CONFIDENCE:
+            confidence = round(reading.confidence, 4)
+            yield replace(line, text=reading.text, confidence=confidence, quad=reading.quad or line.quad)
+        elif reading.unreadable or line.confidence >= SURELY_TEXT:
+            yield replace(line, unreadable=reading.unreadable)

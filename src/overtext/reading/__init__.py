@@ -14,6 +14,12 @@ class Reading:
     confidence: float
     unreadable: bool = False
     """It is text, but in a script that the reader does not know; `text` is None."""
+    quad: Quad | None = None
+    """Of a column, the corners in the order that its writing proved to run."""
+
+
+NOTHING = Reading(None, 0.0)
+UNREADABLE = Reading(None, 0.0, unreadable=True)
 
 
 class Reader(Protocol):

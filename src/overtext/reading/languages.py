@@ -113,6 +113,11 @@ def script_of(character: str) -> Script | None:
     return _SCRIPTS.get(unicodedata.name(plain, "?").split()[0])
 
 
+def is_wide(character: str) -> bool:
+    """Whether it fills a square, as in Chinese and Japanese."""
+    return unicodedata.east_asian_width(character) in "WF"
+
+
 def written_in(text: str, code: str) -> bool:
     """Whether a line is in the script of a language. Two languages of one script are not told apart."""
     wanted = language(code).script

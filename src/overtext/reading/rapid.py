@@ -1,16 +1,49 @@
 """Reading with RapidOCR's recognisers."""
 
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain, islice, repeat
 from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
 
 import cv2
-import numpy as np
 
 from overtext.geometry import Box, Quad
 from overtext.media import Pixels
-from overtext.networks import STRIP_HEIGHT, RecognitionNetwork
-from overtext.reading import Reading
+from overtext.networks import SHIPPED_RECOGNISER, STEP_WIDTH, STRIP_HEIGHT, RecognitionNetwork
+from overtext.reading import NOTHING, UNREADABLE, Reading
+from overtext.reading.foreign import is_imitation, unread_share
+from overtext.reading.lattice import Glyph, Lattice, spelled
+from overtext.reading.marks import restore_marks
+from overtext.reading.poses import Row, best_pose
+from overtext.reading.shapes import Shapes
+from overtext.reading.spelling import choose_look_alikes, tidy
+from overtext.reading.strips import Strip, cut
+
+
+class Framing(NamedTuple):
+    margin: float
+    """Line heights above and below the ink."""
+    stretch: float
+
+
+FIRST_LOOK = Framing(0.22, 1.0)
+"""Any narrower, and thin letters such as the ll of "I'll" share a step and are lost."""
+FURTHER_LOOKS = Framing(0.15, 1.25), Framing(0.3, 1.3)
+NARROWEST_INPUT = 128
+"""Pixels. The recogniser learnt short words with grey beside them, and misreads a lone glyph without."""
+SURE = 0.8
+"""Probability of the whole text, from which another look would not change it."""
+MOSTLY_UNREAD = 0.3
+"""Share of the ink. An icon or a note beside the words stays under this."""
+GUESSWORK = 0.7
+"""Mean chance of the characters. Clear writing in a known script does far better."""
+DOUBT_WEIGHT = 0.3
+"""How much of its confidence a line of clear characters loses when its text as a whole is unlikely."""
+LONGEST_LINE = 300
+"""Line heights. A longer box is a rule or a border, and reading it would take gigabytes."""
 
 
 class RapidReader:
@@ -23,15 +56,74 @@ class RapidReader:
         return RecognitionNetwork(self._model, threads=self._threads)
 
     def read(self, views: Iterable[Pixels], box: Box, quad: Quad | None = None) -> Reading:
-        return self.glance(next(iter(views)), box)
+        return best_pose(self._read_level, views, box, quad)
 
     def glance(self, image: Pixels, box: Box) -> Reading:
-        box = box.grow(box.height // 2, box.height // 4).clip(image.shape[1], image.shape[0])
-        if not box.area:
-            return Reading(None, 0.0)
-        width = max(16, round(box.width * STRIP_HEIGHT / box.height))
-        chances = self._network(cv2.resize(image[box.slices], (width, STRIP_HEIGHT)))
-        best = chances.argmax(1)
-        steps = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
-        text = "".join(self._network.alphabet[i] for i in best[steps]).strip()
-        return Reading(text, float(chances[steps, best[steps]].mean())) if text else Reading(None, 0.0)
+        box = box.clip(image.shape[1], image.shape[0])
+        if not box.area or box.width > LONGEST_LINE * box.height:
+            return NOTHING
+        glyphs = self._look(image, box, FIRST_LOOK)[1].glyphs
+        return Reading(_text(glyphs), _clarity(glyphs)) if _text(glyphs) else NOTHING
+
+    def _look(self, image: Pixels, box: Box, framing: Framing) -> tuple[Strip, Lattice]:
+        strip = cut(
+            image, box, height=STRIP_HEIGHT, step=STEP_WIDTH, margin=framing.margin, stretch=framing.stretch
+        )
+        width = strip.pixels.shape[1]
+        spare = max(0, NARROWEST_INPUT - width)
+        padded = cv2.copyMakeBorder(strip.pixels, 0, 0, 0, spare, cv2.BORDER_CONSTANT, value=(128, 128, 128))
+        return strip, Lattice(self._network(padded), self._network.alphabet, width // STEP_WIDTH)
+
+    def _read_level(self, views: Iterable[Row]) -> Reading:
+        views = iter(views)
+        first = next(views)
+        if first[1].width > LONGEST_LINE * first[1].height:
+            return NOTHING
+        strip, lattice = self._look(*first, FIRST_LOOK)
+        shapes, lattices = Shapes(strip), [lattice]
+        agreement = lattice.chance_of(lattice.glyphs)
+        if unread_share(lattice.glyphs, shapes) < 2 * MOSTLY_UNREAD:
+            # The first view is the best, so it gets a second look before any other.
+            further = chain([first], islice(views, 1), repeat(first))
+            for view, framing in zip(further, FURTHER_LOOKS, strict=False):
+                if agreement >= SURE:
+                    break
+                lattices.append(self._look(*view, framing)[1])
+                lattice, agreement = _vote(lattices)
+        return self._judge(lattice, agreement, shapes)
+
+    def _judge(self, lattice: Lattice, agreement: float, shapes: Shapes) -> Reading:
+        glyphs = choose_look_alikes(restore_marks(_trimmed(lattice.glyphs), lattice, shapes))
+        clarity, unread = _clarity(glyphs), unread_share(glyphs, shapes)
+        if not glyphs or unread > MOSTLY_UNREAD or (unread > MOSTLY_UNREAD / 3 and clarity < 0.85):
+            return UNREADABLE if shapes.look_like_writing else NOTHING
+        if clarity < GUESSWORK and shapes.are_bold:
+            return UNREADABLE
+        if self._model.name == SHIPPED_RECOGNISER and is_imitation(glyphs, shapes, unread):
+            return UNREADABLE
+        return Reading(_text(glyphs), clarity * (1 - DOUBT_WEIGHT * (1 - agreement)) * (1 - unread))
+
+
+def _vote(lattices: Sequence[Lattice]) -> tuple[Lattice, float]:
+    """The look whose text is likeliest over all of them, and how likely."""
+    chances = [fmean(judge.chance_of(look.glyphs) for judge in lattices) for look in lattices]
+    return lattices[chances.index(max(chances))], max(chances)
+
+
+def _trimmed(glyphs: list[Glyph]) -> list[Glyph]:
+    shown = [index for index, glyph in enumerate(glyphs) if not glyph.character.isspace()]
+    return glyphs[shown[0] : shown[-1] + 1] if shown else []
+
+
+def _clarity(glyphs: list[Glyph]) -> float:
+    return min(1.0, fmean([glyph.chance for glyph in glyphs if not glyph.character.isspace()] or [0]))
+
+
+def _text(glyphs: list[Glyph]) -> str:
+    """In logical order: the recogniser works from left to right whatever the script."""
+    text = spelled(glyphs).strip()
+    if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
+        from bidi import get_display
+
+        return str(get_display(text, base_dir="R"))
+    return tidy(text)

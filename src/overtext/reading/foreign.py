@@ -1,0 +1,61 @@
+"""Noticing that a line is in a script which the recogniser does not know.
+
+It then passes over most letters in silence, and gives look-alikes for the rest.
+"""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from overtext.reading.languages import Script, is_wide, script_of
+from overtext.reading.lattice import Glyph, spelled
+from overtext.reading.shapes import Shapes
+
+REACH, WIDE_REACH = 0.55, 0.7
+"""Line heights to either side that one character accounts for."""
+
+
+def unread_share(glyphs: list[Glyph], shapes: Shapes) -> float:
+    """How much of the line's ink no character accounts for."""
+    read = np.zeros(shapes.width, bool)
+    shown = [glyph for glyph in glyphs if not glyph.character.isspace()]
+    for glyph in shown:
+        broad = is_wide(glyph.character) or glyph.character in "mwMW—_%@"
+        reach = shapes.size * (WIDE_REACH if broad else REACH)
+        middle = glyph.place * shapes.width
+        read[max(0, round(middle - reach)) : round(middle + reach)] = True
+    if not any(is_wide(glyph.character) for glyph in shown):
+        # A skipped letter between two that were read is within their reach.
+        places = np.array([glyph.place * shapes.width for glyph in shown])
+        for box in (blob.box for blob in shapes.letters if blob.box.width > 0.35 * shapes.size):
+            if not np.any(np.abs(places - box.centre[0]) < box.width / 2 + 0.12 * shapes.size):
+                read[box.left : box.right] = False
+    return float((shapes.columns & ~read).sum() / max(1, shapes.columns.sum()))
+
+
+def is_imitation(glyphs: list[Glyph], shapes: Shapes, unread: float) -> bool:
+    """Whether the shipped recogniser's text stands for Cyrillic, Greek or Vietnamese, which it half knows."""
+    text = spelled(glyphs)
+    letters = Counter(map(script_of, text))
+    if letters[Script.GREEK] >= 3 and (unread > 0 or letters[Script.LATIN]) and re.search("[α-ω]{2}", text):
+        return letters[Script.GREEK] > letters[Script.LATIN] / 2
+    if re.search("[ươƯƠồẠ]", text) or (
+        unread > 0.03 and re.search("đ|ô(?:ng|i)\\b", text) and not re.search("[čćšž]", text)
+    ):
+        return True
+    return shapes.look_like_writing and _has_small_capitals(glyphs, shapes)
+
+
+def _has_small_capitals(glyphs: list[Glyph], shapes: Shapes) -> bool:
+    """Cyrillic в, к, м, н and т are read as capitals, though they are no taller than an e."""
+    text = spelled(glyphs)
+    if re.search("[dfgijlqsvwzDFGJLQSVZ]", text):
+        return False
+    tallest = shapes.baseline - min(blob.box.top for blob in shapes.letters)
+    places = (
+        glyphs[match.start()].place for match in re.finditer("(?<=[a-z])[BHKMT]|[BHKMT](?=[a-z])", text)
+    )
+    return any(
+        box and shapes.baseline - box.top < 0.82 * tallest for box in map(shapes.under, places)
+    ) and bool(re.search("[a-z][BHKMT]", text))

@@ -1,0 +1,90 @@
+"""A recogniser's output: the chances of each character at each step along a line.
+
+Steps are read as in Graves et al., "Connectionist Temporal Classification", 2006: repeats
+collapse into one character, and a blank separates a true pair.
+"""
+
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from overtext.media import Pixels
+
+LEAST_CHANCE = 0.002
+"""A character that never gets this far at any step is left out."""
+PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+@dataclass(frozen=True)
+class Glyph:
+    character: str
+    place: float
+    """From 0 at the strip's left edge to 1 at its right."""
+    chance: float = 1.0
+    rivals: Mapping[str, float] = field(default_factory=dict)
+    """What else it may be, by its `plain` form."""
+
+
+def spelled(glyphs: Sequence[Glyph]) -> str:
+    return "".join(glyph.character for glyph in glyphs)
+
+
+@cache
+def plain(character: str) -> str:
+    """One name for the forms that pixels barely tell apart, such as ? and ？."""
+    return unicodedata.normalize("NFKC", character).translate(PLAIN_QUOTES)
+
+
+class Lattice:
+    def __init__(self, chances: Pixels, alphabet: Sequence[str], steps: int) -> None:
+        """`chances` has a row for each step and a column for each of `alphabet`, whose first is the blank.
+
+        The strip takes up the first `steps`; any more are padding.
+        """
+        self._steps = steps
+        kept = np.union1d([0], np.flatnonzero(chances.max(axis=0) > LEAST_CHANCE))
+        self._forms = [alphabet[index] for index in kept]
+        self._form_chances = chances[:, kept]
+        self._names = list(dict.fromkeys(map(plain, self._forms)))
+        self._members = np.array([[plain(form) == name for name in self._names] for form in self._forms])
+        self._chances = self._form_chances @ self._members
+        self.glyphs = self._likeliest_path()
+
+    def chance_of(self, glyphs: Sequence[Glyph]) -> float:
+        """The probability of a text, over all the ways to lay it along the steps."""
+        names = [plain(glyph.character) for glyph in glyphs]
+        if not set(names) <= set(self._names):
+            return 0.0
+        states = np.zeros(2 * len(names) + 1, int)
+        states[1::2] = [self._names.index(name) for name in names]
+        may_skip = states[2:] != states[:-2]
+        reached = np.zeros(len(states))
+        reached[0] = 1
+        for step in self._chances[:, states]:
+            before = reached.copy()
+            reached[1:] += before[:-1]
+            reached[2:] += before[:-2] * may_skip
+            reached *= step
+        return min(1.0, float(reached[-2:].sum()))
+
+    def chance_near(self, characters: Collection[str], left: float, right: float) -> float:
+        """The best chance that any of `characters` has between two places."""
+        near = self._chances[max(0, int(left * self._steps) - 1) : int(right * self._steps) + 2]
+        return float(near[:, [name in set(characters) for name in self._names]].max(initial=0))
+
+    def _likeliest_path(self) -> list[Glyph]:
+        best = self._chances.argmax(axis=1)
+        edges = np.flatnonzero(np.diff(best, prepend=-1, append=-1)).tolist()
+        glyphs = []
+        for first, stop in pairwise(edges):
+            if name := best[first]:
+                peak = first + self._chances[first:stop, name].argmax()
+                form = self._forms[(self._form_chances[peak] * self._members[:, name]).argmax()]
+                chances = self._chances[first:stop].max(axis=0)
+                rivals = {self._names[i]: float(chances[i]) for i in np.flatnonzero(chances > LEAST_CHANCE)}
+                glyphs.append(Glyph(form, (first + stop) / 2 / self._steps, float(chances[name]), rivals))
+        return glyphs

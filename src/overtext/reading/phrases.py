@@ -1,0 +1,55 @@
+"""The spaces that part phrases in Chinese and Japanese, which a recogniser mostly passes over."""
+
+from itertools import pairwise
+from statistics import median_low
+
+from overtext.reading.languages import Script, is_wide, script_of
+from overtext.reading.lattice import Glyph
+from overtext.reading.shapes import Shapes
+
+NARROWEST_SPACE = 0.23
+"""Line heights of bare ground. Thin characters leave as much, so this alone proves nothing."""
+SPACED_PITCH = 1.14
+"""Of the usual distance between the middles of neighbours. The thinnest space adds a fifth."""
+SPACED_KANA_PITCH = 1.22
+"""Kana stand less exactly in the middle of their squares."""
+
+
+def with_phrase_gaps(glyphs: list[Glyph], shapes: Shapes) -> list[Glyph]:
+    """Characters stand in the middle of equal squares, so only a space moves two of them apart."""
+    shown = [glyph for glyph in glyphs if not glyph.character.isspace()]
+    gaps = [_gap_between(first, second, shapes) for first, second in pairwise(shown)]
+    bounds = [(shapes.box.left, shapes.box.left), *gaps, (shapes.box.right, shapes.box.right)]
+    middles = [(before[1] + after[0]) / 2 for before, after in pairwise(bounds)]
+    pitches = {
+        index: middles[index + 1] - middles[index]
+        for index, pair in enumerate(pairwise(shown))
+        if all(is_wide(glyph.character) and glyph.character.isalpha() for glyph in pair)
+    }
+    # Two characters alone have no usual pitch, but a square is little wider than the ink is high.
+    usual = max(shapes.size, median_low(pitches.values())) if len(pitches) > 1 else 1.15 * shapes.size
+    before_space = [
+        shown[index]
+        for index, pitch in pitches.items()
+        if pitch > usual * _spaced_pitch(shown[index : index + 2])
+        and gaps[index][1] - gaps[index][0] > NARROWEST_SPACE * shapes.size
+    ]
+    spaced = []
+    for glyph, following in zip(glyphs, [*glyphs[1:], None], strict=True):
+        spaced.append(glyph)
+        if glyph in before_space and following and not following.character.isspace():
+            spaced.append(Glyph(" ", (glyph.place + following.place) / 2))
+    return spaced
+
+
+def _spaced_pitch(pair: list[Glyph]) -> float:
+    return SPACED_KANA_PITCH if all(script_of(g.character) == Script.KANA for g in pair) else SPACED_PITCH
+
+
+def _gap_between(first: Glyph, second: Glyph, shapes: Shapes) -> tuple[float, float]:
+    """The bare columns that part two characters. Others lie within a character, as in 川."""
+    middle = (first.place + second.place) / 2 * shapes.width
+    near = [gap for gap in shapes.gaps if gap[0] - 0.25 * shapes.size < middle < gap[1] + 0.25 * shapes.size]
+    return max(
+        near, key=lambda gap: gap[1] - gap[0] - abs(sum(gap) / 2 - middle) / 4, default=(middle, middle)
+    )

@@ -1,0 +1,78 @@
+"""Laying tilted lines and columns level, so that a reader of rows can read them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import islice
+
+import cv2
+import numpy as np
+
+from overtext.geometry import Box, Quad
+from overtext.media import Pixels
+from overtext.reading import NOTHING, Reading
+from overtext.reading.languages import is_wide
+from overtext.rectify import is_column, rectify, turned
+from overtext.strokes import find_strokes, to_grey
+
+Row = tuple[Pixels, Box]
+"""A picture in which a line runs level, and its box there."""
+
+TALLEST_CELL = 1.2
+"""Column widths. Ink within this height belongs to one character."""
+
+
+def best_pose(
+    read: Callable[[Iterable[Row]], Reading], views: Iterable[Pixels], box: Box, quad: Quad | None
+) -> Reading:
+    """Read a line however it lies. A column is upright characters, or a line turned to run down or up."""
+    pictures = list(islice(views, 2))
+    box = box.clip(pictures[0].shape[1], pictures[0].shape[0])
+    if not box.area:
+        return NOTHING
+    if quad is None:
+        return read((picture, box) for picture in pictures)
+    if not is_column(quad):
+        return read(_level(picture, quad) for picture in pictures)
+    readings = [read(_side_by_side(*_level(picture, quad)) for picture in pictures)]
+    for turn in (turned(quad, 1), turned(quad, -1)):
+        reading = read(_level(picture, turn) for picture in pictures)
+        # The recogniser also knows square characters on their sides, which is how a column then looks.
+        upright = any(map(is_wide, reading.text or ""))
+        readings.append(reading if upright else replace(reading, quad=turn))
+    return max(readings, key=_merit)
+
+
+def _merit(reading: Reading) -> tuple[float, bool]:
+    """A wrong pose may yield a clear character or two, but not a whole line of them."""
+    length = len("".join((reading.text or "").split()))
+    return reading.confidence * length / (length + 0.5), reading.unreadable
+
+
+def _level(picture: Pixels, quad: Quad) -> Row:
+    flat = rectify(picture, quad)
+    return flat.patch, flat.box
+
+
+def _side_by_side(patch: Pixels, column: Box) -> Row:
+    size = column.width
+    grey = to_grey(patch)
+    lying = Box(column.top, column.left, column.bottom, column.right)
+    inked = find_strokes(np.ascontiguousarray(grey.T), lying).mask[lying.slices].any(axis=0)
+    cells: list[list[int]] = []
+    for top, bottom in (np.flatnonzero(np.diff(inked, prepend=False, append=False)) + column.top).reshape(
+        -1, 2
+    ):
+        if cells and bottom - cells[-1][0] <= TALLEST_CELL * size:
+            cells[-1][1] = bottom
+        else:
+            cells.append([top, bottom])
+    cells = cells or [[column.top, column.bottom]]
+    rim = max(1, size // 12)
+    tall = max(size, *(bottom - top for top, bottom in cells)) + 2 * rim
+    pieces = []
+    for top, bottom in cells:
+        piece = patch[max(0, top - rim) : bottom + rim, column.left - rim : column.right + rim]
+        spare = tall - len(piece)
+        pieces.append(cv2.copyMakeBorder(piece, spare // 2, spare - spare // 2, 0, 0, cv2.BORDER_REPLICATE))
+    row = np.hstack(pieces)
+    return row, Box(rim, rim, row.shape[1] - rim, tall - rim)

@@ -1,0 +1,85 @@
+"""What the ink of a strip shows without any recogniser."""
+
+from functools import cached_property
+
+import numpy as np
+
+from overtext.geometry import Box
+from overtext.media import Pixels
+from overtext.reading.strips import Strip
+from overtext.strokes import Blob, find_strokes, to_grey
+
+FAINTEST = 24
+"""Levels of grey between fill and ground. Less is noise or texture."""
+BOLD = 80
+"""Levels of grey. Text that is laid over a picture to be read has at least this contrast."""
+
+
+class Shapes:
+    def __init__(self, strip: Strip) -> None:
+        self.box, self.size, self.width = strip.box, strip.box.height, strip.pixels.shape[1]
+        self.strokes = find_strokes(to_grey(strip.pixels), strip.box)
+        rows = strip.box.grow(self.width, max(2, self.size // 10))
+        self.blobs = sorted(
+            (
+                blob
+                for blob in self.strokes.labelled[1]
+                if blob.box.share_inside(rows) > 0.85
+                and blob.shade > 0.55
+                and blob.area > (self.size / 16) ** 2
+            ),
+            key=lambda blob: blob.box.left,
+        )
+        """From left to right, the ink that keeps to the line's rows."""
+
+    @cached_property
+    def letters(self) -> list[Blob]:
+        """The blobs that are large enough to be a letter, or most of one."""
+        return [
+            blob
+            for blob in self.blobs
+            if blob.box.height > 0.4 * self.size and blob.box.shared_columns(self.box) > 0
+        ]
+
+    @cached_property
+    def baseline(self) -> float:
+        """Letters hang below it far more often than they float above."""
+        return float(np.quantile([blob.box.bottom for blob in self.letters] or [self.box.bottom], 0.35))
+
+    @cached_property
+    def columns(self) -> Pixels:
+        """Which columns of the strip hold the line's ink."""
+        inked = np.zeros(self.width, bool)
+        for blob in self.blobs:
+            inked[max(blob.box.left, self.box.left) : min(blob.box.right, self.box.right)] = True
+        return inked
+
+    @cached_property
+    def gaps(self) -> list[tuple[int, int]]:
+        """The left and right of each run of empty columns between ink."""
+        edges = np.flatnonzero(np.diff(self.columns, prepend=False, append=False)).tolist()
+        return list(zip(edges[1:-1:2], edges[2::2], strict=True))
+
+    @cached_property
+    def look_like_writing(self) -> bool:
+        """Strokes of one shade that run both ways, fill the line and keep to it. Scenery spills over."""
+        if self.strokes.contrast < FAINTEST or not self.letters or self.box.width < 0.45 * self.size:
+            return False
+        ink = np.isin(self.strokes.labelled[0], [blob.label for blob in self.blobs])[self.box.slices]
+        upright = np.count_nonzero(ink[:, 1:] != ink[:, :-1])
+        level = np.count_nonzero(ink[1:] != ink[:-1])
+        return bool(
+            self.columns.sum() > 0.5 * self.box.width
+            and ink.sum() > 0.7 * self.strokes.mask[self.box.slices].sum()
+            and min(upright, level) > 0.2 * max(upright, level)
+            and upright + level > 2.2 * self.columns.sum()
+        )
+
+    @property
+    def are_bold(self) -> bool:
+        return self.look_like_writing and self.strokes.contrast >= BOLD
+
+    def under(self, place: float) -> Box | None:
+        """The letter nearest to a place along the strip."""
+        boxes = (blob.box for blob in self.letters)
+        return min(boxes, key=lambda box: abs(box.centre[0] - place * self.width), default=None)
