@@ -29,6 +29,17 @@ def shipped_model(name: str) -> Path:
     return Path(str(files("rapidocr") / "models" / name))
 
 
+def hub_address(script: str) -> tuple[str, str]:
+    """Where RapidOCR publishes its recogniser for a script, and the file's SHA-256."""
+    from rapidocr import EngineType, ModelType, OCRVersion
+    from rapidocr.inference_engine.base import FileInfo, InferSession
+    from rapidocr.utils.typings import TaskType
+
+    wanted = FileInfo(EngineType.ONNXRUNTIME, OCRVersion.PPOCRV5, TaskType.REC, script, ModelType.MOBILE)
+    entry = InferSession.get_model_url(wanted)
+    return entry["model_dir"], entry["SHA256"]
+
+
 class DetectionNetwork:
     def __init__(self, *, threads: int) -> None:
         settings = _settings(shipped_model(SHIPPED_DETECTOR), threads)
