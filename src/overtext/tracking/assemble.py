@@ -6,9 +6,9 @@ from dataclasses import replace
 from overtext.geometry import Box
 from overtext.media.video import VideoInfo
 from overtext.results import DOUBTFUL_BELOW, Role, Scan, Span, Track, Waypoint
-from overtext.tracking.joining import join_seams, mend, squeezed
+from overtext.tracking.joining import join_seams, mend
 from overtext.tracking.roles import OVERLAY_CONTRAST, Stage, assign_roles
-from overtext.tracking.segment import Segment, Sighting
+from overtext.tracking.segment import Segment, Sighting, squeezed
 from overtext.tracking.slots import Slot
 from overtext.tracking.stories import tell_once
 

@@ -1,18 +1,20 @@
 """Following one line by its pixels, from its first frame to its last."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from overtext.detection.ink import tighten
 from overtext.geometry import Box, move_quad
 from overtext.media import Pixels
-from overtext.reading import Reader, Reading
+from overtext.reading import NOTHING, Reader, Reading
 from overtext.results import Line, Waypoint
 from overtext.tracking.history import History, Moment, blend
 from overtext.tracking.motion import best_match, extend_path
-from overtext.tracking.segment import Sighting
-from overtext.tracking.strokes import Difference, Strokes
+from overtext.tracking.segment import Sighting, squeezed
+from overtext.tracking.strokes import Change, Difference, Strokes
 
 RIM = 4
 """Pixels around the ink that take part in comparisons: an outline, and a little ground."""
@@ -58,6 +60,7 @@ class Follower:
         self._doubt: Difference | None = None
         self._patience = SUSPECT_ABOVE
         self._snapshots: list[Pixels] = []
+        self._first_reading: Reading | None = None
         self._learn(shown)
 
     @property
@@ -66,6 +69,14 @@ class Follower:
 
     def read(self, reader: Reader) -> Reading:
         box, quad = self.box_in_views, self.line.quad
+        if self._first_reading and self._first_reading.confidence < 0.5 and not self.strokes.look.is_bold:
+            return NOTHING
+        if not quad and not self.restless:
+            # With the moving picture wiped out, the ink is plainer than when the line was found.
+            inked = tighten(self._extreme, box)
+            if inked.shared_columns(box) > 0.7 * box.width:
+                self.line = replace(self.line, box=inked.shift(self.box.left - box.left, self.box.top - box.top))
+                box = inked
         quad = quad and move_quad(quad, box.left - self.line.box.left, box.top - self.line.box.top)
         return reader.read([self._average(), self._extreme, *self._snapshots], box, quad)
 
@@ -140,16 +151,15 @@ class Follower:
             return
         # Overlay text changes at once and stays so; a picture in motion changes again on the next tick.
         lasting = difference & self._doubt if self._doubt else difference
-        lost, gained = self.strokes.local_change(lasting)
-        if max(lost, gained) < self._patience * (2 if self.restless else 1):
-            if self._doubt:
-                lost, gained = self.strokes.local_change(difference)
-            if max(lost, gained) < self._patience or self.restless:
+        change = self.strokes.local_change(lasting)
+        if change.most < self._patience * (2 if self.restless else 1):
+            unchanged = not self._doubt or self.strokes.local_change(difference).most < self._patience
+            if unchanged or self.restless:
                 self._patch, self._probe = patch.copy(), self.strokes.probe(patch)
             self._confirm(now)
         elif not self._doubt and len(now.ticks) == 1:
             self._doubt = difference
-        elif self._has_changed(history, min(lost, gained), reader):
+        elif self._has_changed(history, change, reader):
             self._finish(history, lasting)
         else:
             self._patience = min(1.25 * self._patience, 0.5)
@@ -159,19 +169,28 @@ class Follower:
     def _is_fading_in(self, patch: Pixels, difference: Difference) -> bool:
         return difference.kept > INTACT_ABOVE and self.strokes.brightening(patch) > 0.15
 
-    def _has_changed(self, history: History, replaced: float, reader: Reader | None) -> bool:
+    def _has_changed(self, history: History, change: Change, reader: Reader | None) -> bool:
+        replaced = min(change.lost, change.gained)
         if reader is None:
             return replaced > SUSPECT_ABOVE
         if replaced > REPLACED_ABOVE and not self.restless:
             return True
-        return self._reads_differently(reader, blend(self._latest(history), self._surround(self.box)))
+        view, line = blend(self._latest(history), self._surround(self.box)), self.box_in_views
+        part = line._replace(left=line.left + change.left, right=line.left + change.right)
+        part = part.grow(self.height, 0).intersect(line)
+        if 2 * part.width < line.width:
+            before, after = (reader.glance(image, part).text for image in (self._average(), view))
+            if before and squeezed(before) == squeezed(after):
+                return False
+        return self._reads_differently(reader, view)
 
     def _reads_differently(self, reader: Reader, view: Pixels, *, sides: int = 0) -> bool:
-        box = self.box_in_views.grow(sides // 2, 0)
-        before, after = (reader.glance(image, box) for image in (self._average(), view))
-        if before.confidence < SURE_READING:
+        if self._first_reading is None:
+            self._first_reading = reader.glance(self._average(), self.box_in_views)
+        if self._first_reading.confidence < SURE_READING:
             return True
-        return after.confidence > SURE_READING and _squeezed(before.text) != _squeezed(after.text)
+        after = reader.glance(view, self.box_in_views.grow(sides // 2, 0))
+        return after.confidence > SURE_READING and squeezed(self._first_reading.text) != squeezed(after.text)
 
     def _settle_absence(self, history: History, difference: Difference) -> bool:
         """Whether the line is out of sight. It ends then, unless a flash may be hiding it."""
@@ -270,7 +289,3 @@ def _extent(difference: Difference) -> int:
 
 def _first(moments: list[Moment], test: Callable[[Moment], bool], default: Moment) -> Moment:
     return next(filter(test, moments), default)
-
-
-def _squeezed(text: str | None) -> str:
-    return "".join((text or "").split())

@@ -9,6 +9,7 @@ import numpy as np
 
 from overtext.geometry import Box
 from overtext.media import Pixels
+from overtext.tracking.rows import holds_a_row, runs
 
 GATE_PIXELS = 640 * 360
 """The area that frames are reduced to. Lengths in this module are pixels of the reduced frame."""
@@ -35,13 +36,17 @@ class Trigger:
     """Ticks that it must have held still."""
     count: int
     """Such pixels in one window."""
-    share: float
-    """Their part of all stroke pixels there. A drifting picture leaves only a few at rest."""
 
 
-CLEAR = Trigger(relief=55, age=3, count=22, share=0.6)
-FAINT = Trigger(relief=24, age=12, count=45, share=0.75)
+BOLD = Trigger(relief=100, age=3, count=16)
+"""Watched on every tick, and in any shape: a single character may show for a moment."""
+CLEAR = Trigger(relief=50, age=4, count=30)
+FAINT = Trigger(relief=24, age=12, count=45)
 """Pictures are full of weak strokes, but few of them hold still for a second."""
+SLOW_PERIOD = 3
+"""Ticks between looks for clear and faint strokes, which must also form a row."""
+STEADY_SHARE, FRESH_SHARE = 0.6, 0.4
+"""Parts of a window's strokes. Text comes to rest all at once; a drifting picture does so bit by bit."""
 HEADLINE_RELIEF = 120
 MOVING_RELIEF, MOVING_COUNT = 70, 50
 """Moving text cannot prove itself by holding still, so it must be strong and dense."""
@@ -54,7 +59,7 @@ class Region:
     box: Box
     row_height: float
     """A rough height of the rows of strokes in it."""
-    clear: bool
+    bold: bool
 
 
 class Gate:
@@ -67,7 +72,8 @@ class Gate:
         self._anchor = np.zeros(shape, np.uint8)
         self._age = np.zeros(shape, np.uint8)
         self._unseen = np.full(shape, 255, np.uint8)
-        self._motion = math.inf
+        self._bold_relief = np.full(shape, BOLD.relief, np.uint8)
+        self._motion, self._ticks = math.inf, 1
         self.cut = False
 
     def watch(self, luma: Pixels, ticks: int) -> None:
@@ -75,7 +81,7 @@ class Gate:
         frame = self._reduce(luma)
         motion = cv2.norm(frame, self._frame, cv2.NORM_L1) / frame.size
         self.cut = motion > max(CUT_ABOVE, 2.5 * self._motion)
-        self._frame, self._motion = frame, motion
+        self._frame, self._motion, self._ticks = frame, motion, ticks
         # Against the value at which a pixel came to rest, so that a slow drift counts as change.
         changed = _above(cv2.absdiff(frame, self._anchor), STEADY_WITHIN)
         cv2.copyTo(frame, changed, self._anchor)
@@ -83,46 +89,65 @@ class Gate:
         self._unseen |= changed
         self._relief = _relief(frame, THIN)
 
-    def appeared(self, owned: Iterable[Box], *, faint: bool) -> list[Region]:
+    def appeared(self, owned: Iterable[Box], *, slow_turn: bool) -> list[Region]:
         """Where new strokes have come to rest outside the `owned` boxes. Each is reported once."""
-        for box in owned:
-            self._unseen[self._reduced(box).slices] = 0
-        regions = list(self._fire(CLEAR, _above(self._relief, CLEAR.relief)))
-        if faint:
+        relief = self._relief.copy()
+        taken = [self._reduced(box).slices for box in owned]
+        for part in taken:
+            relief[part] = self._unseen[part] = 0
+        regions = list(self._fire(BOLD, cv2.compare(relief, self._bold_relief, cv2.CMP_GT)))
+        if slow_turn:
+            regions += self._fire(CLEAR, _above(relief, CLEAR.relief))
             headlines = _above(_relief(self._frame, THICK), HEADLINE_RELIEF)
-            regions += self._fire(FAINT, _above(self._relief, FAINT.relief) | headlines)
+            regions += self._fire(FAINT, _above(relief, FAINT.relief) | headlines)
         return regions
+
+    def expect(self, row: Box, contrast: int) -> None:
+        """Let weaker strokes count as bold in a row where thin or dull lines have been read."""
+        self._bold_relief[:] = BOLD.relief
+        reduced = self._reduced(row)
+        # Reducing the frame blurs away up to half of a thin stroke's contrast.
+        least = 0.6 * contrast * min(1, reduced.height / 24)
+        self._bold_relief[reduced.slices] = round(min(BOLD.relief, max(CLEAR.relief, least)))
 
     def moving(self, owned: Iterable[Box]) -> list[Region]:
         """Line-shaped runs of strong strokes that do not hold still."""
         strokes = _above(self._relief, MOVING_RELIEF)
         for box in owned:
             strokes[self._reduced(box).slices] = 0
-        restless = _count(strokes & ~_above(self._age, CLEAR.age - 1))
+        restless = _count(strokes & ~_above(self._age, BOLD.age - 1))
         dense = _above(_count(strokes), MOVING_COUNT) & _above(restless, MOVING_COUNT // 2)
         return [
-            self._region(box, strokes, clear=False)
+            self._region(box, strokes, bold=False)
             for box in self._patches(dense)
-            if box.width > max(3 * box.height, 2.5 * JOIN.shape[1])
+            if box.width > max(3 * box.height, 2.5 * JOIN.shape[1]) and self._holds_a_row(box, dense)
         ]
 
     def reopen(self, box: Box) -> None:
         """Let the strokes in `box` fire again, because the line that owned them has ended."""
-        self._unseen[self._reduced(box).slices] = 255
+        part = self._reduced(box).slices
+        self._unseen[part] = 255
+        self._age[part] = np.minimum(self._age[part], 1)
 
     def _fire(self, trigger: Trigger, strokes: Pixels) -> Iterator[Region]:
-        steady = strokes & _above(self._age, trigger.age - 1)
-        fresh = steady & self._unseen
+        oldest = min(255, trigger.age + SLOW_PERIOD + self._ticks)
+        fresh = cv2.inRange(self._age, (trigger.age,), (oldest,)) & strokes & self._unseen
         if cv2.countNonZero(fresh) < trigger.count:
             return
         dense = _above(_count(fresh), trigger.count - 1)
         for box in self._patches(dense):
             part = box.slices
-            centres = dense[part] > 0
-            shares = _count(steady[part])[centres] / _count(strokes[part])[centres].clip(1)
-            if np.mean(shares >= trigger.share) >= 0.25:
+            if trigger is not BOLD and not self._holds_a_row(box, dense):
+                continue
+            centres, steady = dense[part] > 0, strokes[part] & _above(self._age[part], trigger.age - 1)
+            everyone, resting, new = (_count(mask)[centres] for mask in (strokes[part], steady, fresh[part]))
+            if np.mean((resting >= STEADY_SHARE * everyone) & (new >= FRESH_SHARE * everyone)) >= 0.25:
                 self._unseen[part] &= ~_above(self._age[part], trigger.age - 2)
-                yield self._region(box, fresh, clear=trigger is CLEAR)
+                yield self._region(box, fresh, bold=trigger is BOLD)
+
+    def _holds_a_row(self, box: Box, dense: Pixels) -> bool:
+        crowded = _box(cv2.boundingRect(dense[box.slices])).shift(box.left, box.top)
+        return holds_a_row(self._frame[crowded.grow(WINDOW[0] // 2, WINDOW[1]).clip(*self._size).slices])
 
     def _patches(self, dense: Pixels) -> list[Box]:
         around = _box(cv2.boundingRect(dense))
@@ -134,13 +159,12 @@ class Gate:
         boxes = (_box(cv2.boundingRect(outline)).shift(around.left, around.top) for outline in outlines)
         return [box.grow(0, 3).clip(*self._size) for box in boxes]
 
-    def _region(self, box: Box, strokes: Pixels, *, clear: bool) -> Region:
+    def _region(self, box: Box, strokes: Pixels, *, bold: bool) -> Region:
         part = strokes[box.slices]
         profile = np.count_nonzero(part, axis=1)
-        edges = np.flatnonzero(np.diff(profile > 0.15 * profile.max(), prepend=False, append=False))
-        row_height = float(np.diff(edges)[::2].max(initial=1))
+        row_height = float(np.diff(runs(profile > 0.15 * profile.max())).max(initial=1))
         inked = _box(cv2.boundingRect(part)).shift(box.left, box.top)
-        return Region(inked.scale(1 / self.scale), row_height / self.scale, clear)
+        return Region(inked.scale(1 / self.scale), row_height / self.scale, bold)
 
     def _reduce(self, luma: Pixels) -> Pixels:
         # Halving is the one averaging reduction that OpenCV does at full speed.

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from overtext.geometry import Box
 from overtext.results import DOUBTFUL_BELOW, Waypoint, box_along
-from overtext.tracking.segment import Segment, Sighting
+from overtext.tracking.segment import Segment, Sighting, squeezed
 
 DROPOUT = 0.06
 """Seconds. One lost frame is a fault of the tape; subtitlers leave at least two between cues."""
@@ -54,11 +54,6 @@ def mend(sightings: Iterable[Sighting]) -> list[Sighting]:
             else:
                 chains.append([sighting])
     return closed + [sighting for chain in chains for sighting in _revealed(chain)]
-
-
-def squeezed(text: str | None) -> str:
-    """Without spaces, which two readings of one line often disagree on."""
-    return "".join((text or "").split())
 
 
 def _on_one_seam(before: Sighting, after: Sighting, seam: float) -> bool:

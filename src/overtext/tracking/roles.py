@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 from overtext.geometry import Box, enclose
 from overtext.results import Role, Span
-from overtext.tracking.joining import squeezed
-from overtext.tracking.segment import Sighting
+from overtext.tracking.segment import Sighting, squeezed
 from overtext.tracking.slots import Slot, find_slots, is_figures, same_style
 
 LONGEST_CUE = 15.0

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from overtext.geometry import Box, Quad, enclose
 from overtext.results import Span, Waypoint
 
+BOLD_CONTRAST = 110
+"""Levels of luma. Subtitles stand out by more than this, and little in a filmed scene does."""
+
 
 @dataclass(frozen=True)
 class Look:
@@ -12,6 +15,10 @@ class Look:
 
     level: int
     contrast: int
+
+    @property
+    def is_bold(self) -> bool:
+        return self.contrast >= BOLD_CONTRAST
 
 
 @dataclass(frozen=True)
@@ -63,3 +70,8 @@ class Segment:
     cuts: tuple[float, ...]
     engine: str | None
     lost: tuple[Span, ...]
+
+
+def squeezed(text: str | None) -> str:
+    """Without spaces, which two readings of one line often disagree on."""
+    return "".join((text or "").split())

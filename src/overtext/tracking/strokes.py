@@ -1,6 +1,7 @@
 """A line's own stroke pixels, which decide whether a later frame still shows that line."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -14,6 +15,8 @@ LEAST_RELIEF = 14
 """Levels of luma. Ink on a ground of nearly its own shade stands out by this; ringing does not."""
 SAME_SHADE = 0.25
 """Shades closer than this share of the line's contrast are one."""
+FULL_SHADE = 0.06
+"""Somewhere, each glyph comes this close to the level of the ink, as a share of its contrast."""
 PROBE_POINTS = 192
 
 
@@ -30,6 +33,20 @@ class Difference:
 
     def __and__(self, other: "Difference") -> "Difference":
         return Difference(self.lost & other.lost, self.gained & other.gained)
+
+
+class Change(NamedTuple):
+    """The most ink lost, and the most gained, within one glyph's width, as shares of a glyph."""
+
+    lost: float
+    gained: float
+    left: int
+    right: int
+    """Between these columns of the patch lie the glyphs that changed most."""
+
+    @property
+    def most(self) -> float:
+        return max(self.lost, self.gained)
 
 
 class Strokes:
@@ -85,14 +102,11 @@ class Strokes:
         visible = reliefs > max(LEAST_RELIEF, 0.12 * self._contrast)
         return Difference(~((reliefs > KEPT_RELIEF * self._reliefs) | (same_shade & visible)), gained)
 
-    def local_change(self, difference: Difference) -> tuple[float, float]:
-        """The most ink lost, and the most gained, within one glyph's width, as shares of a glyph."""
+    def local_change(self, difference: Difference) -> Change:
         lost = np.bincount(self._columns[difference.lost], minlength=difference.gained.shape[1])
-        gained = np.count_nonzero(difference.gained, axis=0)
-        most_lost, most_gained = (
-            self._per_glyph(columns).max() / self._glyph_ink for columns in (lost, gained)
-        )
-        return most_lost, most_gained
+        lost, gained = (self._per_glyph(ink) / self._glyph_ink for ink in (lost, difference.gained.sum(axis=0)))
+        changed = np.flatnonzero(np.maximum(lost, gained) >= max(lost.max(), gained.max()) / 2)
+        return Change(lost.max(), gained.max(), int(changed[0]), int(changed[-1]) + self._glyph_width)
 
     def brightening(self, patch: Pixels) -> float:
         """How much further the ink has gone toward its own extreme, as a share of its contrast."""
@@ -110,7 +124,13 @@ class Strokes:
         return np.ascontiguousarray(patch) if self.light else ~patch
 
     def _ink(self, shade: Pixels, relief: Pixels) -> Pixels:
-        return (relief > self._contrast // 2) & (shade > int(self._level - 0.3 * self._contrast))
+        """Between outlines, slivers of a bright picture look like strokes, but none has the ink's full shade."""
+        likely = (relief > self._contrast // 2) & (shade > int(self._level - 0.3 * self._contrast))
+        count, labels = cv2.connectedComponents(likely.view(np.uint8))
+        is_ink = np.zeros(count, bool)
+        is_ink[labels[shade > int(self._level - FULL_SHADE * self._contrast)]] = True
+        is_ink[0] = False
+        return is_ink.take(labels)
 
     def _ink_is_light(self, patch: Pixels) -> bool:
         """Ink is enclosed, while the gaps between strokes open onto the ground."""

@@ -11,7 +11,7 @@ from overtext.geometry import Box, enclose
 from overtext.reading import Reader, Reading
 from overtext.results import Line
 from overtext.tracking.follower import PRESENT_ABOVE, Follower
-from overtext.tracking.gate import CLEAR, Gate, Region
+from overtext.tracking.gate import BOLD, SLOW_PERIOD, Gate, Region
 from overtext.tracking.history import KEPT_SECONDS, History, Moment
 from overtext.tracking.locator import Locator
 from overtext.tracking.motion import measure_velocity
@@ -20,7 +20,6 @@ from overtext.tracking.stories import read_stories
 from overtext.tracking.ticker import Ticker
 
 # Periods are in ticks.
-FAINT_PERIOD = 3
 MOVING_PERIOD = 18
 """Scrolling text stays in view for several seconds."""
 SWEEP_PERIOD = 15 * 12
@@ -64,7 +63,7 @@ class Tracker:
         for ticker in self._tickers:
             ticker.follow(moment)
         self._retire()
-        self._find_still_lines(faint=_is_due(moment, FAINT_PERIOD))
+        self._find_still_lines(slow_turn=_is_due(moment, SLOW_PERIOD))
         if _is_due(moment, SWEEP_PERIOD):
             self._adopt_in_motion(self._locator.sweep(moment))
         elif _is_due(moment, MOVING_PERIOD):
@@ -81,11 +80,11 @@ class Tracker:
     def _owned(self) -> Iterator[Box]:
         return (each.box for each in chain[Follower | Ticker](self._followers, self._tickers))
 
-    def _find_still_lines(self, *, faint: bool) -> None:
-        regions = self._gate.appeared(self._owned(), faint=faint)
+    def _find_still_lines(self, *, slow_turn: bool) -> None:
+        regions = self._gate.appeared(self._owned(), slow_turn=slow_turn)
         if not regions:
             return
-        shown = self._history.recent(CLEAR.age)
+        shown = self._history.recent(BOLD.age)
         for line in self._locator.lines_in(regions, shown):
             self._adopt(line, shown)
         for region in regions:
@@ -95,7 +94,7 @@ class Tracker:
     def _may_be_short_cue(self, region: Region) -> bool:
         """Detectors overlook lines of one or two characters, so likely places are read anyway."""
         box, usual = region.box, self._usual_row
-        if not region.clear or any(box.intersect(owned).area for owned in self._owned()):
+        if not region.bold or any(box.intersect(owned).area for owned in self._owned()):
             return False
         if usual and box.shared_rows(usual) > 0.6 * box.height and box.width < 4 * usual.height:
             return box.shared_columns(usual) > 0
@@ -150,7 +149,7 @@ class Tracker:
                     return
                 line = rest
         new = Follower(line, shown, velocity, guessed=guessed)
-        if new.presence(self._history.now) < PRESENT_ABOVE:
+        if new.presence(self._history.now) < PRESENT_ABOVE or (guessed and not new.strokes.look.is_bold):
             return
         ends = (time for box, time in self._vacated if _collide(box, line.box))
         new.trace_back(self._history, earliest=max(ends, default=-np.inf))
@@ -200,11 +199,12 @@ class Tracker:
             self._usual_row = (
                 enclose([box, usual]) if usual and usual.iou(enclose([box, usual])) > 0.7 else box
             )
+            self._gate.expect(self._usual_row, follower.strokes.look.contrast)
 
 
 def _is_due(moment: Moment, period: int) -> bool:
     """The first turn comes just after the gate's, so that even a short clip gets one."""
-    return any(tick % period == CLEAR.age % period for tick in moment.ticks[:period])
+    return any(tick % period == BOLD.age % period for tick in moment.ticks[:period])
 
 
 def _collide(one: Box, other: Box) -> bool:
