@@ -1,5 +1,11 @@
+import socket
+import threading
+
 import pytest
+import uvicorn
 from shelf import Shelf
+
+from overtext.web.app import make_app
 
 
 @pytest.fixture(autouse=True)
@@ -12,3 +18,15 @@ def shelf(tmp_path, monkeypatch):
     shelf = Shelf(tmp_path)
     monkeypatch.setattr("overtext.jobs.batch.scan_files", shelf.scan_files)
     return shelf
+
+
+@pytest.fixture
+def address(tmp_path):
+    """Of a server on the index that a `Shelf` in `tmp_path` has."""
+    server = uvicorn.Server(uvicorn.Config(make_app(Shelf(tmp_path).db), log_config=None, ws="none"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()

@@ -100,7 +100,7 @@ function thumbnail(file, time, ...overlays) {
 
 function fileBadges(file) {
   return [
-    file.missing && badge("warning", "file not found"),
+    file.missing && badge("warning", file.replaced ? "replaced by another video" : "file not found"),
     file.changed && badge("warning", "changed since its scan"),
     file.partial && badge("warning", "scanned in part"),
   ];

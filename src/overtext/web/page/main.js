@@ -9,6 +9,7 @@ const TYPING_PAUSE_MILLISECONDS = 150;
 const [container, query, help] = ["view", "query", "help"].map((id) => document.getElementById(id));
 let view = null;
 let visits = 0;
+let shownAddress;
 let typingTimer;
 
 function currentRoute() {
@@ -21,6 +22,7 @@ function go(route, { replace = false } = {}) {
 }
 
 async function show() {
+  if (view?.mayLeave?.() === false) return history.pushState(null, "", shownAddress);
   const route = currentRoute();
   const visit = ++visits;
   if (document.activeElement !== query || query.value.trim() !== (route.q ?? "")) query.value = route.q ?? "";
@@ -38,6 +40,10 @@ async function show() {
   fill(container, view.element).ariaBusy = false;
   scrollTo(0, 0);
   view.open?.();
+  // Coming back from a file, carry on from its card.
+  const card = [...container.querySelectorAll("a.hit, a.file")].find(({ hash }) => hash === shownAddress);
+  if (document.activeElement !== query) card?.focus();
+  shownAddress = location.hash;
 }
 
 function search() {

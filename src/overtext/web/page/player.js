@@ -15,12 +15,12 @@ export class Player {
     this.boxes = h("div.boxes");
     this.drawn = new Map();
     this.frame = h("div.frame", {}, this.boxes);
-    this.frame.style.setProperty("--aspect", file.width / file.height);
     this.note = h("span.note");
     this.readout = h("time");
     this.button = h("button.play", { ariaLabel: "Play", onclick: () => this.toggle() });
     const transport = h("div.transport", {}, this.button, this.readout, this.note);
     this.element = h("div.player", {}, h("div.stage", {}, this.frame), !file.picture && transport);
+    this.element.style.setProperty("--aspect", file.width / file.height);
 
     if (file.missing) this.showNothing();
     else if (file.picture) this.useStills();
@@ -57,7 +57,8 @@ export class Player {
       this.loadStill();
     };
     this.frame.prepend(this.still);
-    this.loadStill();
+    // On its first frame a line may still be fading in.
+    this.seek(this.time === this.selected?.start ? this.selected.still.time : this.time);
   }
 
   showNothing() {

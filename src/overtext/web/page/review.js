@@ -56,6 +56,10 @@ class Review {
     else this.player.seek(0);
   }
 
+  mayLeave() {
+    return this.stopEditing();
+  }
+
   close() {
     this.player.close();
     for (const timeline of this.timelines) timeline.close();
@@ -263,10 +267,11 @@ function complain(error) {
   toast(capital(error.message), "error");
 }
 
-function notices({ missing, changed, partial, lost }) {
+function notices({ missing, replaced, changed, partial, lost }) {
   const ranges = lost.map(([start, end]) => `${clock(start)}–${clock(end)}`).join(", ");
   return [
-    missing && "The file is not where it was indexed. Its lines can still be searched, corrected and downloaded.",
+    replaced && "Another video now has this path. These corrections wait until this one is indexed elsewhere.",
+    missing && !replaced && "The file is not where it was indexed. Its lines can still be searched, corrected and downloaded.",
     changed && "The file has changed since it was scanned. Run overtext index on it again.",
     partial && (ranges ? `The file is damaged: ${ranges} could not be read.` : "Only a part of this file was scanned."),
   ].map((text) => text && h("p.notice", {}, text));
