@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from counter import FRAMES, RATE, cut_off, make_counter, number_in, overwrite
 
+from overtext.media import decoding
 from overtext.media.video import Video
 from overtext.results import Span
 
@@ -100,3 +101,36 @@ def test_fragments_that_cannot_be_reached_are_named(tmp_path):
     path.write_bytes(data)
     frames, [lost] = read(path)
     assert lost.start == pytest.approx(frames[-1].time + 1 / RATE) and lost.end > 7
+
+
+@pytest.mark.parametrize("leap", [2, 20_000])
+def test_a_damaged_timestamp_hides_no_other_frame(tmp_path, leap):
+    path = make_counter(tmp_path / "a.ts", options={"bf": "0"})
+    data = bytearray(path.read_bytes())
+    # The stamp follows the packet's nine-byte header, with a marker bit after each fifteen.
+    header = data.index(b"\0\0\1\xe0", len(data) // 3)
+    stamp = int.from_bytes(data[header + 9 : header + 14]) + (leap * 90000 >> 15 << 17)
+    data[header + 9 : header + 14] = stamp.to_bytes(5)
+    path.write_bytes(data)
+    frames, lost = read(path)
+    assert len(frames) >= FRAMES - 1 and frames[-1].time == (FRAMES - 1) / RATE
+    check_accounted_for(frames, lost)
+
+
+def test_a_damaged_first_key_frame_is_named(whole, tmp_path):
+    data = bytearray(whole["a.mp4"].read_bytes())
+    start = data.index(b"mdat") + 4
+    data[start : start + 1500] = bytes(1500)
+    (path := tmp_path / "a.mp4").write_bytes(data)
+    assert read(path)[1] == [Span(0, 1)]
+
+
+@pytest.mark.parametrize("filled", [False, True], ids=["short", "padded with zeros"])
+def test_a_stretch_past_the_cut_is_lost_without_decoding_the_rest(whole, tmp_path, monkeypatch, filled):
+    path = overwrite(whole["a.mp4"], tmp_path / "a.mp4", 0.6, 0.4)
+    path = path if filled else cut_off(path, path, 0.6)
+    made, decoded = [], decoding.Decoded
+    monkeypatch.setattr("overtext.media.video.NEAR_ENOUGH", 0.5)
+    monkeypatch.setattr(decoding, "Decoded", lambda *fields: made.append(fields[1]) or decoded(*fields))
+    assert read(path, 7.0, 7.5) == ([], [Span(7.0, 7.5)])
+    assert len(made) < 2 * RATE

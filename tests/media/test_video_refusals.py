@@ -23,10 +23,12 @@ def refusal(overtext, path) -> str:
 
 
 def test_missing_and_empty(overtext, tmp_path):
-    assert "no such file" in refusal(overtext, path := tmp_path / "a.mp4")
+    path = tmp_path / "a.mp4"
+    assert "no such file" in refusal(overtext, path)
     path.touch()
     assert "empty" in refusal(overtext, path)
-    assert "holds no videos" in refusal(overtext, (tmp_path / "folder").mkdir() or tmp_path / "folder")
+    (folder := tmp_path / "folder").mkdir()
+    assert "holds no videos" in refusal(overtext, folder)
     assert "cannot be read" in refusal(overtext, path / "below.mp4")
 
 

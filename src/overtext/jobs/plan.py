@@ -12,6 +12,8 @@ from overtext.results import Span
 
 LONGEST_SEGMENT = 120.0
 """Seconds of video. The most that a stopped worker loses, and long enough that seams cost little."""
+MOST_SEGMENTS, LEAST_BYTES = 1000, 2048
+"""For a video, and for each of its segments. A damaged header can claim weeks that are not there."""
 LONGEST_SEGMENT_VARIABLE = "OVERTEXT_SEGMENT_SECONDS"
 
 
@@ -23,6 +25,7 @@ def plan_segments(path: Path, info: VideoInfo, options: Options, longest: float 
     length = min(end, info.duration) - options.start
     # An even number keeps two cores busy to the end.
     count = 1 if length <= longest else 2 * math.ceil(length / longest / 2)
+    count = max(1, min(count, MOST_SEGMENTS, path.stat().st_size // LEAST_BYTES))
     seams = [round(options.start + length * index / count, 3) for index in range(1, count)]
     return [Span(*pair) for pair in pairwise([options.start, *seams, end])]
 

@@ -35,7 +35,7 @@ DECODER_OPTIONS = {
 
 SIGNATURES = {
     rb"#EXTM3U|ffconcat|\[playlist]": "is a playlist, not a video; name the videos themselves",
-    rb"\x89PNG|\xff\xd8\xff|BM|II\*\0|MM\0\*|RIFF....WEBP": "is a picture, not a video; use `overtext detect`",
+    rb"\x89PNG|\xff\xd8\xff|BM|II\*\0|MM\0\*|RIFF....WEBP": "is a picture; use `overtext detect`",
     rb"<": "is a web page or other markup, not a video",
     rb"....ftyp": "the MP4 index is missing or damaged, as when a download or recording is cut off",
 }

@@ -1,16 +1,15 @@
 """Packets to pictures, with a note of those that damage has spoiled."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
 import av
 
-from overtext.media.timeline import GAP_FRAMES, PacketReader, Timeline, VideoPacket
+from overtext.media.timeline import GAP_FRAMES, REORDER_FRAMES, Timeline, VideoPacket
 
-REORDER_FRAMES = 16
-"""No codec stores a picture further than this from its place in the showing order."""
+Stamped = tuple[av.VideoFrame, int]
 
 
 class Decoded(NamedTuple):
@@ -32,13 +31,11 @@ class Decoder:
     They are given all the same, since their text can mostly still be read.
     """
 
-    def __init__(
-        self, stream: av.VideoStream, reader: PacketReader, timeline: Timeline, threads: int
-    ) -> None:
+    def __init__(self, stream: av.VideoStream, timeline: Timeline, threads: int) -> None:
         self._codec = stream.codec_context
         self._codec.thread_count = threads
         self._codec.thread_type = av.codec.context.ThreadType.AUTO
-        self._reader, self._timeline, self._threads = reader, timeline, threads
+        self._timeline, self._threads = timeline, threads
         self._waiting: deque[int] = deque()
         self._breaks: deque[int] = deque(maxlen=4 * REORDER_FRAMES)
         """The stamps of the latest packets that were not read cleanly."""
@@ -53,23 +50,43 @@ class Decoder:
         """When damage that has not yet ended began."""
         return None if self._spoiled_until is None else max(0, self._sound_until or 0) * self._timeline.tick
 
-    def pictures(self, start: float) -> Iterator[Decoded]:
+    def first(self, packets: Iterable[VideoPacket]) -> Decoded | None:
+        return next(self.pictures(packets), None)
+
+    def pictures(self, packets: Iterable[VideoPacket]) -> Iterator[Decoded]:
         tick, step = self._timeline.tick, self._timeline.step
-        previous: int | None = None
-        for picture, stamp in self._stamped(start):
-            if previous is not None and stamp <= previous:
-                continue
+        for picture, stamp in self._in_order(self._stamped(packets)):
             length = picture.duration if picture.duration > 0 else step
             gap = self._due is not None and stamp - self._due > (GAP_FRAMES - 1) * length
             if picture.is_corrupt:
                 self._spoil(stamp + 1)
             elif gap and self._broken_before(stamp):
                 self._spoil(stamp)
-            lost_from = self.lost_from
-            previous, self._due = stamp, stamp + length
+            lost_from, self._due = self.lost_from, stamp + length
             if self._spoiled_until is None or (picture.key_frame and stamp >= self._spoiled_until):
                 self._sound_until, self._spoiled_until = self._due, None
             yield Decoded(picture, stamp * tick, length * tick, lost_from)
+
+    def _in_order(self, stamped: Iterator[Stamped]) -> Iterator[Stamped]:
+        """Without pictures whose stamps are damaged. One far too late would hide all those up to it."""
+        timeline, leap = self._timeline, REORDER_FRAMES * self._timeline.step
+        previous, current = None, next(stamped, None)
+        while current is not None:
+            _, stamp = current
+            leaps = previous is not None and stamp > previous + leap
+            following = next(stamped, None) if leaps else None
+            if previous is None:
+                stray = False
+            elif leaps:
+                stray = stamp > timeline.latest or (following is not None and following[1] < stamp - leap)
+            else:
+                stray = stamp < previous - leap
+            if stray and previous is not None:
+                self._spoil(previous + 1)
+            elif previous is None or stamp > previous:
+                previous = stamp
+                yield current
+            current = following or next(stamped, None)
 
     def _broken_before(self, stamp: int) -> bool:
         """A gap in time is a loss only where the reading was not clean. Elsewhere the rate varies."""
@@ -81,10 +98,10 @@ class Decoder:
             raise ThreadedDamageError
         self._spoiled_until = until if self._spoiled_until is None else max(until, self._spoiled_until)
 
-    def _stamped(self, start: float) -> Iterator[tuple[av.VideoFrame, int]]:
+    def _stamped(self, packets: Iterable[VideoPacket]) -> Iterator[Stamped]:
         """Every picture that the codec gives, with its stamp."""
         stamp = -self._timeline.step
-        for packet in chain(self._reader.packets(start), [None]):
+        for packet in chain(packets, [None]):
             if packet is not None:
                 self._note(packet)
             try:
@@ -92,12 +109,16 @@ class Decoder:
             except av.FFmpegError:
                 # A recording may begin between key frames, which is no damage.
                 if self._due is not None:
-                    self._spoil(stamp if packet is None else (packet.pts or packet.dts or 0) + 1)
+                    self._spoil(self._due if packet is None else self._trusted(packet, self._due) + 1)
                 continue
             for picture in pictures:
                 given = self._next_in_order(picture) if self._timeline.by_order else picture.pts
                 stamp = stamp + (picture.duration or self._timeline.step) if given is None else given
                 yield picture, stamp
+
+    def _trusted(self, packet: VideoPacket, due: int) -> int:
+        """A bad packet's stamp may be bad too, and must not put off the end of the damage."""
+        return min(packet.pts or packet.dts or 0, due + REORDER_FRAMES * self._timeline.step)
 
     def _decode(self, packet: "VideoPacket | None") -> list[av.VideoFrame]:
         if packet is None or not packet.is_keyframe or self._spoiled_until is None:
@@ -113,8 +134,10 @@ class Decoder:
         if self._timeline.by_order and packet.dts is not None:
             packet.pts = packet.dts
             self._waiting.append(packet.dts)
-        if self._due is None and packet.is_keyframe:
+        if self._due is None and (packet.is_keyframe or not self._timeline.spliced):
             self._due = self._sound_until = packet.pts
+            if not packet.is_keyframe:
+                self._breaks.append(packet.pts or 0)
 
     def _next_in_order(self, picture: av.VideoFrame) -> int | None:
         """The oldest time not yet used, passing over those of packets that gave no picture."""

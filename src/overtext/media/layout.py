@@ -17,6 +17,10 @@ from overtext.media.timeline import PacketReader, Timeline, survey
 
 ASSUMED_FRAME_RATE = 25.0
 """What FFmpeg's players assume of a stream that states none."""
+LONGEST_VIDEO = 30 * 86400.0
+"""Seconds. A header that states more is damaged."""
+OVERRUN_SECONDS = 2.0
+"""How far past its stated end a sound video's last frame may come."""
 SQUARE_ENOUGH = 0.01
 """Pixels this near square are a leftover of rounding, and not worth resampling every frame for."""
 
@@ -52,14 +56,14 @@ def _read_layout(path: Path, version: tuple[int, ...]) -> Layout:
         rate = float(stream.guessed_rate or stream.average_rate or ASSUMED_FRAME_RATE)
         timeline = _timeline(container, stream, rate)
         duration = None if timeline.spliced else _stated_duration(container, stream, timeline)
-        first = next(
-            Decoder(stream, PacketReader(container, stream, timeline), timeline, 1).pictures(0), None
-        )
+        first = Decoder(stream, timeline, 1).first(PacketReader(container, stream, timeline).packets())
         if first is None:
             # A decoder forgets a size that it refuses.
             with open_container(path, headers_only=True) as headers:
                 main_stream(headers, path)
             raise InputError(f"{path}: no frame of its video can be decoded")
+        # An MP4 file of variable rate can state less than its length.
+        trusted = duration is not None and "mp4" not in container.format.name
         aspect = float(stream.sample_aspect_ratio or 1)
     width, height = first.picture.width, first.picture.height
     if abs(aspect - 1) > SQUARE_ENOUGH:
@@ -70,6 +74,9 @@ def _read_layout(path: Path, version: tuple[int, ...]) -> Layout:
             reader = PacketReader(container, main_stream(container, path), timeline)
             landmarks, duration = survey(reader.packets(), timeline)
         timeline = replace(timeline, landmarks=landmarks)
+    duration = min(duration, LONGEST_VIDEO)
+    if trusted or timeline.spliced:
+        timeline = replace(timeline, latest=(duration + OVERRUN_SECONDS) / timeline.tick)
     orientation = Orientation.of(first.picture)
     return Layout(
         VideoInfo(*orientation.turn((width, height)), round(duration, 6), rate), orientation, timeline
@@ -85,6 +92,7 @@ def _timeline(container: InputContainer, stream: av.VideoStream, rate: float) ->
         origin=0 if bare else round((container.start_time or 0) / av.time_base / tick),
         by_order=bare or container.format.name == "avi",
         spliced=container.format.name in STREAM_FORMATS,
+        latest=LONGEST_VIDEO / tick,
     )
 
 

@@ -4,6 +4,7 @@ Stamps are in ticks of the stream's time base, counted from the start of playbac
 """
 
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, dropwhile, pairwise
@@ -19,6 +20,8 @@ VideoPacket: TypeAlias = "av.Packet[av.VideoStream]"
 
 GAP_FRAMES = 1.75
 """A picture this many frame lengths after the last means that one is missing, or that the rate varies."""
+REORDER_FRAMES = 16
+"""No codec stores a picture further than this from its place in the showing order."""
 LONGEST_PAUSE = 600.0
 """Seconds. A longer leap in a stream's timestamps is a splice of two recordings, not time that passed."""
 UNEXPLAINED_BYTES = 512
@@ -50,6 +53,8 @@ class Timeline:
     """The file does not say when each picture shows, so they take the packets' times in turn."""
     spliced: bool
     """Timestamps may restart or be missing."""
+    latest: float
+    """A leap past this stamp is damage, not a pause."""
     landmarks: tuple[Landmark, ...] = ()
 
 
@@ -160,9 +165,10 @@ class PacketReader:
 def survey(packets: Iterable[VideoPacket], timeline: Timeline) -> tuple[tuple[Landmark, ...], float]:
     """The key frames of a whole stream, and its length in seconds, found without decoding it."""
     landmarks: list[Landmark] = []
-    end = 0
+    # Only the last packets count, since any other could have a damaged stamp.
+    ends = deque([0], maxlen=REORDER_FRAMES)
     for packet in packets:
-        end = max(end, max(packet.pts or 0, packet.dts or 0) + (packet.duration or timeline.step))
+        ends.append(max(packet.pts or 0, packet.dts or 0) + (packet.duration or timeline.step))
         if not packet.is_keyframe or packet.pos is None or packet.dts is None:
             continue
         if not landmarks or (
@@ -170,4 +176,4 @@ def survey(packets: Iterable[VideoPacket], timeline: Timeline) -> tuple[tuple[La
             and (packet.dts - landmarks[-1].stamp) * timeline.tick >= LANDMARK_SPACING
         ):
             landmarks.append(Landmark(packet.pos, packet.dts))
-    return tuple(landmarks), end * timeline.tick
+    return tuple(landmarks), max(ends) * timeline.tick

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -22,6 +23,10 @@ TIME_DIGITS = 6
 """Times are whole microseconds, so that the same frame compares equal however it was reached."""
 FIRST_RETREAT = 1.0
 """Seconds to go back when a seek lands late. It doubles with each try."""
+NEAR_ENOUGH = 4.0
+"""Seconds. Decoding this much too early costs less than looking for a better place to seek."""
+LANDING_PACKETS = 100
+"""A seek that gives no picture within so many packets has landed in damage."""
 CUT_OFF_SECONDS = 0.5
 """Headers overstate a whole file's length by less than this."""
 HOLE_SECONDS = 0.3
@@ -96,40 +101,53 @@ class Video:
 
     def _decode_from(self, asked: Span) -> Iterator[Decoded]:
         """Pictures, beginning no later than the start if any is that early."""
-        start, retreat, given = asked.start, 0.0, -math.inf
+        given = -math.inf
         while True:
-            target = max(0.0, start - retreat)
-            with open_container(self._path) as container:
-                stream = main_stream(container, self._path)
-                reader = PacketReader(container, stream, self._layout.timeline)
-                decoder = Decoder(stream, reader, self._layout.timeline, self._threads)
-                landed, ended = target == 0, 0.0
-                try:
-                    for decoded in decoder.pictures(target):
-                        if not landed and round(decoded.time, TIME_DIGITS) > start:
-                            break
-                        landed, ended = True, decoded.time + decoded.duration
-                        if decoded.time > given:
-                            given = decoded.time
-                            yield decoded
-                except ThreadedDamageError:
-                    self._threads, start, retreat = 1, max(start, given), 0.0
-                    continue
-                except av.FFmpegError:
-                    pass  # The seek failed. The retreat ends at the beginning, which takes none.
-                fragmented = "mp4" in container.format.name and not stream.frames
-                unread = 1 - reader.read_to / container.size
-            if landed:
-                stated = self.info.duration
-                if fragmented and UNREAD_SHARE < unread < 1:
-                    # Fragments past a damaged one cannot be found, so their size must tell their length.
-                    stated = max(stated, ended / (1 - unread))
-                if decoder.lost_from is not None:
-                    self._lose(Span(decoder.lost_from, max(ended, stated)), asked)
-                elif stated - max(ended, reader.reached) > CUT_OFF_SECONDS:
-                    self._lose(Span(ended, stated), asked)
+            try:
+                for decoded in self._decode(self._landing(max(asked.start, given)), asked):
+                    if decoded.time > given:
+                        given = decoded.time
+                        yield decoded
                 return
-            retreat = max(FIRST_RETREAT, 2 * retreat)
+            except ThreadedDamageError:
+                self._threads = 1
+
+    def _decode(self, target: float, asked: Span) -> Iterator[Decoded]:
+        with open_container(self._path) as container:
+            stream = main_stream(container, self._path)
+            reader = PacketReader(container, stream, self._layout.timeline)
+            decoder = Decoder(stream, self._layout.timeline, self._threads)
+            ended = 0.0
+            for decoded in decoder.pictures(reader.packets(target)):
+                ended = decoded.time + decoded.duration
+                yield decoded
+            stated, unread = self.info.duration, 1 - reader.read_to / container.size
+            if "mp4" in container.format.name and not stream.frames and UNREAD_SHARE < unread < 1:
+                # Fragments past a damaged one cannot be found, so their size must tell their length.
+                stated = max(stated, ended / (1 - unread))
+        if decoder.lost_from is not None:
+            self._lose(Span(decoder.lost_from, max(ended, stated)), asked)
+        elif stated - max(ended, reader.reached) > CUT_OFF_SECONDS:
+            self._lose(Span(ended, stated), asked)
+
+    def _landing(self, start: float) -> float:
+        """Where to seek for a picture that is no later than `start`. A seek can land late, or in damage."""
+        early = late = start
+        retreat = FIRST_RETREAT
+        while early > 0 and not self._lands(early, start):
+            late, early, retreat = early, max(0.0, start - retreat), 2 * retreat
+        while late - early > NEAR_ENOUGH:
+            middle = (early + late) / 2
+            early, late = (middle, late) if self._lands(middle, start) else (early, middle)
+        return early
+
+    def _lands(self, target: float, start: float) -> bool:
+        with open_container(self._path) as container, suppress(av.FFmpegError):
+            stream = main_stream(container, self._path)
+            packets = PacketReader(container, stream, self._layout.timeline).packets(target)
+            first = Decoder(stream, self._layout.timeline, 1).first(islice(packets, LANDING_PACKETS))
+            return first is not None and round(first.time, TIME_DIGITS) <= start
+        return False
 
     def _lose(self, span: Span, asked: Span) -> None:
         start = round(max(span.start, asked.start), TIME_DIGITS)

@@ -1,0 +1,72 @@
+"""How videos are found and split, and how many workers they get."""
+
+import math
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from overtext import Options
+from overtext.jobs import cores
+from overtext.jobs.plan import plan_segments
+from overtext.jobs.sources import expand
+from overtext.media.video import VIDEO_SUFFIXES, VideoInfo
+
+
+@pytest.fixture(scope="module")
+def megabyte(tmp_path_factory):
+    (path := tmp_path_factory.mktemp("planning") / "a.mp4").write_bytes(bytes(2**20))
+    return path
+
+
+def test_a_header_that_claims_weeks_makes_few_segments(megabyte):
+    assert len(plan_segments(megabyte, VideoInfo(640, 360, 2e6, 25), Options())) == 512
+
+
+@given(st.floats(1, 40_000), st.floats(0, 0.9), st.none() | st.floats(0.01, 50_000))
+def test_segments_cover_what_was_asked_once(megabyte, duration, start_share, length):
+    start = duration * start_share
+    options = Options(start=start, end=length and start + length)
+    spans = plan_segments(megabyte, VideoInfo(640, 360, duration, 25), options, 120)
+    assert (spans[0].start, spans[-1].end) == (start, options.end or math.inf)
+    assert all(early.end == late.start for early, late in pairwise(spans))
+    assert all(0 < min(span.end, duration) - span.start <= 120.001 for span in spans)
+
+
+def test_folders_give_their_videos_once_and_in_order(tmp_path):
+    for name in ["b.MP4", "a.mkv", "a.srt", "._a.mkv", ".trash/c.mp4", "season 2/c.ts"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "loop").symlink_to(tmp_path)
+    (tmp_path / "same.mkv").symlink_to("a.mkv")
+    found = expand([tmp_path, tmp_path / "b.MP4", tmp_path / "gone.mp4"], VIDEO_SUFFIXES)
+    assert found == [tmp_path / name for name in ("a.mkv", "b.MP4", "season 2/c.ts", "gone.mp4")]
+
+
+@pytest.mark.parametrize(
+    ("memberships", "files"),
+    [
+        (
+            "0::/pod/box",
+            {"pod/cpu.max": "250000 100000", "pod/box/cpu.max": "max 100000", "memory.max": "1500000000"},
+        ),
+        (
+            "3:cpu,cpuacct:/box\n2:memory:/box",
+            {
+                "cpu/box/cpu.cfs_quota_us": "250000",
+                "cpu/box/cpu.cfs_period_us": "100000",
+                "memory/box/memory.limit_in_bytes": "1500000000",
+            },
+        ),
+    ],
+    ids=["version 2", "version 1"],
+)
+def test_a_containers_limits_are_kept(tmp_path, monkeypatch, memberships, files):
+    for name, text in {**files, "own": memberships}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(cores, "CGROUP_ROOT", tmp_path)
+    monkeypatch.setattr(cores, "OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: range(64), raising=False)
+    assert (cores.available_cores(), cores.affordable_workers(3)) == (3, 2)
