@@ -30,6 +30,14 @@ def private_folders(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session")
+def film(tmp_path_factory):
+    """A small open-GOP transport stream that shows `film.CUES`. Copy it before changing it."""
+    from film import make_film
+
+    return make_film(tmp_path_factory.mktemp("film") / "film.ts")
+
+
 @pytest.fixture
 def overtext(monkeypatch, capsys):
     """Run the command in this process, whose models are already loaded: `overtext("scan", path).stdout`."""

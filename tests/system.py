@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from collections.abc import Callable
 from typing import TypeVar
 
 import pytest
@@ -32,3 +34,11 @@ def run_overtext(*arguments: object, **keywords) -> subprocess.CompletedProcess[
     """In a process of its own. The `overtext` fixture is quicker where that does not matter."""
     command = [*OVERTEXT, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, **keywords)
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    """The limit only keeps a broken test from hanging."""
+    deadline = time.monotonic() + 300
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.01)
