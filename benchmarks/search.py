@@ -1,4 +1,4 @@
-"""Time searches on an index of a million lines.
+"""Time searches on an index of a million lines, and a second run of `overtext index`.
 
     python benchmarks/search.py [--lines 1000000] [--keep FILE]
 
@@ -8,9 +8,12 @@ command does, and takes the best 100 hits. For scale, the first row is one pass 
 """
 
 import argparse
+import os
 import random
 import statistics
 import string
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -18,8 +21,9 @@ from itertools import accumulate
 from pathlib import Path
 
 import overtext
+from overtext.archive.database import transaction
 from overtext.archive.entries import Entry, Reading
-from overtext.archive.identity import Origin, Stamp
+from overtext.archive.identity import Origin, Stamp, stamp_of
 from overtext.archive.store import open_store
 from overtext.geometry import Box
 from overtext.results import Role, Scan
@@ -27,6 +31,7 @@ from overtext.results import Role, Scan
 LINES_PER_VIDEO = 1000
 MISREAD_SHARE = 0.01
 REPEATS = 5
+UNCHANGED_FILES = 10_000
 COMMON_WORDS = (
     "the you to a it and that of is in what we me this he for my on have your there do not be was know "
     "with but all so just here they like get about right out up go come want think now something"
@@ -148,6 +153,19 @@ def count_by_like(db: Path) -> int:
         ).fetchone()[0]
 
 
+def time_second_run(folder: Path) -> None:
+    """The whole command, start-up included, over files that the index already holds."""
+    db = folder / "unchanged.db"
+    with open_store(db, create=True) as store, transaction(store.connection, write=True):
+        for number in range(UNCHANGED_FILES):
+            video = folder / f"{number}.mp4"
+            video.write_text(str(number))
+            store.save(Origin(video, stamp_of(video), None, {}), Scan("", 1280, 720, 60.0, ()), [])
+    subprocess.run([sys.executable, "-m", "overtext", "index", folder, "--db", db], check=True)
+    spent = os.times().children_user + os.times().children_system
+    print(f"\nIndexing {UNCHANGED_FILES:,} unchanged files again took {spent:.1f} s of CPU.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -166,6 +184,7 @@ def main() -> None:
         report("LIKE, without the index", "%fenêtre%", lambda: count_by_like(db))
         for name, query, options in QUERIES:
             report(name, query, lambda q=query, o=options: len(overtext.search(q, db=db, **o)))
+        time_second_run(Path(scratch).resolve())
 
 
 if __name__ == "__main__":

@@ -149,6 +149,25 @@ def test_a_frame_stands_in_for_a_video_that_the_browser_cannot_play(shelf, page)
     expect(page.locator(".crop img")).to_be_visible()
 
 
+@pytest.mark.parametrize("suffix", ["mkv", "mp4"])
+def test_the_right_moment_shows_when_timestamps_start_late(shelf, page, suffix):
+    def flash(frame, time):
+        frame.paste((255, 255, 255) if 3 <= time < 3.8 else (0, 0, 0), (0, 0, *frame.size))
+
+    shelf.folder.mkdir()
+    times = [2 + number / 10 for number in range(20)]
+    video = make_clip(shelf.folder / f"late.{suffix}", size=(160, 90), rate=10, times=times, paint=flash)
+    shelf.rescan(video, [line("Flash", 1.0, 1.8)], size=(160, 90), duration=2)
+    review(page)
+    page.wait_for_function("""() => {
+        const shown = document.querySelector(".stage video, .stage img");
+        if (!(shown.readyState > 1 || shown.naturalWidth)) return false;
+        const pen = new OffscreenCanvas(1, 1).getContext("2d");
+        pen.drawImage(shown, 0, 0);
+        return pen.getImageData(0, 0, 1, 1).data[0] > 200;
+    }""")
+
+
 def test_text_and_names_stay_text(shelf, page):
     markup = "<img src=x class=made> &amp; <b class=made>"
     shelf.add(f"{markup}/{markup}.mp4", [line(f"😀 {markup} bold")])

@@ -46,7 +46,7 @@ CREATE TABLE IF NOT EXISTS files (
     corrected_count INTEGER NOT NULL DEFAULT 0
 );
 CREATE UNIQUE INDEX IF NOT EXISTS files_by_path ON files (path) WHERE NOT replaced;
-CREATE INDEX IF NOT EXISTS files_by_size ON files (size);
+CREATE INDEX IF NOT EXISTS files_by_content ON files (size, sha256);
 
 CREATE TABLE IF NOT EXISTS scans (
     file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,

@@ -82,5 +82,7 @@ class Entry:
 
     @property
     def doubtful(self) -> bool:
+        """It deserves a look. Scene text is often half hidden, and would bury the lines that matter."""
         line = self.shown
-        return not self.dropped and (line.text is None or line.confidence < DOUBTFUL_BELOW)
+        unsure = line.text is None or line.confidence < DOUBTFUL_BELOW
+        return unsure and not self.dropped and line.role != Role.SCENE

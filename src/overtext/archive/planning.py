@@ -43,7 +43,7 @@ def reconcile(store: Store, paths: Sequence[Path]) -> Survey:
                 survey.unchanged.add(path)
                 if stamp != own.stamp:
                     places[own.id] = path, stamp
-            elif twins := [file for file in store.files_of_size(stamp.size) if file.sha256 == digest(path)]:
+            elif store.has_size(stamp.size) and (twins := store.files_holding(stamp.size, digest(path))):
                 twins.sort(key=lambda file: (file.path.name != path.name, -file.corrected_count))
                 if gone := [file for file in twins if file.id not in places and not is_in_place(file)]:
                     places[gone[0].id] = path, stamp

@@ -86,8 +86,11 @@ class Store:
     def file_at(self, path: Path) -> StoredFile | None:
         return next(iter(self._files("path = ? AND NOT replaced", os.fsencode(path))), None)
 
-    def files_of_size(self, size: int) -> list[StoredFile]:
-        return self._files("size = ?", size)
+    def has_size(self, size: int) -> bool:
+        return self.connection.execute("SELECT 1 FROM files WHERE size = ?", (size,)).fetchone() is not None
+
+    def files_holding(self, size: int, sha256: str) -> list[StoredFile]:
+        return self._files("size = ? AND sha256 = ?", size, sha256)
 
     def files(self) -> list[StoredFile]:
         return self._files("TRUE")

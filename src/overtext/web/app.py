@@ -24,7 +24,7 @@ from overtext.errors import OvertextError, UsageError
 from overtext.export.subtitle_files import SubtitleFormat, render
 from overtext.files import printable
 from overtext.geometry import Box
-from overtext.media.video import probe
+from overtext.media.layout import read_layout
 from overtext.results import Role
 from overtext.web.frames import jpeg
 from overtext.web.guard import LocalOnly
@@ -81,7 +81,7 @@ def make_app(db: Path) -> FastAPI:
             file = store.file(file_id)
             lost = store.scan(file).lost
             lines = [line_view(number, entry) for number, entry in enumerate(store.entries(file_id))]
-        return _json({**file_view(file), "frameRate": _frame_rate(file), "lost": lost, "lines": lines})
+        return _json({**file_view(file), **_timing(file), "lost": lost, "lines": lines})
 
     @app.put("/api/files/{file_id}/lines/{number}")
     def correct(
@@ -144,8 +144,14 @@ def _reach(file: StoredFile) -> Stamp:
     return stamp
 
 
-def _frame_rate(file: StoredFile) -> float | None:
-    with suppress(OvertextError):
-        _reach(file)
-        return None if file.picture else probe(file.path).frame_rate
-    return None
+def _timing(file: StoredFile) -> dict[str, float]:
+    """The frame rate, and the file's own timestamp at the start of playback, which a browser counts in."""
+    if not file.picture:
+        with suppress(OvertextError):
+            _reach(file)
+            layout = read_layout(file.path)
+            return {
+                "frameRate": layout.info.frame_rate,
+                "origin": layout.timeline.origin * layout.timeline.tick,
+            }
+    return {}

@@ -38,8 +38,8 @@ async function show() {
   view = next;
   document.title = view.title ? `${view.title} – Overtext` : "Overtext";
   fill(container, view.element).ariaBusy = false;
-  scrollTo(0, 0);
   view.open?.();
+  scrollTo(0, 0);
   // Coming back from a file, carry on from its card.
   const card = [...container.querySelectorAll("a.hit, a.file")].find(({ hash }) => hash === shownAddress);
   if (document.activeElement !== query) card?.focus();

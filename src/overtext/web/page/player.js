@@ -7,11 +7,13 @@ const STILL_WIDTH = 1600;
 const USUAL_FRAME_RATE = 25;
 // Browsers round times, so a seek to a frame's very start may show the frame before.
 const INTO_FRAME_SECONDS = 0.002;
+const SLIGHT_SECONDS = 0.25; // headers and browsers differ by this much on a video's length
 
 export class Player {
   constructor(file, { onTime, onPick }) {
     Object.assign(this, { file, onTime, onPick, time: 0, selected: null, video: null });
     this.frameLength = 1 / (file.frameRate || USUAL_FRAME_RATE);
+    this.origin = Math.max(0, file.origin ?? 0);
     this.boxes = h("div.boxes");
     this.drawn = new Map();
     this.frame = h("div.frame", {}, this.boxes);
@@ -39,12 +41,18 @@ export class Player {
       playsInline: true,
       onclick: () => this.toggle(),
       onerror: fallBack,
-      // With a codec that it lacks, a browser may play the sound alone.
-      onloadedmetadata: ({ target }) => target.videoWidth || fallBack(),
+      onloadedmetadata: ({ target }) => this.canFollow(target) || fallBack(),
       onplay: showState,
       onpause: showState,
     });
     this.frame.prepend(this.video);
+  }
+
+  canFollow({ videoWidth, duration }) {
+    // Where timestamps start late, only the length shows whether this browser counts as the file does.
+    const timesAgree = this.origin < SLIGHT_SECONDS || duration > this.origin + this.file.duration - SLIGHT_SECONDS;
+    // With a codec that it lacks, a browser may play the sound alone.
+    return videoWidth > 0 && timesAgree;
   }
 
   useStills() {
@@ -86,7 +94,7 @@ export class Player {
 
   seek(time) {
     this.time = Math.max(0, Math.min(time, this.file.duration));
-    if (this.video) this.video.currentTime = this.time + INTO_FRAME_SECONDS;
+    if (this.video) this.video.currentTime = this.origin + this.time + INTO_FRAME_SECONDS;
     else if (this.still) this.loadStill();
     this.draw();
   }
@@ -109,7 +117,7 @@ export class Player {
   follow() {
     cancelAnimationFrame(this.request);
     if (!this.playing) return;
-    this.time = this.video.currentTime;
+    this.time = Math.max(0, this.video.currentTime - this.origin);
     this.draw();
     this.request = requestAnimationFrame(() => this.follow());
   }
