@@ -97,11 +97,11 @@ def _as_shown(sighting: Sighting, window: Box, scale: float, info: VideoInfo) ->
     """From pixels of the scanned window to pixels of the picture as a player shows it."""
 
     def place(box: Box) -> Box:
-        return box.shift(window.left, window.top).scale(1 / scale).clip(info.width, info.height)
+        return box.shift(window.left, window.top).scale(1 / scale)
 
     return replace(
         sighting,
-        box=place(sighting.box),
+        box=place(sighting.box).clip(info.width, info.height),
         quad=sighting.quad and move_quad(sighting.quad, window.left / scale, window.top / scale, 1 / scale),
         path=tuple(Waypoint(time, place(box)) for time, box in sighting.path),
     )

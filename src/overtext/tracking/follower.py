@@ -12,7 +12,7 @@ from overtext.media import Pixels
 from overtext.reading import NOTHING, Reader, Reading
 from overtext.results import Line, Waypoint
 from overtext.tracking.history import History, Moment, blend
-from overtext.tracking.motion import best_match, extend_path
+from overtext.tracking.motion import JITTER, best_match, extend_path
 from overtext.tracking.segment import Sighting, squeezed
 from overtext.tracking.strokes import Change, Difference, Strokes
 
@@ -25,7 +25,7 @@ SUSPECT_ABOVE = 0.12
 """Share of a glyph's ink. A 3 that turns into an 8 gains about twice this."""
 REPLACED_ABOVE = 0.3
 """With this much of a glyph both lost and gained, no reading is needed to confirm the change."""
-SURE_READING = 0.8
+SURE_READING, LEGIBLE = 0.8, 0.5
 NOISE = 24
 """Levels of luma within which a patch has not changed at all."""
 FADE_SECONDS = 1.5
@@ -58,7 +58,7 @@ class Follower:
         self.height = max(8, min(self.box.height, 2 * self.box.width))
         self._margin = max(self.height, min(self.box.width, 48)), max(self.height // 2, 24 - self.box.height)
         self._doubt: Difference | None = None
-        self._patience = SUSPECT_ABOVE
+        self._patience, self._turns = SUSPECT_ABOVE, 0
         self._snapshots: list[Pixels] = []
         self._first_reading: Reading | None = None
         self._learn(shown)
@@ -69,14 +69,19 @@ class Follower:
 
     def read(self, reader: Reader) -> Reading:
         box, quad = self.box_in_views, self.line.quad
-        if self._first_reading and self._first_reading.confidence < 0.5 and not self.strokes.look.is_bold:
+        if self._first_reading and not self.is_legible(reader) and not self.strokes.look.is_bold:
             return NOTHING
         if not quad and not self.restless:
             # With the moving picture wiped out, the ink is plainer than when the line was found.
             inked = tighten(self._extreme, box)
             if inked.shared_columns(box) > 0.7 * box.width:
-                self.line = replace(self.line, box=inked.shift(self.box.left - box.left, self.box.top - box.top))
+                self.line = replace(
+                    self.line, box=inked.shift(self.box.left - box.left, self.box.top - box.top)
+                )
                 box = inked
+        if box.height < self.height // 2 or (self.guessed and box.width > 3 * box.height):
+            # A lone stroke is only a character at the size of its line.
+            box = box.grow(0, (box.width - box.height) // 2)
         quad = quad and move_quad(quad, box.left - self.line.box.left, box.top - self.line.box.top)
         return reader.read([self._average(), self._extreme, *self._snapshots], box, quad)
 
@@ -94,8 +99,22 @@ class Follower:
             guessed=self.guessed,
         )
 
+    @property
+    def is_overlay(self) -> bool:
+        """Bold and still, so that nothing else will show in its place while it lasts."""
+        return self.strokes.look.is_bold and not self.guessed and (not self.restless or self.trembles)
+
+    @property
+    def trembles(self) -> bool:
+        """It is bold, and keeps shifting about one place."""
+        near = self.box.share_inside(self.line.box.grow(2 * JITTER, 2 * JITTER)) == 1
+        return self._turns >= 2 and near and self.strokes.look.is_bold
+
     def presence(self, moment: Moment) -> float:
         return self._seek(moment)[1].kept
+
+    def is_legible(self, reader: Reader) -> bool:
+        return self._glance(reader).confidence >= LEGIBLE
 
     def stop(self, history: History, time: float) -> None:
         """End at `time`, where the frames do, unless the line was already out of sight."""
@@ -104,14 +123,25 @@ class Follower:
 
     def trace_back(self, history: History, earliest: float) -> None:
         """Move `start` back to the first frame that shows the line, though not before `earliest`."""
-        for moment in reversed(history.since(earliest)[:-1]):
-            box, difference = self._seek(moment)
-            if difference.kept < PRESENT_ABOVE:
+        earlier = history.since(earliest)[:-1]
+        first = found = Waypoint(self._found, self.box)
+        while earlier:
+            box, difference = self._seek(earlier[-1], first)
+            if difference.kept < PRESENT_ABOVE or not _is_in_view(box, earlier[-1]):
                 break
-            self.start = moment.time
-            self.path[0] = Waypoint(moment.time, box)
-        if self.start < self._found:
-            self.path[1:] = [Waypoint(self._found, self.box)]
+            first = Waypoint(earlier.pop().time, box)
+        self.start, self.path = first.time, sorted({first, found})
+        while earlier and not self.restless and self._opening_shows(earlier[-1]):
+            self.start = earlier.pop().time
+
+    def _opening_shows(self, moment: Moment) -> bool:
+        """Whether the first glyphs are in the row: words may be added faster than they can be found."""
+        if self.box.width < 4 * self.height or not self.strokes.look.is_bold:
+            return False
+        opening = self.strokes.relief[:, : RIM + round(1.5 * self.height)]
+        row = self._rimmed(self.box)._replace(right=round(self.box.centre[0]) + 2 * self.height)
+        relief = self.strokes.relief_of(moment.crop(row))
+        return relief.max() > self.strokes.look.contrast / 2 and best_match(opening, relief).likeness > 0.85
 
     def peek(self, history: History) -> None:
         """Between ticks, only watch for a blink: the gap between two equal lines may be that short."""
@@ -185,12 +215,16 @@ class Follower:
         return self._reads_differently(reader, view)
 
     def _reads_differently(self, reader: Reader, view: Pixels, *, sides: int = 0) -> bool:
-        if self._first_reading is None:
-            self._first_reading = reader.glance(self._average(), self.box_in_views)
-        if self._first_reading.confidence < SURE_READING:
+        before = self._glance(reader)
+        if before.confidence < SURE_READING:
             return True
         after = reader.glance(view, self.box_in_views.grow(sides // 2, 0))
-        return after.confidence > SURE_READING and squeezed(self._first_reading.text) != squeezed(after.text)
+        return after.confidence > SURE_READING and squeezed(before.text) != squeezed(after.text)
+
+    def _glance(self, reader: Reader) -> Reading:
+        if self._first_reading is None:
+            self._first_reading = reader.glance(self._average(), self.box_in_views)
+        return self._first_reading
 
     def _settle_absence(self, history: History, difference: Difference) -> bool:
         """Whether the line is out of sight. It ends then, unless a flash may be hiding it."""
@@ -215,10 +249,13 @@ class Follower:
         unconfirmed = [moment for moment in history.since(self._confirmed) if moment.time > self._confirmed]
         self.end = _first(unconfirmed, shows_change, history.now).time
 
-    def _seek(self, moment: Moment, *, jitter: bool = True) -> tuple[Box, Difference]:
-        """Where the line is in a frame close in time, and how it differs there."""
-        elapsed = moment.time - self._moved
-        box = self.box.shift(*(round(speed * elapsed) for speed in self.velocity))
+    def _seek(
+        self, moment: Moment, known: Waypoint | None = None, *, jitter: bool = True
+    ) -> tuple[Box, Difference]:
+        """Where the line is in a frame close in time to where it is `known`, and how it differs there."""
+        time, box = known or (self._moved, self.box)
+        elapsed = moment.time - time
+        box = box.shift(*(round(speed * elapsed) for speed in self.velocity))
         difference = self.strokes.compare(moment.crop(self._rimmed(box)), loosely=self.restless)
         if not self.restless and (difference.kept > INTACT_ABOVE or not jitter):
             return box, difference
@@ -233,10 +270,11 @@ class Follower:
     def _move(self, now: Moment, box: Box) -> None:
         elapsed = now.time - self._moved
         steps = box.left - self.box.left, box.top - self.box.top
+        self._turns += any(step * speed < 0 for step, speed in zip(steps, self.velocity, strict=True))
         x, y = (0.7 * speed + 0.3 * step / elapsed for speed, step in zip(self.velocity, steps, strict=True))
         self.velocity, self.box, self._moved = (x, y), box, now.time
         extend_path(self.path, now.time, box)
-        if box.share_inside(Box(0, 0, now.window.width, now.window.height)) < 0.8:
+        if not _is_in_view(box, now):
             self.end = now.time
 
     def _confirm(self, now: Moment) -> None:
@@ -281,6 +319,10 @@ class Follower:
 
     def _surround(self, box: Box) -> Box:
         return box.grow(*self._margin)
+
+
+def _is_in_view(box: Box, moment: Moment) -> bool:
+    return box.share_inside(Box(0, 0, moment.window.width, moment.window.height)) >= 0.8
 
 
 def _extent(difference: Difference) -> int:

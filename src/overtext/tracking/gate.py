@@ -89,16 +89,20 @@ class Gate:
         self._unseen |= changed
         self._relief = _relief(frame, THIN)
 
-    def appeared(self, owned: Iterable[Box], *, slow_turn: bool) -> list[Region]:
-        """Where new strokes have come to rest outside the `owned` boxes. Each is reported once."""
+    def appeared(self, overlays: Iterable[Box], others: Iterable[Box], *, slow_turn: bool) -> list[Region]:
+        """Where new strokes have come to rest. Each is reported once.
+
+        None counts among the `overlays` that are being followed, and only bold ones among the `others`.
+        """
         relief = self._relief.copy()
-        taken = [self._reduced(box).slices for box in owned]
-        for part in taken:
+        for part in (self._reduced(box).slices for box in overlays):
             relief[part] = self._unseen[part] = 0
         regions = list(self._fire(BOLD, cv2.compare(relief, self._bold_relief, cv2.CMP_GT)))
         if slow_turn:
-            regions += self._fire(CLEAR, _above(relief, CLEAR.relief))
             headlines = _above(_relief(self._frame, THICK), HEADLINE_RELIEF)
+            for part in (self._reduced(box).slices for box in others):
+                relief[part] = headlines[part] = 0
+            regions += self._fire(CLEAR, _above(relief, CLEAR.relief))
             regions += self._fire(FAINT, _above(relief, FAINT.relief) | headlines)
         return regions
 
@@ -127,7 +131,7 @@ class Gate:
         """Let the strokes in `box` fire again, because the line that owned them has ended."""
         part = self._reduced(box).slices
         self._unseen[part] = 255
-        self._age[part] = np.minimum(self._age[part], 1)
+        self._age[part] = np.minimum(self._age[part], BOLD.age - 1)
 
     def _fire(self, trigger: Trigger, strokes: Pixels) -> Iterator[Region]:
         oldest = min(255, trigger.age + SLOW_PERIOD + self._ticks)

@@ -10,6 +10,8 @@ from overtext.media import Pixels
 from overtext.results import Waypoint
 from overtext.tracking.history import Moment
 
+JITTER = 2
+"""Pixels. A step this small may be the shake of a tape, and is easily followed without a speed."""
 FASTEST = 0.6
 """Frames' widths or heights a second. Faster text cannot be read."""
 
@@ -45,7 +47,9 @@ def measure_velocity(box: Box, before: Moment, now: Moment) -> tuple[float, floa
         for patch in (now.crop(middle), before.crop(middle.grow(*reach)))
     )
     match = best_match(*edges)
-    return (-match.dx / elapsed, -match.dy / elapsed) if match.likeness > 0.6 else None
+    if match.likeness <= 0.6:
+        return None
+    return (0, 0) if max(abs(match.dx), abs(match.dy)) <= JITTER else (-match.dx / elapsed, -match.dy / elapsed)
 
 
 def extend_path(path: list[Waypoint], time: float, box: Box) -> None:

@@ -104,7 +104,9 @@ class Strokes:
 
     def local_change(self, difference: Difference) -> Change:
         lost = np.bincount(self._columns[difference.lost], minlength=difference.gained.shape[1])
-        lost, gained = (self._per_glyph(ink) / self._glyph_ink for ink in (lost, difference.gained.sum(axis=0)))
+        lost, gained = (
+            self._per_glyph(ink) / self._glyph_ink for ink in (lost, difference.gained.sum(axis=0))
+        )
         changed = np.flatnonzero(np.maximum(lost, gained) >= max(lost.max(), gained.max()) / 2)
         return Change(lost.max(), gained.max(), int(changed[0]), int(changed[-1]) + self._glyph_width)
 

@@ -20,8 +20,8 @@ from overtext.tracking.stories import read_stories
 from overtext.tracking.ticker import Ticker
 
 # Periods are in ticks.
-MOVING_PERIOD = 18
-"""Scrolling text stays in view for several seconds."""
+MOVING_PERIOD, SHAKY_PERIOD = 12, 2
+"""Scrolling text stays in view for seconds, but the cues on a shaky tape are as short as any."""
 SWEEP_PERIOD = 15 * 12
 
 SHORTEST_LINE = 0.15
@@ -33,6 +33,12 @@ TICKER_WIDTH = 0.25
 GROWTH_SECONDS = 8.0
 """A line that gains words within this time is one line, revealed bit by bit."""
 LEAST_CONFIDENCE = 0.4
+SETTLED_ABOVE = 0.8
+"""Share of a new line's strokes in each frame that it was found from. Less, and two lines were blended."""
+HUGE = 0.15
+"""Share of the frame's height. Most shapes that a detector finds at this size are not writing."""
+SHAKY_SECONDS = 20.0
+"""How long after a trembling line the video still counts as shaky."""
 
 
 class Tracker:
@@ -47,6 +53,7 @@ class Tracker:
         self._tickers: list[Ticker] = []
         self._vacated: deque[tuple[Box, float]] = deque()
         self._usual_row: Box | None = None
+        self._trembled = -np.inf
 
     def take(self, moment: Moment) -> None:
         self._history.add(moment)
@@ -60,13 +67,15 @@ class Tracker:
             self.cuts.append(moment.time)
         for follower in self._followers:
             follower.follow(self._history, self._reader)
+            if follower.trembles:
+                self._trembled = moment.time
         for ticker in self._tickers:
             ticker.follow(moment)
         self._retire()
         self._find_still_lines(slow_turn=_is_due(moment, SLOW_PERIOD))
         if _is_due(moment, SWEEP_PERIOD):
             self._adopt_in_motion(self._locator.sweep(moment))
-        elif _is_due(moment, MOVING_PERIOD):
+        elif _is_due(moment, SHAKY_PERIOD if moment.time < self._trembled + SHAKY_SECONDS else MOVING_PERIOD):
             self._adopt_in_motion(self._locator.lines_in(self._gate.moving(self._owned()), [moment]))
 
     def finish(self, time: float) -> None:
@@ -81,7 +90,9 @@ class Tracker:
         return (each.box for each in chain[Follower | Ticker](self._followers, self._tickers))
 
     def _find_still_lines(self, *, slow_turn: bool) -> None:
-        regions = self._gate.appeared(self._owned(), slow_turn=slow_turn)
+        overlays = [each.box for each in self._followers if each.is_overlay] + [t.box for t in self._tickers]
+        others = [each.box for each in self._followers if not each.is_overlay]
+        regions = self._gate.appeared(overlays, others, slow_turn=slow_turn)
         if not regions:
             return
         shown = self._history.recent(BOLD.age)
@@ -140,6 +151,9 @@ class Tracker:
         if any(line.box.share_inside(ticker.box.grow(4, 4)) > 0.5 for ticker in self._tickers):
             return
         met = [follower for follower in self._followers if _collide(follower.box, line.box)]
+        if any(not follower.is_overlay for follower in met):
+            contrast = Follower(line, shown).strokes.look.contrast
+            met = [follower for follower in met if not _lies_under(follower, line.box, contrast)]
         grown = [follower for follower in met if self._has_grown(follower, line.box)]
         doubted = [follower for follower in met if follower.guessed and follower not in grown]
         for follower in met:
@@ -149,12 +163,22 @@ class Tracker:
                     return
                 line = rest
         new = Follower(line, shown, velocity, guessed=guessed)
-        if new.presence(self._history.now) < PRESENT_ABOVE or (guessed and not new.strokes.look.is_bold):
+        if not self._is_plausible(new):
+            return
+        if min(new.presence(shown[0]), new.presence(shown[-1])) < SETTLED_ABOVE:
+            if new.is_overlay:
+                self._gate.reopen(line.box)
             return
         ends = (time for box, time in self._vacated if _collide(box, line.box))
         new.trace_back(self._history, earliest=max(ends, default=-np.inf))
         new.start = min(each.start for each in (new, *grown))
         self._followers = [each for each in self._followers if each not in grown + doubted] + [new]
+
+    def _is_plausible(self, new: Follower) -> bool:
+        if new.guessed:
+            return new.strokes.look.is_bold
+        huge = min(new.box.width, new.box.height) > HUGE * max(self._frame.height, self._frame.width // 2)
+        return not huge or self._reader is None or new.is_legible(self._reader)
 
     def _has_grown(self, follower: Follower, box: Box) -> bool:
         """Whether `box` is the follower's line with more words, in the same ink, added to it."""
@@ -211,3 +235,8 @@ def _collide(one: Box, other: Box) -> bool:
     """Whether two boxes claim the same glyphs; rows that merely touch do not."""
     rows, columns = one.shared_rows(other), one.shared_columns(other)
     return rows > 0.5 * min(one.height, other.height) and columns > 0.3 * min(one.width, other.width)
+
+
+def _lies_under(follower: Follower, box: Box, contrast: int) -> bool:
+    """Whether a new line is laid over a duller or a far larger one, rather than being that line again."""
+    return contrast > 1.5 * follower.strokes.look.contrast or follower.box.height > 2.5 * box.height

@@ -1,0 +1,71 @@
+"""However a video is cut into segments, its lines come out the same."""
+
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from overtext.geometry import Box
+from overtext.tracking.engine import LEAD, TAIL
+from overtext.tracking.joining import join_seams, mend
+from overtext.tracking.segment import Look, Segment, Sighting
+from overtext.tracking.stories import tell_once
+
+RATE = 25
+LOOK = Look(235, 220)
+
+
+def line(text, start, end, *, row=0, confidence=1.0):
+    half = 10 * len(text)
+    return Sighting(start, end, Box(320 - half, 40 * row, 320 + half, 40 * row + 24), confidence, text, LOOK)
+
+
+@st.composite
+def rows(draw):
+    """Lines in two rows, with and without gaps; some repeat the one before."""
+    lines = []
+    for row in range(2):
+        lengths = draw(st.lists(st.tuples(st.sampled_from([0, 2, 30]), st.integers(8, 200)), max_size=6))
+        frames = list(accumulate(frames for pair in lengths for frames in pair))
+        for first, stop in zip(frames[::2], frames[1::2], strict=True):
+            lines.append(line(draw(st.sampled_from(["Yes.", "No.", "Room 101"])), first / RATE, stop / RATE, row=row))
+    return lines
+
+
+def segment(lines, start, end):
+    seen = (replace(each, start=max(each.start, start - LEAD), end=min(each.end, end + TAIL)) for each in lines)
+    return Segment(start, end, tuple(each for each in seen if each.end > start and each.start < end), (), None, ())
+
+
+def in_order(lines):
+    return sorted(lines, key=lambda each: (each.start, each.box))
+
+
+@given(rows(), st.sets(st.integers(1, 4000), max_size=8))
+def test_seams_change_nothing(lines, seams):
+    edges = [0, *sorted(seam / 100 for seam in seams), 100]
+    assert in_order(join_seams([segment(lines, *span) for span in pairwise(edges)])) == in_order(lines)
+
+
+@given(rows())
+def test_mending_loses_no_time_and_is_done_in_one_pass(lines):
+    mended = in_order(mend(lines))
+    assert in_order(mend(mended)) == mended
+    assert abs(sum(each.duration for each in mended) - sum(each.duration for each in lines)) < 1e-6
+
+
+def test_two_sure_readings_are_two_lines_however_alike():
+    lines = [line("Room 101 is locked", 0, 1), line("Room 107 is locked", 1, 2)]
+    assert in_order(mend(lines)) == lines
+
+
+def test_a_doubtful_sliver_joins_the_line_that_it_interrupts():
+    lines = [line("Good night", 0, 1), line("Good nighl", 1, 1.2, confidence=0.6), line("Good night", 1.2, 2)]
+    assert mend(lines) == [line("Good night", 0, 2)]
+
+
+def test_stories_that_differ_in_a_digit_are_both_told():
+    texts = ["The home side leads 2-1 at half time", "The home side leads 3-1 at half time"] * 2
+    stories = [replace(line(text, 10 * n, 10 * n + 5), story=True) for n, text in enumerate(texts)]
+    assert tell_once(stories) == stories[:2]

@@ -1,0 +1,99 @@
+"""Logos, banners, clocks, slides and moving text are in the scan, and stay out of the subtitles."""
+
+import pytest
+from clips import BLACK, Style, Text, make_clip
+from expected import assert_cues, said
+
+import overtext
+
+TALK = [
+    Text("The tide turns at six.", 0.4, 1.6),
+    Text("We can cross after that.", 1.6, 3.0),
+    Text("Bring the long rope.", 3.4, 4.8),
+]
+NAVY = (10, 20, 70)
+
+
+def test_a_logo_beside_the_subtitles(scanned):
+    scan = scanned(*TALK, Text("COAST TV", 0, 5, Style(size=18, x=0.87)), seconds=5)
+    assert_cues(scan, TALK)
+    assert [(track.text, track.start, track.end) for track in scan.tracks if track.role == "watermark"] == [
+        ("COAST TV", 0, 5)
+    ]
+
+
+@pytest.mark.parametrize("velocity", [(70, 0), (60, 22)], ids=["along", "across"])
+def test_a_watermark_drifting_across_the_subtitles(scanned, velocity):
+    style = Style(size=18, x=0.15, y=0.9 - 2.5 * velocity[1] / 360, opacity=0.55, outline=1)
+    scan = scanned(Text("sample copy", 0, 5, style, velocity=velocity), *TALK, seconds=5)
+    assert_cues(scan, TALK)
+    assert set(said(scan, "watermark")) == {"sample copy"}
+
+
+def test_a_name_banner_and_a_clock_are_captions(scanned):
+    corner = Style(size=16, x=0.05, y=0.1, align="l", outline=0, box=NAVY)
+    clock = [Text(f"18:30:0{second + 4}", second, second + 1, corner) for second in range(5)]
+    banner = Text("HARBOUR MASTER", 0.8, 4.2, Style(size=22, x=0.05, y=0.72, align="l", outline=0, box=NAVY))
+    scan = scanned(*TALK, banner, *clock, seconds=5)
+    assert_cues(scan, TALK)
+    captions = {(track.text, track.start, track.end) for track in scan.tracks if track.role == "caption"}
+    assert captions == {(text.text, text.start, text.end) for text in (banner, *clock)}
+    subtitles = overtext.subtitles(scan)
+    assert subtitles.left_out == {"caption": 6}
+    assert banner.text in [cue.text for cue in overtext.subtitles(scan, roles=["subtitle", "caption"]).cues]
+
+
+def test_slides_are_captions_line_by_line(scanned):
+    def paper(frame, time):
+        frame.paste((250, 250, 245), (0, 0, *frame.size))
+
+    style = Style(size=17, colour=BLACK, outline=0, x=0.08, y=0.7, align="l")
+    pages = [
+        "Tides\nThe moon pulls the sea\nTwo highs come each day\nSpring tides are the largest\nNeap tides are small",
+        "Currents\nWind drives the surface\nCold water sinks\nThe Gulf Stream runs north\nIt warms the coast",
+    ]
+    scan = scanned(Text(pages[0], 0, 2, style), Text(pages[1], 2, 4, style), behind=paper, size=(960, 540), rate=10)
+    assert said(scan, "caption") == "\n".join(pages).split("\n")
+    assert_cues(scan, [])
+
+
+STORIES = ["Bridge opens on Friday", "Fish prices fall by 3%", "Fog expected at dawn"]
+
+
+def ticker(stories, seconds):
+    style = Style(size=18, x=1, y=0.98, align="l", outline=0, box=NAVY)
+    return Text("   |   ".join(stories), 0, seconds, style, velocity=(-170, 0))
+
+
+def test_a_ticker_gives_each_story_once(scanned):
+    scan = scanned(ticker(STORIES * 3, 9), seconds=9)
+    assert said(scan, "ticker") == STORIES
+    assert_cues(scan, [])
+
+
+def test_rolling_credits_give_each_line_once(scanned):
+    lines = ["Directed by the wind", "Music by the gulls", "Lighting by the sun", "Filmed on the north shore"]
+    credits = [
+        Text(line, 0, 7, Style(size=20, y=1.1 + 0.12 * row), velocity=(0, -75)) for row, line in enumerate(lines)
+    ]
+    scan = scanned(*credits, seconds=7, motion=10)
+    assert [(track.role, track.text) for track in scan.tracks] == [("ticker", line) for line in lines]
+    for track, text in zip(scan.tracks, credits, strict=True):
+        assert track.box_at(4).iou(text.boxes()[0].shift(0, -300)) > 0.6
+
+
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.ts"])
+def test_a_split_scan_is_the_same_as_a_whole_one(tmp_path, monkeypatch, name):
+    """Seams fall every two seconds: inside a cue, on a change of cues, and all along the ticker."""
+    style = Style(y=0.8)
+    talk = [Text("Over the first seam.", 1, 3, style), Text("Up to one.", 3, 4, style), Text("Past two.", 4, 6.2, style)]
+    logo = Text("COAST TV", 0, 8, Style(size=18, x=0.88, y=0.1))
+    open_gop = {"x264-params": "open-gop=1:keyint=30:bframes=3"}
+    clip = make_clip(tmp_path / name, [*talk, logo, ticker(STORIES, 8)], seconds=8, options=open_gop)
+    whole = overtext.scan(clip, jobs=1)
+    monkeypatch.setenv("OVERTEXT_SEGMENT_SECONDS", "2")
+    split = overtext.scan(clip, jobs=1)
+    for scan in whole, split:
+        assert_cues(scan, talk)
+        assert said(scan, "ticker") == STORIES
+        assert said(scan, "watermark") == ["COAST TV"]
