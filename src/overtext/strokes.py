@@ -13,6 +13,8 @@ WIDEST_STROKE = 0.3
 """Of the line's height. Anything thicker is a panel or scenery."""
 STROKE_LEVEL = 0.42
 """Of the line's contrast: how far a pixel must stand above its surroundings to be ink."""
+OUTLINED_SHARE = 0.6
+"""Of the inked columns over bright ground. Without an outline, hardly any glyph stands apart there."""
 
 
 @dataclass(frozen=True)
@@ -45,19 +47,36 @@ class Strokes:
         self.contrast = max(1, self.fill - ground)
 
     @cached_property
-    def coverage(self) -> Pixels:
-        """How much of each pixel is ink, from 0 to 255."""
-        return cv2.convertScaleAbs(self.relief, alpha=255 / self.contrast)
-
-    @cached_property
     def mask(self) -> Pixels:
+        ground = np.maximum(*(cv2.medianBlur(self.patch[row, None], 15) for row in (0, -1)))
         raised = self.relief > STROKE_LEVEL * self.contrast
         # Beside a shadow a stroke has little relief, but it still has the fill's shade.
         filled = (self.patch > self.fill - 0.15 * self.contrast) & (self.relief > 0.15 * self.contrast)
         # Ground that shows between two outlines is thin and raised too, but falls short of the fill.
-        ground = np.maximum(*(cv2.medianBlur(self.patch[row, None], 15) for row in (0, -1)))
-        floor = np.clip(0.7 * ground + 0.3 * self.fill, *(self.fill - np.array([0.7, 0.15]) * self.contrast))
-        return ((raised | filled) & (self.patch > floor)).view(np.uint8)
+        limits = self.fill - np.array([0.7, 0.15]) * self.contrast
+        inked = (raised | filled) & (self.patch > np.clip(0.7 * ground + 0.3 * self.fill, *limits))
+        bright = ground[0] > self.fill - 0.5 * self.contrast
+        if bright[self.box.slices[1]].any():
+            outlined = self._within_outlines()
+            columns = [
+                (ink[self._middle[0]].any(axis=0) & bright)[self._middle[1]] for ink in (outlined, inked)
+            ]
+            if columns[0].sum() > OUTLINED_SHARE * columns[1].sum():
+                return (outlined & inked).view(np.uint8)
+        return inked.view(np.uint8)
+
+    def _within_outlines(self) -> Pixels:
+        """Light shapes that one dark ring parts from the ground. The hole of an O lies within two."""
+        light = (self.patch > self.fill - 0.55 * self.contrast).view(np.uint8)
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(light, connectivity=4)
+        _, top, _, height, area = stats.T
+        broad = np.bincount(labels[self.relief < 0.2 * self.contrast], minlength=count)
+        apart = (top > 0) & (top + height < len(labels)) & (broad < 0.1 * area)
+        apart[0] = False
+        outside = np.pad(apart[labels], 1).astype(np.uint8)
+        cv2.floodFill(outside, None, (0, 0), (2,), flags=4)
+        reached = cv2.dilate((outside == 2).view(np.uint8), np.ones((3, 3), np.uint8))[1:-1, 1:-1]
+        return (apart & (np.bincount(labels[reached > 0], minlength=count) > 0))[labels]
 
     @cached_property
     def labelled(self) -> tuple[Pixels, list[Blob]]:

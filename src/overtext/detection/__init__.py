@@ -1,10 +1,14 @@
 """Finding lines of text in one picture."""
 
+import math
 from typing import Protocol
 
 from overtext.media import Pixels
 from overtext.options import Method, Options
 from overtext.results import Line
+
+ROW_SHAPE = 2.5
+"""Length over thickness. Faces, wheels and icons pass for a character or two, but seldom for a row."""
 
 
 class Detector(Protocol):
@@ -15,6 +19,15 @@ class Detector(Protocol):
         a part of a frame, with the factor at which one quick search of it is enough.
         """
         ...
+
+
+def is_row(line: Line) -> bool:
+    sides = (
+        (math.dist(*line.quad[:2]), math.dist(*line.quad[1:3]))
+        if line.quad
+        else (line.box.width, line.box.height)
+    )
+    return max(sides) > ROW_SHAPE * min(sides)
 
 
 def load_detector(options: Options, *, threads: int = 1) -> Detector:

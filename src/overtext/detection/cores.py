@@ -94,9 +94,9 @@ def _tight_box(image: Pixels, rough: Box) -> Box:
     ink = tighten(to_grey(image[window.slices]), rough.shift(-window.left, -window.top))
     ink = ink.shift(window.left, window.top)
     # Where part of a line is too faint to measure, trust the network for how far it runs.
-    slack = round(0.9 * rough.height)
+    slack = round(0.65 * rough.height)
     usual = rough.grow(-rough.height // 6, -(rough.height // 8))
-    if ink.height < 0.3 * rough.height and rough.width > 2 * rough.height:
+    if ink.height < 0.33 * rough.height and rough.width > 1.4 * rough.height:
         return usual
     left = ink.left if ink.left < rough.left + slack else usual.left
     right = ink.right if ink.right > rough.right - slack else usual.right
@@ -124,12 +124,16 @@ def _joined(pieces: list[_Piece]) -> list[_Piece]:
 
 
 def _same_line(first: _Piece, second: _Piece) -> bool:
-    low, high = sorted((first.ink, second.ink), key=lambda box: box.height)
+    lower, higher = sorted((first, second), key=lambda piece: piece.ink.height)
+    low, high = lower.ink, higher.ink
     gap = -low.shared_columns(high)
     if low.shared_rows(high) < 0.75 * low.height:
         return False
     if low.height >= 0.68 * high.height:
         return gap <= PHRASE_GAP * high.height
+    # A small, sure line beside a large, doubtful shape is no mark of that shape.
+    if lower.score > higher.score + 0.03 and lower.rough.width > 2.5 * lower.rough.height:
+        return False
     is_mark = low.width <= 1.5 * high.height and high.width > high.height
     return (is_mark and gap <= 0.8 * high.height) or low.share_inside(high) > 0.8
 

@@ -11,6 +11,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from overtext.detection import is_row
 from overtext.detection.cores import lines_from_cores
 from overtext.media import Pixels
 from overtext.networks import DETECTOR_STRIDE, DetectionNetwork
@@ -22,6 +23,8 @@ MOST_ENLARGED = 2.0
 """Further enlarging shows the network only blur."""
 SMALL_LINE = 10
 """Pixels of ink, as the network sees them. Where a line is this low, others were probably missed."""
+LEAST_SCORE_OF_ROW, LEAST_SCORE_OF_PATCH = 0.75, 0.86
+"""In a lone picture. A video scan accepts less, and judges by whether the ink holds still."""
 TILE = 1280
 """Pixels. The longest side of one pass, which bounds the memory that it takes."""
 TILE_OVERLAP = 128
@@ -43,8 +46,8 @@ class NeuralDetector:
         scale = min(MOST_ENLARGED, min(max(side, SHORT_SIDE[0]), SHORT_SIDE[1]) / side)
         lines = self._search(image, scale)
         if scale < 0.75 and any(line.box.height * scale < SMALL_LINE for line in lines):
-            return self._search(image, min(1.0, 2 * scale))
-        return lines
+            lines = self._search(image, min(1.0, 2 * scale))
+        return [line for line in lines if _is_credible(line)]
 
     def _search(self, image: Pixels, scale: float) -> list[Line]:
         if not image.size:
@@ -67,6 +70,10 @@ class NeuralDetector:
             for columns, left in _tiles(width):
                 cores[rows, columns][top:, left:] = self._network(image[rows, columns])[top:, left:]
         return cores
+
+
+def _is_credible(line: Line) -> bool:
+    return line.confidence >= (LEAST_SCORE_OF_ROW if is_row(line) else LEAST_SCORE_OF_PATCH)
 
 
 def _fitted(side: float) -> int:

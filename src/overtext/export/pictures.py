@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from overtext.export.saved_scan import OPTIONAL_FIELDS
+from overtext.geometry import Quad
 from overtext.media import Pixels
 from overtext.results import Picture
 
@@ -31,7 +32,12 @@ def draw_lines(image: Pixels, picture: Picture) -> Pixels:
     for line in picture.lines:
         left, top, right, bottom = line.box.grow(thickness + 1, thickness + 1)
         upright = (left, top), (right - 1, top), (right - 1, bottom - 1), (left, bottom - 1)
-        corners = [np.array(line.quad or upright, np.int32)]
+        corners = [_widened(line.quad, thickness + 1) if line.quad else np.array(upright, np.int32)]
         cv2.polylines(drawn, corners, True, EDGE, thickness + 1, cv2.LINE_AA)
         cv2.polylines(drawn, corners, True, UNREAD_INK if line.unreadable else INK, thickness, cv2.LINE_AA)
     return drawn
+
+
+def _widened(quad: Quad, margin: int) -> Pixels:
+    centre, (width, height), angle = cv2.minAreaRect(np.array(quad, np.int32))
+    return cv2.boxPoints((centre, (width + 2 * margin, height + 2 * margin), angle)).round().astype(np.int32)

@@ -1,23 +1,28 @@
 """Finding and reading the lines of still pictures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
-from overtext.detection import Detector, load_detector
+from overtext.detection import Detector, is_row, load_detector
 from overtext.detection.explanation import explain
 from overtext.files import printable
 from overtext.jobs.cores import available_cores
 from overtext.media import Pixels
 from overtext.media.images import read_image
 from overtext.options import Options
-from overtext.reading import Reader
+from overtext.reading import Reader, Reading
 from overtext.reading.engines import load_reader
+from overtext.reading.languages import is_wide
+from overtext.rectify import is_column, turned
 from overtext.results import Line, Picture
 
 LEAST_CONFIDENCE = 0.5
 """A reading under this is more likely wrong than right, and is not reported."""
+UPRIGHT_ENOUGH, CONVINCING = 0.75, 0.95
+"""A line that reads worse than the first is tried upside down, where it must reach the second."""
 SURELY_TEXT = 0.85
 """The detector's confidence from which a line is listed even though nothing could be read."""
 
@@ -33,7 +38,9 @@ def scan_pixels(image: Pixels, source: str, options: Options) -> Picture:
     height, width = image.shape[:2]
     if reader is None:
         return Picture(source, width, height, tuple(lines))
-    return Picture(source, width, height, tuple(_read(lines, image, reader)), reader.engine)
+    return Picture(
+        source, width, height, tuple(_columns_from_right(_read(lines, image, reader))), reader.engine
+    )
 
 
 def explain_pixels(image: Pixels, options: Options) -> Pixels:
@@ -48,11 +55,36 @@ def _engines(options: Options) -> tuple[Detector, Reader | None]:
     return load_detector(options, threads=threads), reader
 
 
+def _either_way_up(line: Line, image: Pixels, reader: Reader) -> Reading:
+    reading = reader.read([image], line.box, line.quad)
+    if reading.confidence >= UPRIGHT_ENOUGH or not is_row(line) or (line.quad and is_column(line.quad)):
+        return reading
+    left, top, right, bottom = line.box
+    quad = turned(line.quad or ((left, top), (right, top), (right, bottom), (left, bottom)), 2)
+    flipped = reader.read([image], line.box, quad)
+    convincing = flipped.confidence >= CONVINCING and sum(map(str.isalpha, flipped.text or "")) > 3
+    return replace(flipped, quad=quad) if convincing else reading
+
+
+def _columns_from_right(lines: Iterable[Line]) -> Iterator[Line]:
+    """Chinese and Japanese columns follow each other leftward."""
+
+    def is_wide_column(line: Line) -> bool:
+        return bool(line.quad and is_column(line.quad) and any(map(is_wide, line.text or "")))
+
+    for are_columns, group in groupby(lines, is_wide_column):
+        yield from sorted(group, key=lambda line: -line.box.right) if are_columns else group
+
+
 def _read(lines: list[Line], image: Pixels, reader: Reader) -> Iterator[Line]:
-    for line in lines:
-        reading = reader.read([image], line.box, line.quad)
+    readings = [(line, _either_way_up(line, image, reader)) for line in lines]
+    # An icon is no less strange than a foreign character, so only a whole row proves another script.
+    foreign = any(reading.unreadable and is_row(line) for line, reading in readings)
+    for line, reading in readings:
         if reading.text and reading.confidence >= LEAST_CONFIDENCE:
             confidence = round(reading.confidence, 4)
             yield replace(line, text=reading.text, confidence=confidence, quad=reading.quad or line.quad)
-        elif reading.unreadable or line.confidence >= SURELY_TEXT:
-            yield replace(line, unreadable=reading.unreadable)
+        elif reading.unreadable and foreign:
+            yield replace(line, unreadable=True)
+        elif is_row(line) and line.confidence >= SURELY_TEXT:
+            yield line

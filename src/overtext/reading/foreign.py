@@ -31,7 +31,9 @@ def unread_share(glyphs: list[Glyph], shapes: Shapes) -> float:
         for box in (blob.box for blob in shapes.letters if blob.box.width > 0.35 * shapes.size):
             if not np.any(np.abs(places - box.centre[0]) < box.width / 2 + 0.12 * shapes.size):
                 read[box.left : box.right] = False
-    return float((shapes.columns & ~read).sum() / max(1, shapes.columns.sum()))
+    # Rules and dashes belong to no script.
+    written = shapes.columns_of([blob for blob in shapes.blobs if blob.box.height > 0.2 * shapes.size])
+    return float((written & ~read).sum() / max(1, written.sum()))
 
 
 def is_imitation(glyphs: list[Glyph], shapes: Shapes, unread: float) -> bool:

@@ -33,13 +33,18 @@ def best_pose(
         return read((picture, box) for picture in pictures)
     if not is_column(quad):
         return read(_level(picture, quad) for picture in pictures)
-    readings = [read(_side_by_side(*_level(picture, quad)) for picture in pictures)]
+    readings = [_unspaced(read(_side_by_side(*_level(picture, quad)) for picture in pictures))]
     for turn in (turned(quad, 1), turned(quad, -1)):
         reading = read(_level(picture, turn) for picture in pictures)
         # The recogniser also knows square characters on their sides, which is how a column then looks.
         upright = any(map(is_wide, reading.text or ""))
-        readings.append(reading if upright else replace(reading, quad=turn))
+        readings.append(_unspaced(reading) if upright else replace(reading, quad=turn))
     return max(readings, key=_merit)
+
+
+def _unspaced(reading: Reading) -> Reading:
+    """The gaps between a column's characters follow from their heights, and mean nothing."""
+    return replace(reading, text=reading.text and reading.text.replace(" ", ""))
 
 
 def _merit(reading: Reading) -> tuple[float, bool]:

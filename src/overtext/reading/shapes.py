@@ -26,7 +26,7 @@ class Shapes:
                 for blob in self.strokes.labelled[1]
                 if blob.box.share_inside(rows) > 0.85
                 and blob.shade > 0.55
-                and blob.area > (self.size / 16) ** 2
+                and blob.area > (self.size / 24) ** 2
             ),
             key=lambda blob: blob.box.left,
         )
@@ -49,8 +49,11 @@ class Shapes:
     @cached_property
     def columns(self) -> Pixels:
         """Which columns of the strip hold the line's ink."""
+        return self.columns_of(self.blobs)
+
+    def columns_of(self, blobs: list[Blob]) -> Pixels:
         inked = np.zeros(self.width, bool)
-        for blob in self.blobs:
+        for blob in blobs:
             inked[max(blob.box.left, self.box.left) : min(blob.box.right, self.box.right)] = True
         return inked
 

@@ -32,7 +32,7 @@ LOOK_ALIKES = [
         (rf"(?<=[{KATAKANA}])({han})(?=[{KATAKANA}])", kana)
         for kana, han in ("ロ口", "カ力", "ニ二", "タ夕", "ー一")
     ),
-    (r"(?<![\u3040-\u30ff])(ー)(?=[\u3400-\u9fff])", "一"),
+    (r"(?<![ぁ-ゑんァ-ヺー])(ー)(?=[\u3400-\u9fffつ])", "一"),
 ]
 FULL_WIDTH = str.maketrans("?!,;:", "？！，；：")
 

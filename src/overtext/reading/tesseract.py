@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import cycle, groupby
 from statistics import fmean
 
 import cv2
@@ -29,6 +29,8 @@ MARGIN = 0.25
 """Line heights above and below the ink."""
 PAGES = (60, 1.0), (48, 1.15), (72, 0.9)
 """Height in pixels and stretch. Starting the program costs more than reading a line three ways."""
+SPLIT_WORDS = ("kor", "tha", "lao", "khm", "mya")
+"""Tesseract parts the words of these at every syllable, unless told to keep the spaces that it saw."""
 PATIENCE = 120
 """Seconds, after which the program is taken to have hung."""
 DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
@@ -47,21 +49,22 @@ class TesseractReader:
         self._language = language
 
     def read(self, views: Iterable[Pixels], box: Box, quad: Quad | None = None) -> Reading:
-        return best_pose(lambda rows: self._read_level(next(iter(rows)), PAGES), views, box, quad)
+        return best_pose(lambda rows: self._read_level(list(rows), PAGES), views, box, quad)
 
     def glance(self, image: Pixels, box: Box) -> Reading:
-        return best_pose(lambda rows: self._read_level(next(iter(rows)), PAGES[:1]), [image], box, None)
+        return best_pose(lambda rows: self._read_level(list(rows), PAGES[:1]), [image], box, None)
 
-    def _read_level(self, row: Row, framings: Sequence[tuple[int, float]]) -> Reading:
+    def _read_level(self, rows: list[Row], framings: Sequence[tuple[int, float]]) -> Reading:
         looks = [
-            Shapes(cut(*row, height=height, margin=MARGIN, stretch=stretch)) for height, stretch in framings
+            Shapes(cut(*row, height=height, margin=MARGIN, stretch=stretch))
+            for row, (height, stretch) in zip(cycle(rows), framings)
         ]
         if not looks[0].letters:
             return NOTHING
         first, *rest = (Image.fromarray(_as_printed(shapes)) for shapes in looks)
         pages = io.BytesIO()
         first.save(pages, "TIFF", save_all=True, append_images=rest, dpi=(300, 300))
-        settings = "preserve_interword_spaces=1", "tessedit_do_invert=0"
+        settings = f"preserve_interword_spaces={int(self._language in SPLIT_WORDS)}", "tessedit_do_invert=0"
         settings += "tessedit_create_txt=1", "tessedit_create_tsv=1"
         options = [word for setting in settings for word in ("-c", setting)]
         output = _run(
