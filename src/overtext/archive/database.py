@@ -106,8 +106,7 @@ def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA secure_delete = ON")
             if create:
-                # With a write-ahead log, searches go on while files are being stored.
-                connection.execute("PRAGMA journal_mode = WAL")
+                _use_log(connection)
             yield connection
     except sqlite3.ProgrammingError:
         raise
@@ -146,6 +145,16 @@ def _create(path: Path) -> None:
         raise OutputError(f"{path}: its folder cannot be made: {error.strerror}") from error
     with closing(_open(path, "mode=rwc")) as connection:
         connection.executescript(f"BEGIN IMMEDIATE; {SCHEMA} COMMIT;")
+
+
+def _use_log(connection: sqlite3.Connection) -> None:
+    """With a write-ahead log, searches go on while files are being stored."""
+    try:
+        connection.execute("PRAGMA journal_mode = WAL")
+    except sqlite3.OperationalError as error:
+        # Two runs have made the index at once. SQLite turns one away, and the other's switch serves both.
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
 
 
 def _is_frozen(path: Path) -> bool:
