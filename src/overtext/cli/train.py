@@ -18,7 +18,9 @@ class Trainable(StrEnum):
 
 
 def train(
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The model to write (.npz).")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The model to write (.npz).")
+    ],
     folder: Annotated[
         Path | None,
         typer.Argument(metavar="[FOLDER]", help="Labelled pictures. With none, frames are synthesised."),
@@ -27,9 +29,7 @@ def train(
     as_published: arguments.AsPublishedOption = False,
     frames: Annotated[
         int | None,
-        typer.Option(
-            min=0, metavar="N", help="Frames to synthesise. [default: 0 with a folder, or as for the shipped model]"
-        ),
+        typer.Option(min=0, metavar="N", help="Frames to synthesise. [default: 4000, or 0 with a folder]"),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same model.")] = 1,
     force: arguments.ForceOption = False,

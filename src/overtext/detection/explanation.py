@@ -64,7 +64,9 @@ def _panel(image: Pixels, stage: Stage, number: int) -> Pixels:
 
 def _visible(values: Pixels) -> Pixels:
     """The map in grey, with its largest value white."""
-    return cv2.cvtColor(cv2.convertScaleAbs(values, alpha=255 / max(1.0, float(values.max()))), cv2.COLOR_GRAY2BGR)
+    return cv2.cvtColor(
+        cv2.convertScaleAbs(values, alpha=255 / max(1.0, float(values.max()))), cv2.COLOR_GRAY2BGR
+    )
 
 
 def _frame(panel: Pixels, boxes: Sequence[Box], colour: tuple[int, int, int]) -> None:

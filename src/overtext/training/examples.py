@@ -29,7 +29,9 @@ class Example:
 def label_around(numbers: Sequence[float], text: str, place: str) -> Label:
     """From a box's four edges, or four corners. `place` says where they were read, for a complaint."""
     across, down = numbers[::2], numbers[1::2]
-    left, top, right, bottom = numbers if len(numbers) == 4 else (min(across), min(down), max(across), max(down))
+    left, top, right, bottom = (
+        numbers if len(numbers) == 4 else (min(across), min(down), max(across), max(down))
+    )
     ignored = text == IGNORED_TEXT
     if (right <= left or bottom <= top) and not ignored:
         shown = ",".join(f"{number:g}" for number in numbers)

@@ -120,10 +120,9 @@ def compare(labels: Sequence[Label], blocks: Sequence[Box]) -> Comparison:
 
 
 def _has_character(block: Box, line: Box) -> bool:
-    return (
-        block.shared_rows(line) >= CHARACTER_ROWS * line.height
-        and block.shared_columns(line) >= CHARACTER_WIDTH * min(line.height, line.width)
-    )
+    return block.shared_rows(line) >= CHARACTER_ROWS * line.height and block.shared_columns(
+        line
+    ) >= CHARACTER_WIDTH * min(line.height, line.width)
 
 
 def _count_matches(lines: list[Box], blocks: list[Box]) -> int:

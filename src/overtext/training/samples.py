@@ -48,7 +48,9 @@ def collect(examples: Iterable[Example], method: type[Cascade], *, as_published:
 
 def judge(block: Box, labels: Sequence[Label], *, as_published: bool) -> bool | None:
     """Whether the block is text; None if it is neither clearly."""
-    touched = [label for label in labels if block.shared_rows(label.box) > 0 < block.shared_columns(label.box)]
+    touched = [
+        label for label in labels if block.shared_rows(label.box) > 0 < block.shared_columns(label.box)
+    ]
     if any(label.ignored for label in touched):
         return None
     if as_published:

@@ -19,8 +19,8 @@ from overtext.training.samples import Samples, collect
 from overtext.training.synthesis import synthesise
 from overtext.training.synthesis.materials import load_materials
 
-FRAMES, PUBLISHED_FRAMES = 4000, 2000
-"""Synthesised by default. The papers' own steps gain nothing from more."""
+FRAMES = 4000
+"""Synthesised by default, and for the shipped models."""
 LEAST_BLOCKS = 10
 """Of each kind. With fewer, a classifier would be no better than a guess."""
 
@@ -48,7 +48,7 @@ def train_model(
     if method == Method.NEURAL:
         raise UsageError("only --method adaboost and --method svm can be trained")
     if frames is None:
-        frames = 0 if folder else PUBLISHED_FRAMES if as_published else FRAMES
+        frames = 0 if folder else FRAMES
     if seed < 0 or frames < (0 if folder else 1):
         raise UsageError("--seed must be 0 or more, and --frames 1 or more unless a folder is given")
     if not find_spec("sklearn") or (frames and not find_spec("skimage")):
@@ -69,13 +69,13 @@ def train_model(
             f"the pictures gave {text} text and {non_text} non-text blocks, and training needs "
             f"{LEAST_BLOCKS} of each; add pictures, or synthesised ones with --frames"
         )
-    classifier, fitted_on = _fit(method, samples, seed)
+    classifier, fitted_on = _fit(method, samples, seed, as_published)
     with atomic_output(output, force=force) as partial:
         write_model(partial, vars(classifier), method, as_published=as_published)
     return Trained(output, total, *fitted_on.counts)
 
 
-def _fit(method: Method, samples: Samples, seed: int) -> tuple[Classifier, Samples]:
+def _fit(method: Method, samples: Samples, seed: int, as_published: bool) -> tuple[Classifier, Samples]:
     from threadpoolctl import threadpool_limits
 
     from overtext.training.boosting import boost
@@ -84,7 +84,7 @@ def _fit(method: Method, samples: Samples, seed: int) -> tuple[Classifier, Sampl
     # Sums split among threads round differently, and the seed would no longer fix the model.
     with threadpool_limits(1):
         if method == Method.ADABOOST:
-            return boost(samples, seed=seed), samples
+            return boost(samples, seed=seed, as_published=as_published), samples
         return list(bootstrap(samples, seed=seed))[-1]
 
 

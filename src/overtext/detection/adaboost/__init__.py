@@ -8,10 +8,9 @@ import numpy as np
 from overtext.detection.adaboost import candidates as steps
 from overtext.detection.adaboost.classifier import BoostedNetworks
 from overtext.detection.adaboost.features import FEATURES, texture_features
-from overtext.detection.classical import strokes
-from overtext.detection.classical.cascade import Candidates, Cascade
-from overtext.detection.classical.joining import distinct
-from overtext.detection.classical.patches import WIDTH, cut_patches
+from overtext.detection.classical import ladder
+from overtext.detection.classical.cascade import Candidates, Cascade, describe
+from overtext.detection.classical.patches import WIDTH
 from overtext.detection.classical.pyramid import first_factor, pyramid
 from overtext.detection.classical.stages import Stage
 from overtext.geometry import Box
@@ -23,7 +22,7 @@ from overtext.results import Line
 class AdaBoostDetector(Cascade):
     method = Method.ADABOOST
     classifier_type = BoostedNetworks
-    least_margin = 0.3
+    least_margin = 0.2
 
     @staticmethod
     def propose(
@@ -75,20 +74,21 @@ def propose_as_published(
 def _propose_repeatedly(grey: Pixels, first: float, stages: list[Stage] | None) -> Candidates:
     """The same steps on a pyramid, with the boundary between the clusters moved up and down."""
     boxes: list[Box] = []
-    for level in pyramid(grey, first, most_height=strokes.MOST_HEIGHT):
+    for level in pyramid(grey, first, most_height=ladder.MOST_HEIGHT):
         across, down = steps.gradients(level.pixels)
         difference = steps.maximum_gradient_difference(across, down)
         boundary, _ = steps.split_clusters(across[::2])
-        if stages is not None and level.factor == first:
+        if stages is not None and level.is_shown:
             stages += _gradient_stages(across, down, difference)
         # Both are over a threshold where the lesser is: the intersection of the paper's two text clusters.
-        boxes += strokes.climb(cv2.min(across, difference), boundary, level, level.factor == first, stages)
-    boxes = distinct(boxes)
-    if not boxes:
-        return Candidates([], np.empty((0, FEATURES)))
-    patches = cut_patches(grey, boxes)
-    edge_density = steps.sobel_map(patches.reshape(-1, WIDTH)).reshape(patches.shape)[:, 1:-1].mean(axis=(1, 2))
-    return Candidates(boxes, texture_features(patches, edge_density / 255))
+        boxes += ladder.climb(cv2.min(across, difference), boundary, level, stages)
+    return describe(grey, boxes, _patch_features, FEATURES)
+
+
+def _patch_features(patches: Pixels) -> Pixels:
+    # One tall picture of all the patches, less the rows that saw a neighbour.
+    edges = steps.sobel_map(patches.reshape(-1, WIDTH)).reshape(patches.shape)[:, 1:-1]
+    return texture_features(patches, edges.mean(axis=(1, 2), dtype=np.float32) / 255)
 
 
 def _gradient_stages(across: Pixels, down: Pixels, difference: Pixels) -> list[Stage]:

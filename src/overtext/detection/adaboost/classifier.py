@@ -23,6 +23,7 @@ class BoostedNetworks(Classifier):
         "output_weights": ("networks", "units"),
         "output_biases": ("networks",),
         "votes": ("networks",),
+        "sharpness": (),
     }
 
     hidden_weights: Pixels
@@ -31,9 +32,11 @@ class BoostedNetworks(Classifier):
     output_biases: Pixels
     votes: Pixels
     """The coefficients of Table 1, scaled to sum to 1."""
+    sharpness: Pixels
+    """A network's answer is tanh(sharpness * its output): the paper's -1 or 1 if this is large."""
 
     def margins(self, features: Pixels) -> Pixels:
         inputs = standardise(features, self.mean, self.gain)
         hidden = np.tanh(inputs @ self.hidden_weights + self.hidden_biases[:, None])
         outputs = np.einsum("tnu,tu->nt", hidden, self.output_weights) + self.output_biases
-        return np.where(outputs > 0, 1, -1) @ self.votes
+        return np.tanh(self.sharpness * outputs) @ self.votes

@@ -18,7 +18,9 @@ FEATURE_GROUPS = {"LBP": slice(0, 1), "wavelet": slice(1, 13), "GLCM": slice(13,
 def texture_features(blocks: Pixels, edge_density: Pixels) -> Pixels:
     """A row of 77 for each of a stack of 8-bit grey blocks, given the share of edge pixels in each."""
     bands = sub_bands(blocks, "haar")
-    return np.column_stack([edge_density * pattern_variety(blocks), haar_features(bands), glcm_features(bands)])
+    return np.column_stack(
+        [edge_density * pattern_variety(blocks), haar_features(bands), glcm_features(bands)]
+    )
 
 
 def local_binary_patterns(blocks: Pixels) -> Pixels:

@@ -1,6 +1,7 @@
 """The outline of both methods: propose blocks cheaply, verify them by texture, join what is left."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -9,16 +10,20 @@ import cv2
 import numpy as np
 
 from overtext.detection.classical.classifier import Classifier
-from overtext.detection.classical.joining import join
+from overtext.detection.classical.fitting import fit_to_ink
+from overtext.detection.classical.joining import distinct, join
 from overtext.detection.classical.model_file import read_model, shipped_model
+from overtext.detection.classical.patches import cut_patches
 from overtext.detection.classical.stages import Stage
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.options import Method
 from overtext.results import Line
 
-CONFIDENCE_SLOPE = 3.0
-"""Of the logistic curve from margin to confidence: a margin of 0 gives 0.5, and of 1 gives 0.95."""
+CONFIDENCE_SLOPE = 5.0
+"""Of the logistic curve from margin to confidence: a margin of 0 gives 0.5, and of 0.5 gives 0.92."""
+BATCH = 64
+"""Patches described at once: enough to share the cost of each call, and few enough for the cache."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Cascade(ABC):
     method: ClassVar[Method]
     classifier_type: ClassVar[type[Classifier]]
     least_margin: ClassVar[float]
-    """The papers accept from 0. Repeated thresholding gives a line several chances, and a false alarm too."""
+    """The papers accept from 0. Repeated thresholding gives a false alarm several chances."""
 
     def __init__(self, *, model: Path | None = None, as_published: bool = False) -> None:
         path = model or shipped_model(self.method, as_published=as_published)
@@ -54,9 +59,11 @@ class Cascade(ABC):
     def explain(self, image: Pixels) -> list[Stage]:
         """What `detect` sees at each step."""
         stages: list[Stage] = []
-        accepted, rejected = self.verify(self.propose(image, as_published=self.as_published, stages=stages))
+        candidates = self.propose(image, as_published=self.as_published, stages=stages)
+        accepted, rejected = self.verify(candidates)
         return [
             *stages,
+            Stage(f"All candidates: {len(candidates.boxes)}", boxes=candidates.boxes),
             Stage(f"Rejected by the classifier: {len(rejected)}, with their scores", rejected=rejected),
             Stage(f"Accepted by the classifier: {len(accepted)}, scoring over 0.50", accepted=accepted),
             Stage("Lines", accepted=self.finish(image, accepted)),
@@ -66,18 +73,26 @@ class Cascade(ABC):
         """The accepted blocks and the rejected ones, each with its confidence."""
         if not candidates.boxes:
             return [], []
-        margins = self.classifier.margins(candidates.features) - (0 if self.as_published else self.least_margin)
+        margins = self.classifier.margins(candidates.features) - (
+            0 if self.as_published else self.least_margin
+        )
         confidences = (1 + np.tanh(CONFIDENCE_SLOPE / 2 * margins)) / 2
-        blocks = list(map(Line, candidates.boxes, confidences.tolist()))
+        blocks = list(map(Line, candidates.boxes, confidences.astype(float).round(4).tolist()))
         return [b for b in blocks if b.confidence > 0.5], [b for b in blocks if b.confidence <= 0.5]
 
     def finish(self, image: Pixels, accepted: list[Line]) -> list[Line]:
         """One box for each line."""
-        from overtext.detection.classical.strokes import P
-        from overtext.detection.classical.fitting import fit_to_ink
-        from overtext.detection.ink import tighten
         lines = join(accepted)
+        if self.as_published or not lines:
+            return lines
         grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-        if P("FIT",0)&1: lines = join([Line(fit_to_ink(grey, l.box), l.confidence) for l in lines])
-        if P("FIT",0)&2: lines = [Line(tighten(grey, l.box), l.confidence) for l in lines]
-        return lines
+        return join([Line(fit_to_ink(grey, line.box), line.confidence) for line in lines])
+
+
+def describe(grey: Pixels, boxes: list[Box], features: Callable[[Pixels], Pixels], count: int) -> Candidates:
+    """The distinct boxes, each with the `count` features of its patch."""
+    boxes = distinct(boxes)
+    rows = np.empty((len(boxes), count), np.float32)
+    for first in range(0, len(boxes), BATCH):
+        rows[first : first + BATCH] = features(cut_patches(grey, boxes[first : first + BATCH]))
+    return Candidates(boxes, rows)

@@ -3,11 +3,13 @@
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
+from tokenize import TokenError
 from zipfile import BadZipFile
 
 import numpy as np
 
 from overtext.errors import InputError, UsageError
+from overtext.files import check_readable
 from overtext.media import Pixels
 from overtext.options import Method
 
@@ -26,7 +28,9 @@ def shipped_model(method: Method, *, as_published: bool) -> Path:
 def write_model(path: Path, arrays: Mapping[str, Pixels], method: Method, *, as_published: bool) -> None:
     weights = {name: np.asarray(array, np.float32) for name, array in arrays.items()}
     with path.open("wb") as file:
-        np.savez(file, allow_pickle=False, format=FORMAT, method=method.value, as_published=as_published, **weights)
+        np.savez(
+            file, allow_pickle=False, format=FORMAT, method=method.value, as_published=as_published, **weights
+        )
 
 
 def read_model(path: Path, shapes: Shapes, method: Method, *, as_published: bool) -> dict[str, Pixels]:
@@ -36,7 +40,9 @@ def read_model(path: Path, shapes: Shapes, method: Method, *, as_published: bool
         arrays[name].tolist() if name in arrays else None for name in ("format", "method", "as_published")
     )
     if isinstance(version, int) and version > FORMAT:
-        raise InputError(f"{path}: model format {version} is newer than this Overtext reads; upgrade Overtext")
+        raise InputError(
+            f"{path}: model format {version} is newer than this Overtext reads; upgrade Overtext"
+        )
     if version != FORMAT or made_for not in (Method.ADABOOST, Method.SVM) or not isinstance(published, bool):
         raise InputError(f"{path}: not a model made by `overtext train`")
     if (made_for, published) != (method, as_published):
@@ -57,6 +63,7 @@ def read_model(path: Path, shapes: Shapes, method: Method, *, as_published: bool
 
 
 def _read_arrays(path: Path) -> dict[str, Pixels]:
+    check_readable(path)
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             if archive.zip and sum(member.file_size for member in archive.zip.infolist()) > MOST_BYTES:
@@ -64,5 +71,5 @@ def _read_arrays(path: Path) -> dict[str, Pixels]:
             return {name: np.asarray(archive[name]) for name in archive.files}
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from error
-    except (BadZipFile, zlib.error, ValueError, EOFError, MemoryError, RuntimeError) as error:
+    except (BadZipFile, zlib.error, ValueError, EOFError, MemoryError, RuntimeError, TokenError) as error:
         raise InputError(f"{path}: not a model made by `overtext train`, or a damaged one") from error

@@ -54,5 +54,11 @@ def runs(profile: list[int], share: float, *, bridge: int = 0) -> list[tuple[int
     return [*found, (start, stop)][1:]
 
 
+def fringe(rows: list[int], least: float) -> int:
+    """How many of the rows that lead away from a line have over `least` more than the calmest of them."""
+    level = min(rows, default=0) + least
+    return next((index for index, value in enumerate(rows) if value <= level), 0)
+
+
 def _profile(edges: Pixels, axis: int) -> list[int]:
     return cv2.reduce(edges, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel().tolist()

@@ -20,10 +20,21 @@ class Level:
     factor: float
     bounds: Box
     """Of the picture itself."""
+    is_first: bool
+
+    @property
+    def is_reduced(self) -> bool:
+        """Whether an earlier level has already shown the smallest text that can be had."""
+        return self.factor < 1 and not self.is_first
+
+    @property
+    def is_shown(self) -> bool:
+        """An explanation follows one level: the nearest to the picture's own size."""
+        return self.factor == 1 or (self.is_first and self.factor < 1)
 
     def restore(self, box: Box) -> Box:
         """A box of this level, in pixels of the picture."""
-        return box if self.factor == 1 else box.scale(1 / self.factor).intersect(self.bounds)
+        return (box if self.factor == 1 else box.scale(1 / self.factor)).intersect(self.bounds)
 
 
 def pyramid(picture: Pixels, first: float, *, most_height: float) -> Iterator[Level]:
@@ -35,7 +46,7 @@ def pyramid(picture: Pixels, first: float, *, most_height: float) -> Iterator[Le
         if (step := factor / reached) != 1:
             blend = cv2.INTER_AREA if step < 1 else cv2.INTER_LINEAR
             pixels = cv2.resize(pixels, None, fx=step, fy=step, interpolation=blend)
-        yield Level(pixels, factor, Box(0, 0, width, height))
+        yield Level(pixels, factor, Box(0, 0, width, height), is_first=factor == first)
         if most_height / factor >= tallest:
             return
         if factor <= 1:

@@ -6,10 +6,8 @@ Ye, Gao, Wang and Zeng, "A robust text detection algorithm in images and video f
 import cv2
 import numpy as np
 
-from overtext.detection.classical import strokes
-from overtext.detection.classical.cascade import Candidates, Cascade
-from overtext.detection.classical.joining import distinct
-from overtext.detection.classical.patches import cut_patches
+from overtext.detection.classical import ladder
+from overtext.detection.classical.cascade import Candidates, Cascade, describe
 from overtext.detection.classical.pyramid import MOST_PIXELS, Level, first_factor, pyramid
 from overtext.detection.classical.stages import Stage
 from overtext.detection.svm import candidates as steps
@@ -19,21 +17,23 @@ from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.options import Method
 
-SMALL_PICTURE = strokes.P("SP",200_000)
+SMALL_PICTURE = 200_000
 """Pixels. The level up costs three quarters of the time, and only small pictures have text that needs it."""
 
 
 class SvmDetector(Cascade):
     method = Method.SVM
     classifier_type = QuadraticSvm
-    least_margin = 0.0
+    least_margin = 0.4
 
     @staticmethod
     def propose(
         image: Pixels, *, as_published: bool, scale: float | None = None, stages: list[Stage] | None = None
     ) -> Candidates:
         if not as_published:
-            return _propose_repeatedly(image, scale or first_factor(image, enlarge_up_to=SMALL_PICTURE), stages)
+            return _propose_repeatedly(
+                image, scale or first_factor(image, enlarge_up_to=SMALL_PICTURE), stages
+            )
         blocks = published_blocks(image, scale, stages)
         features = [texture_features(grey[None]) for _, grey in blocks]
         return Candidates([box for box, _ in blocks], np.reshape(features, (-1, FEATURES)))
@@ -52,17 +52,22 @@ def published_blocks(
     return blocks
 
 
-def _detect_initially(gradient: Pixels, threshold: int, level: Level, stages: list[Stage] | None) -> list[Box]:
+def _detect_initially(
+    gradient: Pixels, threshold: int, level: Level, stages: list[Stage] | None
+) -> list[Box]:
     """The paper's Fig. 4, (b) to (e), in pixels of the level."""
     edges = (gradient > threshold).view(np.uint8)
     regions = steps.edge_regions(edges)
     lines = list(steps.split_lines(regions, edges))
     boxes = [box for box in lines if steps.obeys_rules(box, regions)]
-    if stages is not None:
+    if stages is not None and level.is_shown:
         size = f"x{level.factor:g}"
         stages += [
+            Stage(f"{size}: colour gradient", gradient),
             Stage(f"{size}: colour edges over the entropic threshold, {threshold}", edges),
-            Stage(f"{size}: after morphology, cut by row profiles", regions, [level.restore(b) for b in lines]),
+            Stage(
+                f"{size}: after morphology, cut by row profiles", regions, [level.restore(b) for b in lines]
+            ),
             Stage(f"{size}: after the three rules", boxes=[level.restore(box) for box in boxes]),
         ]
     return boxes
@@ -74,10 +79,6 @@ def _propose_repeatedly(image: Pixels, first: float, stages: list[Stage] | None)
     for level in pyramid(image, first, most_height=steps.MOST_HEIGHT):
         gradient, upright = steps.colour_gradient(level.pixels)
         threshold = steps.entropic_threshold(gradient)
-        finest = level.factor in (first, 1)
-        boxes += strokes.climb(upright, threshold, level, finest, stages)
-        boxes += map(level.restore, _detect_initially(gradient, threshold, level, stages if finest else None))
-    boxes = distinct(boxes)
-    if not boxes:
-        return Candidates([], np.empty((0, FEATURES)))
-    return Candidates(boxes, texture_features(cut_patches(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), boxes)))
+        boxes += ladder.climb(upright, threshold, level, stages)
+        boxes += map(level.restore, _detect_initially(gradient, threshold, level, stages))
+    return describe(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), boxes, texture_features, FEATURES)

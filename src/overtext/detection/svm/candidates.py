@@ -31,7 +31,9 @@ SOBEL = np.array(
 
 def colour_gradient(image: Pixels) -> tuple[Pixels, Pixels]:
     """Eq. 1 over all four directions, and over upright edges alone. A step from black to white is 255."""
-    responses = [cv2.convertScaleAbs(cv2.filter2D(image, cv2.CV_16S, kernel), alpha=1 / 4) for kernel in SOBEL]
+    responses = [
+        cv2.convertScaleAbs(cv2.filter2D(image, cv2.CV_16S, kernel), alpha=1 / 4) for kernel in SOBEL
+    ]
     strongest = cv2.max(cv2.max(responses[0], responses[1]), cv2.max(responses[2], responses[3]))
     return _length(strongest), _length(responses[0])
 

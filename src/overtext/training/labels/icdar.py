@@ -12,7 +12,9 @@ _FORMS = "LEFT,TOP,RIGHT,BOTTOM,TEXT or X1,Y1,X2,Y2,X3,Y3,X4,Y4,TEXT"
 
 def read_icdar(text: str, file: Path) -> list[Label]:
     # Files joined end to end carry a byte order mark on later rows too.
-    rows = [(n, row.lstrip("\ufeff")) for n, row in enumerate(text.split("\n"), 1) if row.strip("\ufeff \t,;\x1a")]
+    rows = [
+        (n, row.lstrip("\ufeff")) for n, row in enumerate(text.split("\n"), 1) if row.strip("\ufeff \t,;\x1a")
+    ]
     has_corners = any(len(_leading_numbers(row)) == 8 for _, row in rows)
     labels = []
     for number, row in rows:

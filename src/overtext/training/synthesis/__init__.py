@@ -19,6 +19,8 @@ from overtext.training.synthesis.scenery import any_colour, graphic, scene
 FRAME_SIZES = ((352, 288), (480, 360), (480, 360), (640, 360), (720, 540))
 GRAPHIC_SHARE, TEXT_FREE_SHARE, STRIP_SHARE = 0.35, 0.1, 0.08
 """Of all frames. A strip is the surroundings of one line, as a video scan passes them."""
+RULED_SHARE = 0.1
+"""Of the paragraphs of graphics: underlined, or the rows of a table."""
 LEAST_CONTRAST = 55
 """Grey levels between bare text and what is behind it; with less, nobody would have published it."""
 QUANTISERS: dict[Codec, tuple[int, int]] = {"libx264": (20, 36), "mpeg2video": (2, 10), "mjpeg": (2, 11)}
@@ -57,8 +59,9 @@ def _add_paragraph(
     font = rng.choice(materials.fonts[language])
     ems = min(rng.uniform(2, rng.choice([7, 18])), 0.8 * width / size)
     left, top = rng.randint(1, max(1, round(width - 1.1 * ems * size))), rng.randint(1, height - size)
-    stretch = rng.choice([1, 1, 1, rng.uniform(0.7, 1.25)])
-    hinted, leading = is_graphic and rng.random() < 0.5, rng.uniform(0.12, 0.6)
+    stretch = rng.choice([1, 1, 1, rng.uniform(0.65, 1.4)])
+    hinted, leading = is_graphic and rng.random() < 0.5, rng.uniform(0.04, 0.6)
+    is_ruled = is_graphic and rng.random() < RULED_SHARE
     behind = cv2.mean(picture[top : top + size, left : left + round(ems * size)])
     style = _choose_style(_grey(behind), size, is_graphic, rng)
     earlier = [label.box for label in labels]
@@ -73,12 +76,19 @@ def _add_paragraph(
             style = replace(style, outline=1)
         paint(picture, glyphs, left, top, style)
         labels.append(Label(box, text))
-        top = box.bottom + max(2, round(leading * size)) + style.box + style.outline
+        top = box.bottom + max(1, round(leading * size)) + style.box + style.outline
+        if is_ruled:
+            rule = (box.bottom + top) // 2
+            cv2.line(picture, (left - size // 3, rule), (left + round(ems * size), rule), style.fill)
 
 
 def _choose_style(ground: float, size: int, is_graphic: bool, rng: Random) -> Style:
-    kind = rng.choices(["plain", "outline", "shadow", "box"], [14, 1, 2, 3] if is_graphic else [2, 4, 3, 3])[0]
-    fill = any_colour(rng) if is_graphic else rng.choice([WHITE, WHITE, WHITE, YELLOW, BLACK, any_colour(rng)])
+    kind = rng.choices(["plain", "outline", "shadow", "box"], [14, 1, 2, 3] if is_graphic else [2, 4, 3, 3])[
+        0
+    ]
+    fill = (
+        any_colour(rng) if is_graphic else rng.choice([WHITE, WHITE, WHITE, YELLOW, BLACK, any_colour(rng)])
+    )
     while kind == "plain" and abs(_grey(fill) - ground) < LEAST_CONTRAST:
         fill = any_colour(rng)
     behind = any_colour(rng) if rng.random() < 0.3 else fill

@@ -26,7 +26,11 @@ _Shelf = dict[str, tuple[str, str, str]]
 _FONTS: dict[str, _Shelf] = {
     "en": {
         "fonts-dejavu-core": ("dejavu", "DejaVuSans.* DejaVuSans-Bold.* DejaVuSerif.* DejaVuSansMono.*", ""),
-        "fonts-liberation": ("liberation", "*Sans-Regular.* *Sans-Bold.* *Serif-Regular.* *Serif-Italic.*", ""),
+        "fonts-liberation": (
+            "liberation",
+            "*Sans-Regular.* *Sans-Bold.* *Serif-Regular.* *Serif-Italic.*",
+            "",
+        ),
         "fonts-open-sans": ("open-sans", "*-Regular.* *-Light.* *-CondBold.* *-ExtraBold.* *-Semibold.*", ""),
         "fonts-lato": ("lato", "*-Regular.* *-Black.* *-BoldItalic.*", ""),
         "fonts-freefont-ttf": ("freefont", "FreeSans.* FreeSansBold.* FreeSerifBold.*", ""),

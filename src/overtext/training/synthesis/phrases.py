@@ -43,7 +43,9 @@ def _english(letters: int, rng: Random) -> str:
 
 def _number(rng: Random) -> str:
     whole, part = rng.randrange(1, 100), rng.randrange(60)
-    return rng.choice([f"{whole}", f"{whole}%", f"{whole % 24}:{part:02}", f"${whole}.{part:02}", f"20{part:02}"])
+    return rng.choice(
+        [f"{whole}", f"{whole}%", f"{whole % 24}:{part:02}", f"${whole}.{part:02}", f"20{part:02}"]
+    )
 
 
 def _chinese(rng: Random) -> str:

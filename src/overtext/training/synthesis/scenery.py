@@ -60,7 +60,11 @@ def any_colour(rng: Random) -> Colour:
 
 def _wash(width: int, height: int, rng: Random) -> Pixels:
     first = any_colour(rng)
-    second = first if rng.random() < 0.6 else tuple((a + b) // 2 for a, b in zip(first, any_colour(rng), strict=True))
+    second = (
+        first
+        if rng.random() < 0.6
+        else tuple((a + b) // 2 for a, b in zip(first, any_colour(rng), strict=True))
+    )
     ends = np.array([first, second], np.uint8).reshape(rng.choice([(2, 1, 3), (1, 2, 3)]))
     return cv2.resize(ends, (width, height))
 
@@ -77,7 +81,9 @@ def _skyline(picture: Pixels, backgrounds: list[Pixels], rng: Random) -> None:
     detail = photograph(backgrounds, zoom * band.width, zoom * band.height, rng)
     detail = cv2.resize(detail, (band.width, band.height), interpolation=cv2.INTER_AREA)
     roofs = np.array([[rng.uniform(0, 0.6 * band.height) for _ in range(rng.randint(3, 24))]])
-    roofs = cv2.resize(roofs, (band.width, 1), interpolation=rng.choice([cv2.INTER_NEAREST, cv2.INTER_LINEAR]))
+    roofs = cv2.resize(
+        roofs, (band.width, 1), interpolation=rng.choice([cv2.INTER_NEAREST, cv2.INTER_LINEAR])
+    )
     _overlay(picture, band, detail, np.arange(band.height)[:, None] >= roofs, rng)
 
 
@@ -89,7 +95,13 @@ def _lattice(picture: Pixels, backgrounds: list[Pixels], rng: Random) -> None:
     across = (columns + rng.gauss(0, 0.2) * rows) * (1 + rng.uniform(0, 0.5) * columns / band.width) / pitch
     down = (rows + rng.gauss(0, 0.05) * columns) / storey
     covered = (across % 1 < rng.uniform(0.2, 0.7)) & (down % 1 < rng.uniform(0.5, 1.2))
-    _overlay(picture, band, photograph(backgrounds, band.width, band.height, rng), covered ^ (rng.random() < 0.4), rng)
+    _overlay(
+        picture,
+        band,
+        photograph(backgrounds, band.width, band.height, rng),
+        covered ^ (rng.random() < 0.4),
+        rng,
+    )
 
 
 def _band(picture: Pixels, rng: Random) -> Box:
