@@ -87,9 +87,9 @@ def test_a_blurred_cue_is_flagged(scanned):
         if 1.2 <= time < 2.2:
             frame.paste(frame.filter(ImageFilter.GaussianBlur(2.1)))
 
-    texts = in_turn("This one is sharp.", "Minimum illumination will fail.", "And so is this.", style=Style(size=22))
-    cues = overtext.subtitles(scanned(*texts, seconds=3.4, paint=blur)).cues
-    assert [cue.doubtful for cue in cues] == [False, True, False]
+    texts = in_turn("This one is sharp.", "Minimum illumination will fail.", "And so is this.", "So is the last.", style=Style(size=22))
+    cues = overtext.subtitles(scanned(*texts, seconds=4.4, paint=blur)).cues
+    assert [cue.doubtful for cue in cues] == [False, True, False, False]
 
 
 def test_a_video_without_text_has_no_tracks(scanned):

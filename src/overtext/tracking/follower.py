@@ -14,10 +14,8 @@ from overtext.results import Line, Waypoint
 from overtext.tracking.history import History, Moment, blend
 from overtext.tracking.motion import JITTER, best_match, extend_path
 from overtext.tracking.segment import Sighting, squeezed
-from overtext.tracking.strokes import Change, Difference, Strokes
+from overtext.tracking.imprint import RIM, Change, Difference, Imprint
 
-RIM = 4
-"""Pixels around the ink that take part in comparisons: an outline, and a little ground."""
 PRESENT_ABOVE = 0.62
 """Share of stroke pixels. Other words in the same place cover up to half of them by chance."""
 INTACT_ABOVE = 0.93
@@ -54,9 +52,10 @@ class Follower:
         self.restless = any(velocity)
         self.path = [Waypoint(self.start, self.box)]
         self.guessed = guessed
-        # A lone dash or dot is far lower than the line that it stands in.
-        self.height = max(8, min(self.box.height, 2 * self.box.width))
-        self._margin = max(self.height, min(self.box.width, 48)), max(self.height // 2, 24 - self.box.height)
+        # A lone stroke is far lower than the line that it stands in.
+        self._is_flat = guessed and self.box.width > 4 * self.box.height
+        self.height = max(8, self.box.width if self._is_flat else min(self.box.height, 2 * self.box.width))
+        self._margin = max(self.height, min(self.box.width, 48)), max(self.height - self.box.height // 2, 24 - self.box.height)
         self._doubt: Difference | None = None
         self._patience, self._turns = SUSPECT_ABOVE, 0
         self._snapshots: list[Pixels] = []
@@ -69,9 +68,9 @@ class Follower:
 
     def read(self, reader: Reader) -> Reading:
         box, quad = self.box_in_views, self.line.quad
-        if self._first_reading and not self.is_legible(reader) and not self.strokes.look.is_bold:
+        if self._first_reading and not self.is_legible(reader) and not self.imprint.look.is_bold:
             return NOTHING
-        if not quad and not self.restless:
+        if not quad and not self.restless and not self._is_flat:
             # With the moving picture wiped out, the ink is plainer than when the line was found.
             inked = tighten(self._extreme, box)
             if inked.shared_columns(box) > 0.7 * box.width:
@@ -79,9 +78,6 @@ class Follower:
                     self.line, box=inked.shift(self.box.left - box.left, self.box.top - box.top)
                 )
                 box = inked
-        if box.height < self.height // 2 or (self.guessed and box.width > 3 * box.height):
-            # A lone stroke is only a character at the size of its line.
-            box = box.grow(0, (box.width - box.height) // 2)
         quad = quad and move_quad(quad, box.left - self.line.box.left, box.top - self.line.box.top)
         return reader.read([self._average(), self._extreme, *self._snapshots], box, quad)
 
@@ -92,7 +88,7 @@ class Follower:
             self.line.box,
             reading.confidence,
             reading.text,
-            self.strokes.look,
+            self.imprint.look,
             reading.unreadable,
             self.line.quad,
             tuple(self.path) if self.restless else (),
@@ -102,13 +98,13 @@ class Follower:
     @property
     def is_overlay(self) -> bool:
         """Bold and still, so that nothing else will show in its place while it lasts."""
-        return self.strokes.look.is_bold and not self.guessed and (not self.restless or self.trembles)
+        return self.imprint.look.is_bold and not self.guessed and (not self.restless or self.trembles)
 
     @property
     def trembles(self) -> bool:
         """It is bold, and keeps shifting about one place."""
         near = self.box.share_inside(self.line.box.grow(2 * JITTER, 2 * JITTER)) == 1
-        return self._turns >= 2 and near and self.strokes.look.is_bold
+        return self._turns >= 2 and near and self.imprint.look.is_bold
 
     def presence(self, moment: Moment) -> float:
         return self._seek(moment)[1].kept
@@ -136,19 +132,19 @@ class Follower:
 
     def _opening_shows(self, moment: Moment) -> bool:
         """Whether the first glyphs are in the row: words may be added faster than they can be found."""
-        if self.box.width < 4 * self.height or not self.strokes.look.is_bold:
+        if self.box.width < 4 * self.height or not self.imprint.look.is_bold:
             return False
-        opening = self.strokes.relief[:, : RIM + round(1.5 * self.height)]
+        opening = self.imprint.relief[:, : RIM + round(1.5 * self.height)]
         row = self._rimmed(self.box)._replace(right=round(self.box.centre[0]) + 2 * self.height)
-        relief = self.strokes.relief_of(moment.crop(row))
-        return relief.max() > self.strokes.look.contrast / 2 and best_match(opening, relief).likeness > 0.85
+        relief = self.imprint.relief_of(moment.crop(row))
+        return relief.max() > self.imprint.look.contrast / 2 and best_match(opening, relief).likeness > 0.85
 
     def peek(self, history: History) -> None:
         """Between ticks, only watch for a blink: the gap between two equal lines may be that short."""
         if self.restless or self._doubt:
             return
-        probe = self.strokes.probe(history.now.crop(self._rimmed(self.box)))
-        if cv2.norm(probe, self._probe, cv2.NORM_L1) > 0.3 * self.strokes.look.contrast * probe.size:
+        probe = self.imprint.probe(history.now.crop(self._rimmed(self.box)))
+        if cv2.norm(probe, self._probe, cv2.NORM_L1) > 0.3 * self.imprint.look.contrast * probe.size:
             self._settle_absence(history, self._seek(history.now)[1])
 
     def follow(self, history: History, reader: Reader | None) -> None:
@@ -164,7 +160,7 @@ class Follower:
         if box != self.box and not self.restless:
             # Centred text also shifts a little when a mark is added to it.
             if reader and self._reads_differently(reader, now.crop(self._surround(box)), sides=self.height):
-                self._finish(history, self.strokes.compare(patch))
+                self._finish(history, self.imprint.compare(patch))
                 return
             self.restless = True
         if self.restless:
@@ -181,11 +177,11 @@ class Follower:
             return
         # Overlay text changes at once and stays so; a picture in motion changes again on the next tick.
         lasting = difference & self._doubt if self._doubt else difference
-        change = self.strokes.local_change(lasting)
+        change = self.imprint.local_change(lasting)
         if change.most < self._patience * (2 if self.restless else 1):
-            unchanged = not self._doubt or self.strokes.local_change(difference).most < self._patience
+            unchanged = not self._doubt or self.imprint.local_change(difference).most < self._patience
             if unchanged or self.restless:
-                self._patch, self._probe = patch.copy(), self.strokes.probe(patch)
+                self._patch, self._probe = patch.copy(), self.imprint.probe(patch)
             self._confirm(now)
         elif not self._doubt and len(now.ticks) == 1:
             self._doubt = difference
@@ -197,7 +193,7 @@ class Follower:
             self._confirm(now)
 
     def _is_fading_in(self, patch: Pixels, difference: Difference) -> bool:
-        return difference.kept > INTACT_ABOVE and self.strokes.brightening(patch) > 0.15
+        return difference.kept > INTACT_ABOVE and self.imprint.brightening(patch) > 0.15
 
     def _has_changed(self, history: History, change: Change, reader: Reader | None) -> bool:
         replaced = min(change.lost, change.gained)
@@ -231,7 +227,7 @@ class Follower:
         if difference.kept >= PRESENT_ABOVE:
             return False
         now = history.now
-        drowned = self.strokes.is_drowned(now.crop(self._rimmed(self.box))) and self._ground_changed(now)
+        drowned = self.imprint.is_drowned(now.crop(self._rimmed(self.box))) and self._ground_changed(now)
         if not drowned or now.time - self._confirmed > FLASH_SECONDS:
             self._finish(history, Difference(difference.lost, np.zeros_like(difference.gained)))
         return True
@@ -256,16 +252,16 @@ class Follower:
         time, box = known or (self._moved, self.box)
         elapsed = moment.time - time
         box = box.shift(*(round(speed * elapsed) for speed in self.velocity))
-        difference = self.strokes.compare(moment.crop(self._rimmed(box)), loosely=self.restless)
+        difference = self.imprint.compare(moment.crop(self._rimmed(box)), loosely=self.restless)
         if not self.restless and (difference.kept > INTACT_ABOVE or not jitter):
             return box, difference
         reach = 2 + self.height // 16 + round(0.3 * max(map(abs, self.velocity)) * abs(elapsed))
-        surroundings = self.strokes.relief_of(moment.crop(self._rimmed(box).grow(reach, reach)))
-        match = best_match(self.strokes.relief, surroundings)
+        surroundings = self.imprint.relief_of(moment.crop(self._rimmed(box).grow(reach, reach)))
+        match = best_match(self.imprint.relief, surroundings)
         if match.likeness < 0.7 or not (match.dx or match.dy):
             return box, difference
         box = box.shift(match.dx, match.dy)
-        return box, self.strokes.compare(moment.crop(self._rimmed(box)), loosely=True)
+        return box, self.imprint.compare(moment.crop(self._rimmed(box)), loosely=True)
 
     def _move(self, now: Moment, box: Box) -> None:
         elapsed = now.time - self._moved
@@ -288,7 +284,7 @@ class Follower:
         view = moment.crop(self._surround(self.box))
         cv2.accumulate(view, self._total)
         # Whatever passes behind light ink is dark at some time; the ink never is.
-        self._extreme = (cv2.min if self.strokes.light else cv2.max)(self._extreme, view)
+        self._extreme = (cv2.min if self.imprint.light else cv2.max)(self._extreme, view)
         self._samples += 1
         if self._samples in SNAPSHOT_TICKS:
             self._snapshots.insert(0, view.copy())
@@ -302,11 +298,11 @@ class Follower:
             self._sample(moment)
 
     def _relearn(self, history: History) -> None:
-        self._adopt(blend(self._latest(history), self._rimmed(self.box)), light=self.strokes.light)
+        self._adopt(blend(self._latest(history), self._rimmed(self.box)), light=self.imprint.light)
 
     def _adopt(self, patch: Pixels, *, light: bool | None) -> None:
-        self.strokes = Strokes(patch, max(self.height, min(self.box.width, 16)), light=light)
-        self._patch, self._probe = patch, self.strokes.probe(patch)
+        self.imprint = Imprint(patch, max(self.height, min(self.box.width, 16)), light=light)
+        self._patch, self._probe = patch, self.imprint.probe(patch)
 
     def _latest(self, history: History) -> list[Moment]:
         return history.recent(1 if self.restless else 2)

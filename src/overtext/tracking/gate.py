@@ -72,7 +72,7 @@ class Gate:
         self._anchor = np.zeros(shape, np.uint8)
         self._age = np.zeros(shape, np.uint8)
         self._unseen = np.full(shape, 255, np.uint8)
-        self._bold_relief = np.full(shape, BOLD.relief, np.uint8)
+        self._expected, self._expected_relief = Box(0, 0, 0, 0), BOLD.relief
         self._motion, self._ticks = math.inf, 1
         self.cut = False
 
@@ -97,22 +97,26 @@ class Gate:
         relief = self._relief.copy()
         for part in (self._reduced(box).slices for box in overlays):
             relief[part] = self._unseen[part] = 0
-        regions = list(self._fire(BOLD, cv2.compare(relief, self._bold_relief, cv2.CMP_GT)))
+        regions = list(self._fire(BOLD, self._strokes(relief, BOLD, self._expected_relief)))
         if slow_turn:
             headlines = _above(_relief(self._frame, THICK), HEADLINE_RELIEF)
             for part in (self._reduced(box).slices for box in others):
                 relief[part] = headlines[part] = 0
-            regions += self._fire(CLEAR, _above(relief, CLEAR.relief))
+            regions += self._fire(CLEAR, self._strokes(relief, CLEAR, FAINT.relief))
             regions += self._fire(FAINT, _above(relief, FAINT.relief) | headlines)
         return regions
 
     def expect(self, row: Box, contrast: int) -> None:
-        """Let weaker strokes count as bold in a row where thin or dull lines have been read."""
-        self._bold_relief[:] = BOLD.relief
-        reduced = self._reduced(row)
+        """Ask less of the strokes in a row where a line of this contrast has been read."""
+        self._expected = self._reduced(row.grow(max(row.width, 8 * row.height) // 2, 0))
         # Reducing the frame blurs away up to half of a thin stroke's contrast.
-        least = 0.6 * contrast * min(1, reduced.height / 24)
-        self._bold_relief[reduced.slices] = round(min(BOLD.relief, max(CLEAR.relief, least)))
+        least = 0.6 * contrast * min(1, self._expected.height / 24)
+        self._expected_relief = round(min(BOLD.relief, max(CLEAR.relief, least)))
+
+    def _strokes(self, relief: Pixels, trigger: Trigger, in_expected_row: int) -> Pixels:
+        strokes, row = _above(relief, trigger.relief), self._expected.slices
+        strokes[row][relief[row] > in_expected_row] = 255
+        return strokes
 
     def moving(self, owned: Iterable[Box]) -> list[Region]:
         """Line-shaped runs of strong strokes that do not hold still."""
@@ -127,11 +131,11 @@ class Gate:
             if box.width > max(3 * box.height, 2.5 * JOIN.shape[1]) and self._holds_a_row(box, dense)
         ]
 
-    def reopen(self, box: Box) -> None:
-        """Let the strokes in `box` fire again, because the line that owned them has ended."""
+    def reopen(self, box: Box, *, age: int = 1) -> None:
+        """Let the strokes in `box` fire again, as if they had all come so many ticks ago."""
         part = self._reduced(box).slices
         self._unseen[part] = 255
-        self._age[part] = np.minimum(self._age[part], BOLD.age - 1)
+        self._age[part] = np.minimum(self._age[part], min(age, BOLD.age))
 
     def _fire(self, trigger: Trigger, strokes: Pixels) -> Iterator[Region]:
         oldest = min(255, trigger.age + SLOW_PERIOD + self._ticks)
@@ -151,6 +155,8 @@ class Gate:
 
     def _holds_a_row(self, box: Box, dense: Pixels) -> bool:
         crowded = _box(cv2.boundingRect(dense[box.slices])).shift(box.left, box.top)
+        if crowded.share_inside(self._expected.grow(WINDOW[0], 3)) > 0.7 and crowded.width > 4 * crowded.height:
+            return True
         return holds_a_row(self._frame[crowded.grow(WINDOW[0] // 2, WINDOW[1]).clip(*self._size).slices])
 
     def _patches(self, dense: Pixels) -> list[Box]:

@@ -199,6 +199,8 @@ def _is_cue(line: Sighting, company: list[Sighting], slot: Slot, speech: list[Sl
     styled = [other for other in speech if same_style(line, other.model)]
     if styled and centred:
         return not _is_heading(line.text) or any(other.in_row(line.box) for other in styled)
+    if centred and any(other.has_room_for(line) for other in speech):
+        return True
     if any(other.in_row(line.box) for other in styled):
         return line.duration < LONE_CUE and not _is_scenery(line, stage) and len(squeezed(line.text)) != 1
     if _is_scenery(line, stage) or stage.is_huge(line.box) or (line.text and line.confidence < 0.6):

@@ -41,6 +41,14 @@ class Slot:
     def in_row(self, box: Box) -> bool:
         return abs(box.centre[1] - self.model.box.centre[1]) < 0.55 * self.model.box.height
 
+    def has_room_for(self, line: Sighting) -> bool:
+        """Whether `line` takes a turn here, as a cue does that is blurred or dimmed out of its style."""
+        height, usual = line.box.height, self.model.box.height
+        sized = max(height, usual) <= SAME_HEIGHT * min(height, usual) and line.box.width > 2 * usual
+        if not sized or not self.in_row(line.box) or line.duration > SPEECH_SECONDS:
+            return False
+        return all(min(line.end, other.end) - max(line.start, other.start) < 0.1 for other in self.lines)
+
     def reads_like_speech(self) -> bool:
         """Many different lines, mostly words, each soon replaced by the next."""
         sayings = {line.text or line.start for line in self.lines if not is_figures(line.text)}

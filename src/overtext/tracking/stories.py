@@ -43,13 +43,13 @@ def read_stories(ticker: Ticker, reader: Reader | None) -> Iterator[Sighting]:
         if text or unreadable or reader is None:
             said = None if unreadable else text or None
             yield Sighting(
-                start, end, ticker.box, confidence, said, ticker.strokes.look, unreadable, story=True
+                start, end, ticker.box, confidence, said, ticker.imprint.look, unreadable, story=True
             )
 
 
 def _stories(ticker: Ticker, reader: Reader | None) -> Iterator[list[Piece]]:
     strip, height = ticker.strip(), ticker.box.height
-    inked = ticker.strokes.ink_in(strip)[ticker.margin : -ticker.margin].any(axis=0)
+    inked = ticker.imprint.ink_in(strip)[ticker.margin : -ticker.margin].any(axis=0)
     story: list[Piece] = []
     for phrase in _split(_whole_glyphs(inked, height), PHRASE_GAP * height):
         left, right = phrase[0, 0], phrase[-1, 1]

@@ -7,7 +7,7 @@ from overtext.geometry import Box, enclose
 from overtext.media import Pixels
 from overtext.tracking.history import Moment
 from overtext.tracking.motion import best_match
-from overtext.tracking.strokes import Strokes
+from overtext.tracking.imprint import RIM, Imprint
 
 STEP_SECONDS = 0.24
 """Often enough that the next position is easy to predict."""
@@ -23,7 +23,9 @@ class Ticker:
         self.start = self.seen = self._inked = now.time
         self.end: float | None = None
         self.margin = max(4, box.height // 4)
-        self.strokes = Strokes(now.crop(box.grow(4, 4)), box.height)
+        self.imprint = Imprint(now.crop(box.grow(RIM, RIM)), box.height)
+        # With room to tell a first word from one that the band's end cuts off.
+        self.box = box.grow(box.height, 0).clip(now.window.width, now.window.height)
         self.box = self._moving_part(before, now)
         self._view = self._band(now)
         self._pieces = [self._view[:, : -self._inset]]
@@ -55,7 +57,7 @@ class Ticker:
             return
         view = self._band(now)
         shift = self._shift_to(view, round(abs(self.speed) * elapsed))
-        if np.count_nonzero(self.strokes.ink_in(view)) > self.box.height:
+        if np.count_nonzero(self.imprint.ink_in(view)) > self.box.height:
             self._inked = now.time
         if shift is None or now.time - self._inked > EMPTY_SECONDS:
             self.end = now.time
@@ -92,10 +94,10 @@ class Ticker:
         if expected + 2 * reach > view.shape[1] // 2:
             return None
         pattern = self._view[:, expected + reach : -reach]
-        if np.count_nonzero(self.strokes.ink_in(pattern)) < 2 * self.box.height:
+        if np.count_nonzero(self.imprint.ink_in(pattern)) < 2 * self.box.height:
             return expected
         surroundings = view[:, : pattern.shape[1] + 2 * reach]
-        match = best_match(*map(self.strokes.relief_of, (pattern, surroundings)))
+        match = best_match(*map(self.imprint.relief_of, (pattern, surroundings)))
         shift = expected - match.dx
         return shift if match.likeness > LEAST_LIKENESS and shift > 0 else None
 
@@ -110,10 +112,10 @@ class Ticker:
     def _moving_part(self, before: Moment, now: Moment) -> Box:
         """Without a fixed label or clock that the detector took for a part of the line."""
         moved = self.box.shift(-round(self.speed * (now.time - before.time)), 0)
-        ink = self.strokes.ink_in(now.crop(self.box))
+        ink = self.imprint.ink_in(now.crop(self.box))
         window = np.ones(min(2 * self.box.height, self.box.width))
         in_place, shifted = (
-            np.convolve((ink & self.strokes.ink_in(before.crop(box))).sum(axis=0), window, "same")
+            np.convolve((ink & self.imprint.ink_in(before.crop(box))).sum(axis=0), window, "same")
             for box in (self.box, moved)
         )
         runs = np.flatnonzero(np.diff(in_place <= 1.1 * shifted + 2, prepend=False, append=False)).reshape(

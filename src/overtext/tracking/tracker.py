@@ -152,7 +152,7 @@ class Tracker:
             return
         met = [follower for follower in self._followers if _collide(follower.box, line.box)]
         if any(not follower.is_overlay for follower in met):
-            contrast = Follower(line, shown).strokes.look.contrast
+            contrast = Follower(line, shown).imprint.look.contrast
             met = [follower for follower in met if not _lies_under(follower, line.box, contrast)]
         grown = [follower for follower in met if self._has_grown(follower, line.box)]
         doubted = [follower for follower in met if follower.guessed and follower not in grown]
@@ -176,7 +176,7 @@ class Tracker:
 
     def _is_plausible(self, new: Follower) -> bool:
         if new.guessed:
-            return new.strokes.look.is_bold
+            return new.imprint.look.is_bold
         huge = min(new.box.width, new.box.height) > HUGE * max(self._frame.height, self._frame.width // 2)
         return not huge or self._reader is None or new.is_legible(self._reader)
 
@@ -187,7 +187,7 @@ class Tracker:
             return False
         if now.time - follower.start > GROWTH_SECONDS:
             return False
-        inked = follower.strokes.ink_in(now.crop(box.grow(0, 3))).sum(axis=0)
+        inked = follower.imprint.ink_in(now.crop(box.grow(0, 3))).sum(axis=0)
         sides = inked[: max(0, old.left - box.left)][::-1], inked[old.right - box.left :]
         return any(side[: round(1.5 * box.height)].sum() > 1.5 * box.height for side in sides)
 
@@ -206,7 +206,7 @@ class Tracker:
             self._vacated.popleft()
 
     def _record(self, follower: Follower, end: float) -> None:
-        self._gate.reopen(follower.box)
+        self._gate.reopen(follower.box, age=sum(len(moment.ticks) for moment in self._history.since(end)))
         if end - follower.start < SHORTEST_LINE:
             return
         reading = follower.read(self._reader) if self._reader else Reading(None, follower.line.confidence)
@@ -223,7 +223,7 @@ class Tracker:
             self._usual_row = (
                 enclose([box, usual]) if usual and usual.iou(enclose([box, usual])) > 0.7 else box
             )
-            self._gate.expect(self._usual_row, follower.strokes.look.contrast)
+            self._gate.expect(self._usual_row, follower.imprint.look.contrast)
 
 
 def _is_due(moment: Moment, period: int) -> bool:
@@ -239,4 +239,4 @@ def _collide(one: Box, other: Box) -> bool:
 
 def _lies_under(follower: Follower, box: Box, contrast: int) -> bool:
     """Whether a new line is laid over a duller or a far larger one, rather than being that line again."""
-    return contrast > 1.5 * follower.strokes.look.contrast or follower.box.height > 2.5 * box.height
+    return contrast > 1.5 * follower.imprint.look.contrast or follower.box.height > 2.5 * box.height

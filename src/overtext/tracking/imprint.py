@@ -6,9 +6,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from overtext.geometry import Box
 from overtext.media import Pixels
+from overtext.strokes import find_strokes
 from overtext.tracking.segment import Look
 
+RIM = 4
+"""Pixels around the ink that take part in comparisons: an outline, and a little ground."""
 KEPT_RELIEF = 0.4
 """A stroke pixel stays while it has this share of the relief that it began with."""
 LEAST_RELIEF = 14
@@ -49,12 +53,15 @@ class Change(NamedTuple):
         return max(self.lost, self.gained)
 
 
-class Strokes:
-    """Built from a patch that holds the line and a thin rim. Later patches must have its size."""
+class Imprint:
+    """Built from a patch that holds the line and its rim. Later patches must have its size."""
 
     def __init__(self, patch: Pixels, line_height: int, *, light: bool | None = None) -> None:
         self._kernel = np.ones((max(5, line_height // 3) | 1,) * 2, np.uint8)
-        self.light = self._ink_is_light(patch) if light is None else light
+        if light is None:
+            line = Box(0, 0, *patch.shape[::-1]).grow(-RIM, -RIM)
+            light = not find_strokes(patch, line, size=line_height).inverted
+        self.light = light
         shade = self._shade(patch)
         self.relief = cv2.morphologyEx(shade, cv2.MORPH_TOPHAT, self._kernel)
         self._level, self._contrast = _ink_shade(shade, self.relief)
@@ -66,6 +73,7 @@ class Strokes:
         self._shades = shade.take(self._points).astype(np.int16)
         self._reliefs = self.relief.take(self._points)
         self._blank = cv2.dilate(ink.view(np.uint8), np.ones((3, 3), np.uint8)) == 0
+        self._inked_above = np.where(ink, 255, cv2.add(shade, np.array([0.45 * self._contrast])))
         self._glyph_width = max(3, min(patch.shape[1], round(0.6 * line_height)))
         per_glyph = self._per_glyph(np.count_nonzero(core, axis=0))
         self._glyph_ink = max(12.0, float(np.median(per_glyph[per_glyph > 0]))) if core.any() else 12.0
@@ -93,7 +101,7 @@ class Strokes:
     def compare(self, patch: Pixels, *, loosely: bool = False) -> Difference:
         """`loosely` forgives a shift by part of a pixel."""
         shade, relief = self._shade(patch), self.relief_of(patch)
-        gained = self._ink(shade, relief) & self._blank
+        gained = self._ink(shade, relief) & (self._blank if loosely else shade > self._inked_above)
         if loosely:
             shade, relief = (cv2.dilate(values, np.ones((2, 2), np.uint8)) for values in (shade, relief))
         reliefs = relief.take(self._points)
@@ -133,16 +141,6 @@ class Strokes:
         is_ink[labels[shade > int(self._level - FULL_SHADE * self._contrast)]] = True
         is_ink[0] = False
         return is_ink.take(labels)
-
-    def _ink_is_light(self, patch: Pixels) -> bool:
-        """Ink is enclosed, while the gaps between strokes open onto the ground."""
-        weights = []
-        for shade in (patch, ~patch):
-            relief = cv2.morphologyEx(shade, cv2.MORPH_TOPHAT, self._kernel)
-            level, contrast = _ink_shade(shade, relief)
-            weights.append(relief[_enclosed(shade > level - 0.4 * contrast)].sum())
-        # An outline is enclosed too, and most outlined text is light.
-        return bool(weights[0] >= 0.45 * weights[1])
 
 
 def _ink_shade(shade: Pixels, relief: Pixels) -> tuple[int, int]:
