@@ -53,6 +53,8 @@ class Cascade(ABC):
         """Every step before the classifier. What each step saw is added to `stages`."""
 
     def detect(self, image: Pixels, *, scale: float | None = None) -> list[Line]:
+        if not image.size:
+            return []
         accepted, _ = self.verify(self.propose(image, as_published=self.as_published, scale=scale))
         return self.finish(image, accepted)
 

@@ -16,6 +16,8 @@ from overtext.options import Method
 FORMAT = 1
 MOST_BYTES = 16_000_000
 """Unpacked. A hundred times what `overtext train` writes."""
+LARGEST_WEIGHT = np.float32(1e12)
+"""Far past any that training gives, and small enough that no sum overflows."""
 
 Shapes = Mapping[str, tuple[int | str, ...]]
 """The axes of each array: a length, or a name that stands for the same length wherever it occurs."""
@@ -57,8 +59,8 @@ def read_model(path: Path, shapes: Shapes, method: Method, *, as_published: bool
         for axis, length in zip(axes, array.shape, strict=True):
             if length != (axis if isinstance(axis, int) else lengths.setdefault(axis, length)):
                 raise InputError(f"{path}: damaged model: {name} has the wrong shape, {array.shape}")
-        if not np.isfinite(array).all():
-            raise InputError(f"{path}: damaged model: {name} holds values that are not numbers")
+        if not (np.abs(array) <= LARGEST_WEIGHT).all():
+            raise InputError(f"{path}: damaged model: {name} holds values that no training gives")
     return {name: arrays[name] for name in shapes}
 
 

@@ -56,7 +56,7 @@ def pyramid(picture: Pixels, first: float, *, most_height: float) -> Iterator[Le
 
 
 def first_factor(picture: Pixels, *, enlarge_up_to: int = 0) -> float:
-    """2 for a picture of at most `enlarge_up_to` pixels; otherwise 1, halved until the level is affordable."""
+    """2 for a picture of at most `enlarge_up_to` pixels, else 1; halved until the level is affordable."""
     pixels = picture.shape[0] * picture.shape[1]
     factor = 2.0 if pixels <= enlarge_up_to else 1.0
     while pixels * factor**2 > MOST_PIXELS:
