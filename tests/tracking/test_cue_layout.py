@@ -44,7 +44,13 @@ def test_no_style_needs_an_option(scanned, style, clip):
 
 
 def test_spelling_is_kept_as_shown(scanned):
-    lines = ["I'll call if it is all still ill.", "- Who was it?", "If only I had known...", "别急 我马上来", "真的吗？太好了！"]
+    lines = [
+        "I'll call if it is all still ill.",
+        "- Who was it?",
+        "If only I had known...",
+        "别急 我马上来",
+        "真的吗？太好了！",
+    ]
     texts = in_turn(*lines, seconds=0.8)
     assert_cues(scanned(*texts, seconds=4.4), texts)
 
@@ -87,7 +93,13 @@ def test_a_blurred_cue_is_flagged(scanned):
         if 1.2 <= time < 2.2:
             frame.paste(frame.filter(ImageFilter.GaussianBlur(2.1)))
 
-    texts = in_turn("This one is sharp.", "Minimum illumination will fail.", "And so is this.", "So is the last.", style=Style(size=22))
+    texts = in_turn(
+        "This one is sharp.",
+        "Minimum illumination will fail.",
+        "And so is this.",
+        "So is the last.",
+        style=Style(size=22),
+    )
     cues = overtext.subtitles(scanned(*texts, seconds=4.4, paint=blur)).cues
     assert [cue.doubtful for cue in cues] == [False, True, False, False]
 

@@ -29,13 +29,19 @@ def rows(draw):
         lengths = draw(st.lists(st.tuples(st.sampled_from([0, 2, 30]), st.integers(8, 200)), max_size=6))
         frames = list(accumulate(frames for pair in lengths for frames in pair))
         for first, stop in zip(frames[::2], frames[1::2], strict=True):
-            lines.append(line(draw(st.sampled_from(["Yes.", "No.", "Room 101"])), first / RATE, stop / RATE, row=row))
+            lines.append(
+                line(draw(st.sampled_from(["Yes.", "No.", "Room 101"])), first / RATE, stop / RATE, row=row)
+            )
     return lines
 
 
 def segment(lines, start, end):
-    seen = (replace(each, start=max(each.start, start - LEAD), end=min(each.end, end + TAIL)) for each in lines)
-    return Segment(start, end, tuple(each for each in seen if each.end > start and each.start < end), (), None, ())
+    seen = (
+        replace(each, start=max(each.start, start - LEAD), end=min(each.end, end + TAIL)) for each in lines
+    )
+    return Segment(
+        start, end, tuple(each for each in seen if each.end > start and each.start < end), (), None, ()
+    )
 
 
 def in_order(lines):

@@ -52,7 +52,9 @@ def test_slides_are_captions_line_by_line(scanned):
         "Tides\nThe moon pulls the sea\nTwo highs come each day\nSpring tides are the largest\nNeap tides are small",
         "Currents\nWind drives the surface\nCold water sinks\nThe Gulf Stream runs north\nIt warms the coast",
     ]
-    scan = scanned(Text(pages[0], 0, 2, style), Text(pages[1], 2, 4, style), behind=paper, size=(960, 540), rate=10)
+    scan = scanned(
+        Text(pages[0], 0, 2, style), Text(pages[1], 2, 4, style), behind=paper, size=(960, 540), rate=10
+    )
     assert said(scan, "caption") == "\n".join(pages).split("\n")
     assert_cues(scan, [])
 
@@ -74,7 +76,8 @@ def test_a_ticker_gives_each_story_once(scanned):
 def test_rolling_credits_give_each_line_once(scanned):
     lines = ["Directed by the wind", "Music by the gulls", "Lighting by the sun", "Filmed on the north shore"]
     credits = [
-        Text(line, 0, 7, Style(size=20, y=1.1 + 0.12 * row), velocity=(0, -75)) for row, line in enumerate(lines)
+        Text(line, 0, 7, Style(size=20, y=1.1 + 0.12 * row), velocity=(0, -75))
+        for row, line in enumerate(lines)
     ]
     scan = scanned(*credits, seconds=7, motion=10)
     assert [(track.role, track.text) for track in scan.tracks] == [("ticker", line) for line in lines]
@@ -86,7 +89,11 @@ def test_rolling_credits_give_each_line_once(scanned):
 def test_a_split_scan_is_the_same_as_a_whole_one(tmp_path, monkeypatch, name):
     """Seams fall every two seconds: inside a cue, on a change of cues, and all along the ticker."""
     style = Style(y=0.8)
-    talk = [Text("Over the first seam.", 1, 3, style), Text("Up to one.", 3, 4, style), Text("Past two.", 4, 6.2, style)]
+    talk = [
+        Text("Over the first seam.", 1, 3, style),
+        Text("Up to one.", 3, 4, style),
+        Text("Past two.", 4, 6.2, style),
+    ]
     logo = Text("COAST TV", 0, 8, Style(size=18, x=0.88, y=0.1))
     open_gop = {"x264-params": "open-gop=1:keyint=30:bframes=3"}
     clip = make_clip(tmp_path / name, [*talk, logo, ticker(STORIES, 8)], seconds=8, options=open_gop)

@@ -1,20 +1,19 @@
 """Following one line by its pixels, from its first frame to its last."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from overtext.detection.ink import tighten
-from overtext.geometry import Box, move_quad
+from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.reading import NOTHING, Reader, Reading
 from overtext.results import Line, Waypoint
+from overtext.tracking.exposure import Exposure
 from overtext.tracking.history import History, Moment, blend
-from overtext.tracking.motion import JITTER, best_match, extend_path
-from overtext.tracking.segment import Sighting, squeezed
 from overtext.tracking.imprint import RIM, Change, Difference, Imprint
+from overtext.tracking.motion import JITTER, best_match, extend_path
+from overtext.tracking.segment import Sighting
 
 PRESENT_ABOVE = 0.62
 """Share of stroke pixels. Other words in the same place cover up to half of them by chance."""
@@ -23,15 +22,13 @@ SUSPECT_ABOVE = 0.12
 """Share of a glyph's ink. A 3 that turns into an 8 gains about twice this."""
 REPLACED_ABOVE = 0.3
 """With this much of a glyph both lost and gained, no reading is needed to confirm the change."""
-SURE_READING, LEGIBLE = 0.8, 0.5
+LEGIBLE = 0.5
+"""Confidence of a quick reading, below which a shape is probably not writing."""
 NOISE = 24
 """Levels of luma within which a patch has not changed at all."""
 FADE_SECONDS = 1.5
 FLASH_SECONDS = 0.5
 """The longest that a line may be drowned in a flash of its own colour."""
-AVERAGED_TICKS = 96
-"""Eight seconds wipe out any background that more would."""
-SNAPSHOT_TICKS = (4, 12)
 
 
 class Follower:
@@ -52,34 +49,24 @@ class Follower:
         self.restless = any(velocity)
         self.path = [Waypoint(self.start, self.box)]
         self.guessed = guessed
-        # A lone stroke is far lower than the line that it stands in.
-        self._is_flat = guessed and self.box.width > 4 * self.box.height
-        self.height = max(8, self.box.width if self._is_flat else min(self.box.height, 2 * self.box.width))
-        self._margin = max(self.height, min(self.box.width, 48)), max(self.height - self.box.height // 2, 24 - self.box.height)
+        if guessed and self.box.width > 4 * self.box.height:
+            # A lone stroke is only a character at the size of its line.
+            self.box = self.box.grow(0, (self.box.width - self.box.height) // 2)
+            self.line = replace(line, box=self.box)
+        self.height = max(8, min(self.box.height, 2 * self.box.width))
         self._doubt: Difference | None = None
         self._patience, self._turns = SUSPECT_ABOVE, 0
-        self._snapshots: list[Pixels] = []
-        self._first_reading: Reading | None = None
+        self._overgrown = False
         self._learn(shown)
 
-    @property
-    def box_in_views(self) -> Box:
-        return self.box.shift(self._margin[0] - self.box.left, self._margin[1] - self.box.top)
-
-    def read(self, reader: Reader) -> Reading:
-        box, quad = self.box_in_views, self.line.quad
-        if self._first_reading and not self.is_legible(reader) and not self.imprint.look.is_bold:
+    def read(self, reader: Reader, history: History) -> Reading:
+        bold = self.imprint.look.is_bold
+        if self._exposure.glimpse and not self.is_legible(reader) and not bold:
             return NOTHING
-        if not quad and not self.restless and not self._is_flat:
-            # With the moving picture wiped out, the ink is plainer than when the line was found.
-            inked = tighten(self._extreme, box)
-            if inked.shared_columns(box) > 0.7 * box.width:
-                self.line = replace(
-                    self.line, box=inked.shift(self.box.left - box.left, self.box.top - box.top)
-                )
-                box = inked
-        quad = quad and move_quad(quad, box.left - self.line.box.left, box.top - self.line.box.top)
-        return reader.read([self._average(), self._extreme, *self._snapshots], box, quad)
+        if not (self.line.quad or self.restless or self.guessed):
+            self.line = self._exposure.refit()
+        still = [moment for moment in history.since(self._found) if moment.time <= self._confirmed]
+        return self._exposure.read(reader, still if bold and not self.restless else [])
 
     def sighting(self, end: float, reading: Reading) -> Sighting:
         return Sighting(
@@ -93,6 +80,7 @@ class Follower:
             self.line.quad,
             tuple(self.path) if self.restless else (),
             guessed=self.guessed,
+            overgrown=self._overgrown,
         )
 
     @property
@@ -110,7 +98,7 @@ class Follower:
         return self._seek(moment)[1].kept
 
     def is_legible(self, reader: Reader) -> bool:
-        return self._glance(reader).confidence >= LEGIBLE
+        return self._exposure.glance(reader).confidence >= LEGIBLE
 
     def stop(self, history: History, time: float) -> None:
         """End at `time`, where the frames do, unless the line was already out of sight."""
@@ -159,7 +147,8 @@ class Follower:
             return
         if box != self.box and not self.restless:
             # Centred text also shifts a little when a mark is added to it.
-            if reader and self._reads_differently(reader, now.crop(self._surround(box)), sides=self.height):
+            wider = range(-self.height // 2, box.width + self.height // 2)
+            if reader and self._exposure.reads_the_same(reader, [now], box, wider) is False:
                 self._finish(history, self.imprint.compare(patch))
                 return
             self.restless = True
@@ -186,6 +175,7 @@ class Follower:
         elif not self._doubt and len(now.ticks) == 1:
             self._doubt = difference
         elif self._has_changed(history, change, reader):
+            self._overgrown = change.lost < SUSPECT_ABOVE / 2
             self._finish(history, lasting)
         else:
             self._patience = min(1.25 * self._patience, 0.5)
@@ -201,40 +191,20 @@ class Follower:
             return replaced > SUSPECT_ABOVE
         if replaced > REPLACED_ABOVE and not self.restless:
             return True
-        view, line = blend(self._latest(history), self._surround(self.box)), self.box_in_views
-        part = line._replace(left=line.left + change.left, right=line.left + change.right)
-        part = part.grow(self.height, 0).intersect(line)
-        if 2 * part.width < line.width:
-            before, after = (reader.glance(image, part).text for image in (self._average(), view))
-            if before and squeezed(before) == squeezed(after):
-                return False
-        return self._reads_differently(reader, view)
-
-    def _reads_differently(self, reader: Reader, view: Pixels, *, sides: int = 0) -> bool:
-        before = self._glance(reader)
-        if before.confidence < SURE_READING:
-            return True
-        after = reader.glance(view, self.box_in_views.grow(sides // 2, 0))
-        return after.confidence > SURE_READING and squeezed(before.text) != squeezed(after.text)
-
-    def _glance(self, reader: Reader) -> Reading:
-        if self._first_reading is None:
-            self._first_reading = reader.glance(self._average(), self.box_in_views)
-        return self._first_reading
+        columns = range(change.left, change.right)
+        same = self._exposure.reads_the_same(reader, self._latest(history), self.box, columns)
+        return replaced > self._patience and not self.restless if same is None else not same
 
     def _settle_absence(self, history: History, difference: Difference) -> bool:
         """Whether the line is out of sight. It ends then, unless a flash may be hiding it."""
         if difference.kept >= PRESENT_ABOVE:
             return False
         now = history.now
-        drowned = self.imprint.is_drowned(now.crop(self._rimmed(self.box))) and self._ground_changed(now)
+        flash = self._exposure.ground_change(now, self.box) > 2 * NOISE
+        drowned = flash and self.imprint.is_drowned(now.crop(self._rimmed(self.box)))
         if not drowned or now.time - self._confirmed > FLASH_SECONDS:
             self._finish(history, Difference(difference.lost, np.zeros_like(difference.gained)))
         return True
-
-    def _ground_changed(self, now: Moment) -> bool:
-        top_rows = now.crop(self._surround(self.box))[:2], self._average()[:2]
-        return abs(top_rows[0].mean() - top_rows[1].mean()) > 2 * NOISE
 
     def _finish(self, history: History, change: Difference) -> None:
         """End on the first frame that has more than half of the change."""
@@ -243,7 +213,7 @@ class Follower:
             return 2 * _extent(self._seek(moment, jitter=self.restless)[1] & change) > _extent(change)
 
         unconfirmed = [moment for moment in history.since(self._confirmed) if moment.time > self._confirmed]
-        self.end = _first(unconfirmed, shows_change, history.now).time
+        self.end = next(filter(shows_change, unconfirmed), history.now).time
 
     def _seek(
         self, moment: Moment, known: Waypoint | None = None, *, jitter: bool = True
@@ -277,25 +247,14 @@ class Follower:
         self._confirmed, self._doubt = now.time, None
         if not self.restless:
             self._moved = now.time
-        if self._samples < AVERAGED_TICKS:
-            self._sample(now)
-
-    def _sample(self, moment: Moment) -> None:
-        view = moment.crop(self._surround(self.box))
-        cv2.accumulate(view, self._total)
-        # Whatever passes behind light ink is dark at some time; the ink never is.
-        self._extreme = (cv2.min if self.imprint.light else cv2.max)(self._extreme, view)
-        self._samples += 1
-        if self._samples in SNAPSHOT_TICKS:
-            self._snapshots.insert(0, view.copy())
+        self._exposure.add(now, self.box)
 
     def _learn(self, shown: list[Moment]) -> None:
         self._adopt(blend(shown, self._rimmed(self.box)), light=None)
-        self._extreme = shown[-1].crop(self._surround(self.box)).copy()
-        self._total, self._samples = np.zeros(self._extreme.shape, np.float32), 0
+        self._exposure = Exposure(
+            replace(self.line, box=self.box), self.height, shown, light=self.imprint.light
+        )
         self._confirmed, self._doubt = shown[-1].time, None
-        for moment in shown:
-            self._sample(moment)
 
     def _relearn(self, history: History) -> None:
         self._adopt(blend(self._latest(history), self._rimmed(self.box)), light=self.imprint.light)
@@ -307,14 +266,8 @@ class Follower:
     def _latest(self, history: History) -> list[Moment]:
         return history.recent(1 if self.restless else 2)
 
-    def _average(self) -> Pixels:
-        return cv2.convertScaleAbs(self._total, alpha=1 / self._samples)
-
     def _rimmed(self, box: Box) -> Box:
         return box.grow(RIM, RIM)
-
-    def _surround(self, box: Box) -> Box:
-        return box.grow(*self._margin)
 
 
 def _is_in_view(box: Box, moment: Moment) -> bool:
@@ -323,7 +276,3 @@ def _is_in_view(box: Box, moment: Moment) -> bool:
 
 def _extent(difference: Difference) -> int:
     return int(np.count_nonzero(difference.lost) + np.count_nonzero(difference.gained))
-
-
-def _first(moments: list[Moment], test: Callable[[Moment], bool], default: Moment) -> Moment:
-    return next(filter(test, moments), default)

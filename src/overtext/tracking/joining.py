@@ -88,7 +88,8 @@ def _same_line(before: Sighting, after: Sighting) -> bool:
 def _nearly(one: str, other: str, before: Sighting, after: Sighting) -> bool:
     """Equal, or alike where one reading is not to be trusted. Two sure readings are two lines."""
     weakest = min(before, after, key=lambda sighting: sighting.confidence)
-    unsure = weakest.confidence < DOUBTFUL_BELOW and (weakest.duration < SLIVER or weakest.confidence < 0.7)
+    disturbed = before.overgrown or weakest.duration < SLIVER or weakest.confidence < 0.7
+    unsure = weakest.confidence < DOUBTFUL_BELOW and disturbed
     alike = Levenshtein.normalized_similarity(one, other) >= 0.7
     return one == other or (alike and (unsure or before.travels or after.travels))
 
@@ -118,6 +119,7 @@ def _merged(before: Sighting, after: Sighting) -> Sighting:
         end=max(before.end, after.end),
         path=path,
         guessed=before.guessed and after.guessed,
+        overgrown=after.overgrown,
     )
 
 

@@ -49,7 +49,9 @@ def measure_velocity(box: Box, before: Moment, now: Moment) -> tuple[float, floa
     match = best_match(*edges)
     if match.likeness <= 0.6:
         return None
-    return (0, 0) if max(abs(match.dx), abs(match.dy)) <= JITTER else (-match.dx / elapsed, -match.dy / elapsed)
+    return (
+        (0, 0) if max(abs(match.dx), abs(match.dy)) <= JITTER else (-match.dx / elapsed, -match.dy / elapsed)
+    )
 
 
 def extend_path(path: list[Waypoint], time: float, box: Box) -> None:

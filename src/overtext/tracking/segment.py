@@ -38,6 +38,8 @@ class Sighting:
     """It is running text from a ticker, and `box` is the ticker's band."""
     guessed: bool = False
     """The detector saw nothing here, so it only counts where subtitles are known to show."""
+    overgrown: bool = False
+    """It ended because ink was added, while all its own strokes stayed."""
 
     @property
     def duration(self) -> float:

@@ -209,7 +209,11 @@ class Tracker:
         self._gate.reopen(follower.box, age=sum(len(moment.ticks) for moment in self._history.since(end)))
         if end - follower.start < SHORTEST_LINE:
             return
-        reading = follower.read(self._reader) if self._reader else Reading(None, follower.line.confidence)
+        reading = (
+            follower.read(self._reader, self._history)
+            if self._reader
+            else Reading(None, follower.line.confidence)
+        )
         if (
             self._reader
             and not reading.unreadable
@@ -239,4 +243,5 @@ def _collide(one: Box, other: Box) -> bool:
 
 def _lies_under(follower: Follower, box: Box, contrast: int) -> bool:
     """Whether a new line is laid over a duller or a far larger one, rather than being that line again."""
-    return contrast > 1.5 * follower.imprint.look.contrast or follower.box.height > 2.5 * box.height
+    bolder = contrast > 1.5 * follower.imprint.look.contrast and follower.box.iou(box) < 0.7
+    return bolder or follower.box.height > 2.5 * box.height

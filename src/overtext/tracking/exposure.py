@@ -1,0 +1,108 @@
+"""A line's picture, gathered over time like a long exposure, and what a reader makes of it."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from overtext.detection.ink import tighten
+from overtext.geometry import Box, Quad, move_quad
+from overtext.media import Pixels
+from overtext.reading import Reader, Reading
+from overtext.results import DOUBTFUL_BELOW, Line
+from overtext.tracking.history import Moment, blend, crop
+from overtext.tracking.segment import squeezed
+
+AVERAGED_TICKS = 96
+"""Eight seconds wipe out any background that more would."""
+SURE_READING = 0.8
+COLOURED_ABOVE = 60
+"""Levels between the strongest and the weakest channel of ink that is not white, grey or black."""
+
+
+class Exposure:
+    def __init__(self, line: Line, height: int, shown: list[Moment], *, light: bool) -> None:
+        """`height` is that of the line's font, and `light` tells whether its ink is lighter than its ground."""
+        self._line, self._height, self._light = line, height, light
+        size = line.box
+        self._margin = max(height, min(size.width, 48)), max(height - size.height // 2, 24 - size.height)
+        self._box = size.shift(self._margin[0] - size.left, self._margin[1] - size.top)
+        self._extreme = self._view(shown[-1:], line.box)
+        self._total, self._samples = np.zeros(self._extreme.shape, np.float32), 0
+        self.glimpse: Reading | None = None
+        """A quick reading, once anything has needed one."""
+        for moment in shown:
+            self.add(moment, line.box)
+
+    def add(self, moment: Moment, box: Box) -> None:
+        if self._samples < AVERAGED_TICKS:
+            view = moment.crop(box.grow(*self._margin))
+            cv2.accumulate(view, self._total)
+            # Whatever passes behind light ink is dark at some time; the ink never is.
+            self._extreme = (cv2.min if self._light else cv2.max)(self._extreme, view)
+            self._samples += 1
+
+    def glance(self, reader: Reader) -> Reading:
+        if self.glimpse is None:
+            self.glimpse = reader.glance(self._average(), self._box)
+        return self.glimpse
+
+    def ground_change(self, moment: Moment, box: Box) -> float:
+        """Levels of luma by which the picture above the line is off its average."""
+        return abs(self._view([moment], box)[:2].mean() - self._average()[:2].mean())
+
+    def reads_the_same(self, reader: Reader, shown: list[Moment], box: Box, columns: range) -> bool | None:
+        """Whether these frames say the same, where the line's `columns` look different. None if unsure."""
+        view, left = self._view(shown, box), self._box.left
+        part = self._box._replace(left=left + columns.start, right=left + columns.stop)
+        part = part.grow(self._height, 0).intersect(self._box)
+        if 2 * part.width < self._box.width:
+            before, after = (reader.glance(image, part).text for image in (self._average(), view))
+            if before and squeezed(before) == squeezed(after):
+                return True
+        first = self.glance(reader)
+        if first.confidence < SURE_READING:
+            return False
+        second = reader.glance(view, self._box.grow(max(0, -columns.start), 0))
+        if squeezed(first.text) == squeezed(second.text):
+            return True
+        return False if second.confidence > SURE_READING else None
+
+    def refit(self) -> Line:
+        """With the moving picture wiped out, the line's rows are plainer than when it was found."""
+        inked, found = tighten(self._extreme, self._box), self._box
+        if inked.shared_columns(found) > 0.7 * found.width:
+            # Paler glyphs at its ends are easily lost, so a line only grows longer.
+            self._box = inked._replace(left=min(inked.left, found.left), right=max(inked.right, found.right))
+        dx, dy = self._line.box.left - self._margin[0], self._line.box.top - self._margin[1]
+        return replace(self._line, box=self._box.shift(dx, dy))
+
+    def read(self, reader: Reader, still: list[Moment]) -> Reading:
+        """`still` are frames that show the line at its first box, for a look at its colour."""
+        reading = reader.read([self._average(), self._extreme], self._box, self._quad())
+        if reading.confidence >= DOUBTFUL_BELOW or not still:
+            return reading
+        around = self._line.box.grow(*self._margin)
+        views = [crop(still[-1].colour(), around)]
+        if not self._is_coloured(views[0]):
+            return reading
+        # Yellow on a pale picture has next to no contrast in luma.
+        views += [crop(moment.colour(), around) for moment in still[: -1 : max(1, len(still) // 3)]]
+        average = np.mean(views, axis=0).astype(np.uint8)
+        in_colour = reader.read([average, views[0]], self._box, self._quad())
+        return max(reading, in_colour, key=lambda each: each.confidence)
+
+    def _is_coloured(self, view: Pixels) -> bool:
+        shades = self._extreme[self._box.slices]
+        ink = shades >= np.quantile(shades, 0.92) if self._light else shades <= np.quantile(shades, 0.08)
+        return bool(np.ptp(view[self._box.slices][ink].mean(axis=0)) > COLOURED_ABOVE)
+
+    def _quad(self) -> Quad | None:
+        quad, box = self._line.quad, self._line.box
+        return quad and move_quad(quad, self._margin[0] - box.left, self._margin[1] - box.top)
+
+    def _view(self, shown: list[Moment], box: Box) -> Pixels:
+        return blend(shown, box.grow(*self._margin))
+
+    def _average(self) -> Pixels:
+        return cv2.convertScaleAbs(self._total, alpha=1 / self._samples)
