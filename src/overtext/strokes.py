@@ -36,7 +36,7 @@ class Strokes:
     def __init__(self, patch: Pixels, box: Box, *, size: int, inverted: bool) -> None:
         self.inverted = inverted
         self.patch = cv2.bitwise_not(patch) if inverted else patch
-        self.box = box
+        self.box, self._size = box, size
         side = max(5, round(WIDEST_STROKE * size) | 1)
         self.relief = cv2.morphologyEx(self.patch, cv2.MORPH_TOPHAT, np.ones((side, side), np.uint8))
         self._middle = middle_rows(box, 0.2).slices
@@ -58,11 +58,15 @@ class Strokes:
         bright = ground[0] > self.fill - 0.5 * self.contrast
         if bright[self.box.slices[1]].any():
             outlined = self._within_outlines()
-            columns = [
+            counts = [
                 (ink[self._middle[0]].any(axis=0) & bright)[self._middle[1]] for ink in (outlined, inked)
             ]
-            if columns[0].sum() > OUTLINED_SHARE * columns[1].sum():
-                return (outlined & inked).view(np.uint8)
+            if counts[0].sum() > OUTLINED_SHARE * counts[1].sum():
+                # A break in an outline joins its glyph to the ground, and leaves a hole in the line.
+                columns = outlined.any(axis=0, keepdims=True).view(np.uint8)
+                holes = cv2.dilate(columns, np.ones((1, self._size | 1), np.uint8)) == 0
+                holes[:, : self.box.left] = holes[:, self.box.right :] = False
+                return (inked & (outlined | holes)).view(np.uint8)
         return inked.view(np.uint8)
 
     def _within_outlines(self) -> Pixels:

@@ -100,7 +100,12 @@ def _tight_box(image: Pixels, rough: Box) -> Box:
         return usual
     left = ink.left if ink.left < rough.left + slack else usual.left
     right = ink.right if ink.right > rough.right - slack else usual.right
-    return Box(left, ink.top, right, ink.bottom)
+    if rough.width < 2 * rough.height:
+        return Box(left, ink.top, right, ink.bottom)
+    # The network leaves room above and below a row, so ink that takes it up is partly scenery.
+    top = ink.top if ink.top > rough.top or not rough.top else usual.top
+    bottom = ink.bottom if ink.bottom < rough.bottom or rough.bottom == len(image) else usual.bottom
+    return Box(left, top, right, bottom) if top < bottom else usual
 
 
 def _tight_quad(image: Pixels, quad: Quad) -> Quad:

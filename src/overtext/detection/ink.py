@@ -1,5 +1,7 @@
 """Drawing a rough box in to the ink of its line."""
 
+from statistics import median
+
 from overtext.geometry import Box, enclose
 from overtext.media import Pixels
 from overtext.strokes import Blob, find_strokes, middle_rows
@@ -10,6 +12,8 @@ MARK_REACH = 1.5
 """Line heights beside the box that are searched for a dash, a stop or an ellipsis."""
 MARK_GAP = 0.55
 """Line heights. The widest gap between a mark and the rest of its line."""
+ASCENT, DESCENT = 0.15, 0.3
+"""Of the height above the baseline: how far a glyph may pass the others, as brackets and tails do."""
 
 
 def tighten(grey: Pixels, box: Box) -> Box:
@@ -23,14 +27,15 @@ def tighten(grey: Pixels, box: Box) -> Box:
         return box
     window = box.grow(round(MARK_REACH * box.height), box.height // 5 + 1).clip(width, height)
     rough = box.shift(-window.left, -window.top)
-    blobs = find_strokes(grey[window.slices], rough).labelled[1]
+    every = find_strokes(grey[window.slices], rough).labelled[1]
     # Ink that runs out of the window, where the picture goes on, is scenery or another row.
     top, bottom = (0 if window.top else -1), window.height + (window.bottom == height)
-    blobs = [blob for blob in blobs if blob.box.top > top and blob.box.bottom < bottom]
+    blobs = [blob for blob in every if blob.box.top > top and blob.box.bottom < bottom]
     body = _body(blobs, rough)
     if body is None:
         return box
-    return _with_marks(_with_accents(body, blobs, rough), blobs, rough).shift(window.left, window.top)
+    line = _with_accents(body, blobs, rough.intersect(_between_rows(body, every, rough)))
+    return _with_marks(line, blobs, rough).shift(window.left, window.top)
 
 
 def _body(blobs: list[Blob], rough: Box) -> Box | None:
@@ -46,7 +51,7 @@ def _body(blobs: list[Blob], rough: Box) -> Box | None:
     glyphs = [blob for blob in crossing if blob.shade > 0.72 and blob.relief > 0.55]
     if not glyphs:
         return None
-    body = enclose(blob.box for blob in glyphs)
+    body = _without_spurs([blob.box for blob in glyphs], rough)
     # Thin and small glyphs never reach the fill's shade, so within those rows ask less.
     rows = body.grow(rough.width, 1)
     paler = [
@@ -55,6 +60,29 @@ def _body(blobs: list[Blob], rough: Box) -> Box | None:
         if blob.shade > 0.5 and blob.box.share_inside(rows) == 1 and blob.box.height > 0.45 * body.height
     ]
     return enclose([body, *paler])
+
+
+def _without_spurs(glyphs: list[Box], rough: Box) -> Box:
+    """Around the glyphs, but no higher or lower than letters go: scenery clings to a few of them."""
+    body = enclose(glyphs)
+    inside = [box for box in glyphs if rough.top < box.top and box.bottom < rough.bottom]
+    if len(inside) < 0.6 * len(glyphs) or len(inside) < 3:
+        return body
+    tall = [box for box in inside if box.height > 0.5 * median(box.height for box in inside)]
+    top, baseline = min(box.top for box in inside), median(box.bottom for box in tall)
+    lowest = max(*(box.bottom for box in inside), round(baseline + DESCENT * (baseline - top)))
+    highest = top - round(ASCENT * (baseline - top))
+    return body._replace(top=max(body.top, highest), bottom=min(body.bottom, lowest))
+
+
+def _between_rows(body: Box, blobs: list[Blob], rough: Box) -> Box:
+    """The room up to the rows above and below, whose dots and quotes would pass for this row's."""
+    beyond = [blob.box for blob in blobs if blob.shade > 0.8 and blob.box.share_inside(rough) < 1]
+    above = [box for box in beyond if box.bottom <= body.top and box.shared_columns(body) > 0]
+    below = [box for box in beyond if box.top >= body.bottom and box.shared_columns(body) > 0]
+    top = max(box.bottom for box in above) + 1 if len(above) > 2 else rough.top
+    bottom = min(box.top for box in below) - 1 if len(below) > 2 else rough.bottom
+    return rough._replace(top=top, bottom=bottom)
 
 
 def _with_accents(body: Box, blobs: list[Blob], rough: Box) -> Box:
@@ -82,6 +110,11 @@ def _with_marks(line: Box, blobs: list[Blob], rough: Box) -> Box:
         and blob.box.share_inside(rows) == 1
         and blob.box.shared_rows(line) > 0
         and _is_mark(blob, line, rough)
+    ]
+    clutter = [blob.box for blob in blobs if blob not in marks and not blob.box.shared_columns(line) > 0]
+    # Gravel and leaves hold dots and dashes too, but never alone.
+    marks = [
+        mark for mark in marks if not any(mark.box.grow(size // 3, size // 3).iou(box) for box in clutter)
     ]
     for mark in sorted(marks, key=lambda blob: -blob.box.shared_columns(line)):
         if -mark.box.shared_columns(line) <= MARK_GAP * size:

@@ -1,5 +1,6 @@
 """Picture files, as a viewer shows them."""
 
+import logging
 import warnings
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from overtext.errors import InputError, UsageError
 from overtext.files import check_readable
 from overtext.media import Pixels
-from overtext.media.limits import check_pixels
+from overtext.media.limits import MAX_PIXELS, check_pixels
 
 FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF", "JPEG2000", "PPM")
 """Pillow knows more, but some of those run other programs."""
@@ -18,6 +19,12 @@ IMAGE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jfif", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif", ".jp2"}
     | {".pbm", ".pgm", ".ppm"}
 )
+GROUNDS = (255, 0, 128)
+"""Shades for the transparent parts, the most usual first."""
+LOST_WITHIN = 70
+"""Levels of grey. Ink this close to the ground is hard to find."""
+
+logger = logging.getLogger(__name__)
 
 
 def read_image(path: Path) -> Pixels:
@@ -29,12 +36,15 @@ def read_image(path: Path) -> Pixels:
             warnings.simplefilter("ignore")
             with Image.open(path, formats=FORMATS) as image:
                 check_pixels(image.width, image.height, path)
+                # A camera's JPEG may carry a preview or a depth map, which is no second page.
+                if image.format != "MPO" and getattr(image, "is_animated", False):
+                    logger.warning("%s: has several frames or pages; only the first is read", path)
                 ImageOps.exif_transpose(image, in_place=True)
                 return _to_bgr(image)
     except UnidentifiedImageError as error:
-        raise InputError(f"{path}: not a picture in a format that Overtext reads") from error
+        raise InputError(f"{path}: not a picture, or not one of {', '.join(FORMATS)}") from error
     except Image.DecompressionBombError as error:
-        raise InputError(f"{path}: the picture is far past the limit on pixels") from error
+        raise InputError(f"{path}: is far past the limit of {MAX_PIXELS // 10**6} megapixels") from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         cause = getattr(error, "strerror", None) or f"the picture is damaged ({error})"
         raise InputError(f"{path}: {cause}") from error
@@ -64,10 +74,11 @@ def _to_bgr(image: Image.Image) -> Pixels:
 
 
 def _on_contrasting_ground(image: Image.Image) -> Image.Image:
-    """Fill the transparent parts with black or white, so that ink of either shade shows."""
+    """Fill the transparent parts with the shade that hides the least ink."""
     grey, alpha = np.asarray(image.convert("L")), np.asarray(image.getchannel("A"))
     # What must stand out from the ground is what borders on it, not a panel's inside.
     rim = cv2.morphologyEx(alpha, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    shade = cv2.mean(grey, cv2.min(rim, alpha))[0]
-    ground = Image.new("RGBA", image.size, "black" if shade > 150 else "white")
+    shades = np.bincount(grey[cv2.min(rim, alpha) > 64], minlength=256)
+    level = min(GROUNDS, key=lambda level: shades[max(0, level - LOST_WITHIN) : level + LOST_WITHIN].sum())
+    ground = Image.new("RGBA", image.size, (level, level, level, 255))
     return Image.alpha_composite(ground, image)

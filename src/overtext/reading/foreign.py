@@ -36,6 +36,14 @@ def unread_share(glyphs: list[Glyph], shapes: Shapes) -> float:
     return float((written & ~read).sum() / max(1, written.sum()))
 
 
+def is_beside_icon(glyphs: list[Glyph], shapes: Shapes) -> bool:
+    """Whether a word was read, and all that is left is one shape before or after it, as in a logo."""
+    if sum(glyph.character.isalpha() for glyph in glyphs) < 3:
+        return False
+    span = (glyphs[-1].place - glyphs[0].place) * shapes.width
+    return span <= len(glyphs) * shapes.size and shapes.box.width - span < 2.4 * shapes.size
+
+
 def is_imitation(glyphs: list[Glyph], shapes: Shapes, unread: float) -> bool:
     """Whether the shipped recogniser's text stands for Cyrillic, Greek or Vietnamese, which it half knows."""
     text = spelled(glyphs)

@@ -124,12 +124,13 @@ def _with_opening_exclamations(glyphs: list[Glyph], shapes: Shapes) -> list[Glyp
             (i for i, g in enumerate(glyphs) if g.place >= reach and g.character != " "), len(glyphs)
         )
         before, after = spelled(glyphs[:index]), spelled(glyphs[index:])
-        if before[-1:].isalnum() or not after[:1].isalnum():
+        # A j hangs too, and in small type so may an i; but no capital follows either.
+        mid_sentence = before.rstrip().endswith(",") and "!" in after
+        if before[-1:].isalnum() or not (found := re.match(r"([ij1l]?)(\w)", after)):
             continue
-        # A j hangs too, but no capital follows it.
-        misread = re.match(r"i\w|[j1]\w" if after[1:2].isupper() else r"i\w", after)
-        if misread or not re.match("[jJ]", after) or stem.right < glyphs[index].place * shapes.width - 4:
-            glyphs = [*glyphs[:index], Glyph("¡", glyphs[index].place), *glyphs[index + bool(misread) :]]
+        if found[2].isupper() or (mid_sentence and found[1] != "j"):
+            misread = found[1] == "i" or bool(found[1] and found[2].isupper())
+            glyphs = [*glyphs[:index], Glyph("¡", glyphs[index].place), *glyphs[index + misread :]]
     return glyphs
 
 

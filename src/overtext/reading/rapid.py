@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain, islice, repeat
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from overtext.geometry import Box, Quad
 from overtext.media import Pixels
 from overtext.networks import SHIPPED_RECOGNISER, STEP_WIDTH, STRIP_HEIGHT, RecognitionNetwork
 from overtext.reading import NOTHING, UNREADABLE, Reading
-from overtext.reading.foreign import is_imitation, unread_share
+from overtext.reading.foreign import is_beside_icon, is_imitation, unread_share
 from overtext.reading.lattice import Glyph, Lattice, spelled
 from overtext.reading.marks import restore_marks
 from overtext.reading.poses import Row, best_pose
@@ -42,6 +41,8 @@ GUESSWORK = 0.7
 """Mean chance of the characters. Clear writing in a known script does far better."""
 DOUBT_WEIGHT = 0.3
 """How much of its confidence a line of clear characters loses when its text as a whole is unlikely."""
+MISSED_GLYPH = 1.4
+"""Line heights that are added where a box ends in the middle of a word: room for a W."""
 LONGEST_LINE = 300
 """Line heights. A longer box is a rule or a border, and reading it would take gigabytes."""
 
@@ -74,31 +75,42 @@ class RapidReader:
         padded = cv2.copyMakeBorder(strip.pixels, 0, 0, 0, spare, cv2.BORDER_CONSTANT, value=(128, 128, 128))
         return strip, Lattice(self._network(padded), self._network.alphabet, width // STEP_WIDTH)
 
-    def _read_level(self, views: Iterable[Row]) -> Reading:
-        views = iter(views)
-        first = next(views)
-        if first[1].width > LONGEST_LINE * first[1].height:
+    def _read_level(self, rows: Iterable[Row]) -> Reading:
+        rows = list(rows)
+        image, box = rows[0]
+        if box.width > LONGEST_LINE * box.height:
             return NOTHING
-        strip, lattice = self._look(*first, FIRST_LOOK)
+        reading, shapes = self._read_within(rows)
+        before, after = (round(MISSED_GLYPH * box.height) * cut_off for cut_off in shapes.run_on)
+        if not reading.text or not (before or after):
+            return reading
+        wider = box._replace(left=max(0, box.left - before), right=min(image.shape[1], box.right + after))
+        other = self._read_within([(view, wider) for view, _ in rows])[0]
+        gains = sum(map(str.isalnum, other.text or "")) - sum(map(str.isalnum, reading.text))
+        return other if gains >= 0 and other.confidence > reading.confidence - 0.05 * gains else reading
+
+    def _read_within(self, rows: list[Row]) -> tuple[Reading, Shapes]:
+        strip, lattice = self._look(*rows[0], FIRST_LOOK)
         shapes, lattices = Shapes(strip), [lattice]
         agreement = lattice.chance_of(lattice.glyphs)
-        if unread_share(lattice.glyphs, shapes) < 2 * MOSTLY_UNREAD:
+        if lattice.glyphs and unread_share(lattice.glyphs, shapes) < 2 * MOSTLY_UNREAD:
             # The first view is the best, so it gets a second look before any other.
-            further = chain([first], islice(views, 1), repeat(first))
-            for view, framing in zip(further, FURTHER_LOOKS, strict=False):
-                if agreement >= SURE:
-                    break
-                lattices.append(self._look(*view, framing)[1])
-                lattice, agreement = _vote(lattices)
-        return self._judge(lattice, agreement, shapes)
+            for row, framing in zip((rows[0], rows[-1]), FURTHER_LOOKS, strict=True):
+                if agreement < SURE:
+                    lattices.append(self._look(*row, framing)[1])
+                    lattice, agreement = _vote(lattices)
+        return self._judge(lattice, agreement, shapes), shapes
 
     def _judge(self, lattice: Lattice, agreement: float, shapes: Shapes) -> Reading:
         glyphs = choose_look_alikes(restore_marks(_trimmed(lattice.glyphs), lattice, shapes))
         clarity, unread = _clarity(glyphs), unread_share(glyphs, shapes)
-        if not glyphs or unread > MOSTLY_UNREAD or (unread > MOSTLY_UNREAD / 3 and clarity < 0.85):
-            return UNREADABLE if shapes.look_like_writing else NOTHING
-        if clarity < GUESSWORK and shapes.are_bold:
-            return UNREADABLE
+        unknown = UNREADABLE if shapes.look_like_words else NOTHING
+        if not glyphs or (clarity < GUESSWORK and shapes.are_bold):
+            return unknown
+        if unread > (MOSTLY_UNREAD if clarity > 0.85 else MOSTLY_UNREAD / 3):
+            if clarity < 0.95 or not is_beside_icon(glyphs, shapes):
+                return unknown
+            unread = 0
         if self._model.name == SHIPPED_RECOGNISER and is_imitation(glyphs, shapes, unread):
             return UNREADABLE
         return Reading(_text(glyphs), clarity * (1 - DOUBT_WEIGHT * (1 - agreement)) * (1 - unread))

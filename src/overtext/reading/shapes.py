@@ -79,6 +79,27 @@ class Shapes:
         )
 
     @property
+    def look_like_words(self) -> bool:
+        """More than one character's worth: alone, a roof or an icon is as likely as a foreign letter."""
+        return self.look_like_writing and self.box.width > 1.7 * self.size and len(self.blobs) >= 4
+
+    @property
+    def run_on(self) -> tuple[bool, bool]:
+        """Whether a glyph of the line carries on past the left of its box, and past the right."""
+        glyphs = [
+            blob.box
+            for blob in self.blobs
+            if blob.box.height > 0.4 * self.size
+            and 0.7 < blob.shade < 1.3
+            and blob.box.shared_columns(self.box) > -0.2 * self.size
+        ]
+        past = 0.25 * self.size
+        return (
+            any(box.left < self.box.left - past for box in glyphs),
+            any(box.right > self.box.right + past for box in glyphs),
+        )
+
+    @property
     def are_bold(self) -> bool:
         return self.look_like_writing and self.strokes.contrast >= BOLD
 
