@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -15,8 +15,8 @@ GATE_PIXELS = 640 * 360
 """The area that frames are reduced to. Lengths in this module are pixels of the reduced frame."""
 THIN = np.ones((7, 7), np.uint8)
 """Just wider than the strokes of subtitles and captions."""
-THICK = np.ones((25, 25), np.uint8)
-"""Just wider than the strokes of a headline."""
+THICK = np.ones((13, 13), np.uint8)
+"""Just wider than the strokes of a headline, in a frame that is halved once more."""
 WINDOW = (21, 11)
 """About a short word: stroke pixels are counted over this many columns and rows."""
 JOIN = np.ones((3, 31), np.uint8)
@@ -47,8 +47,9 @@ SLOW_PERIOD = 3
 """Ticks between looks for clear and faint strokes, which must also form a row."""
 STEADY_SHARE, FRESH_SHARE = 0.6, 0.4
 """Parts of a window's strokes. Text comes to rest all at once; a drifting picture does so bit by bit."""
+STARK_RELIEF = 150
 HEADLINE_RELIEF = 120
-MOVING_RELIEF, MOVING_COUNT = 70, 50
+MOVING_RELIEF, MOVING_COUNT = 70, 42
 """Moving text cannot prove itself by holding still, so it must be strong and dense."""
 
 
@@ -60,6 +61,8 @@ class Region:
     row_height: float
     """A rough height of the rows of strokes in it."""
     bold: bool
+    shapely: bool = True
+    """It forms a row or a column, or stands out as little in a filmed scene does."""
 
 
 class Gate:
@@ -99,7 +102,7 @@ class Gate:
             relief[part] = self._unseen[part] = 0
         regions = list(self._fire(BOLD, self._strokes(relief, BOLD, self._expected_relief)))
         if slow_turn:
-            headlines = _above(_relief(self._frame, THICK), HEADLINE_RELIEF)
+            headlines = self._headlines()
             for part in (self._reduced(box).slices for box in others):
                 relief[part] = headlines[part] = 0
             regions += self._fire(CLEAR, self._strokes(relief, CLEAR, FAINT.relief))
@@ -113,9 +116,15 @@ class Gate:
         least = 0.6 * contrast * min(1, self._expected.height / 24)
         self._expected_relief = round(min(BOLD.relief, max(CLEAR.relief, least)))
 
+    def _headlines(self) -> Pixels:
+        halved = np.ascontiguousarray(self._frame[::2, ::2])
+        strokes = _above(_relief(halved, THICK), HEADLINE_RELIEF)
+        return cv2.resize(strokes, self._size, interpolation=cv2.INTER_NEAREST)
+
     def _strokes(self, relief: Pixels, trigger: Trigger, in_expected_row: int) -> Pixels:
         strokes, row = _above(relief, trigger.relief), self._expected.slices
-        strokes[row][relief[row] > in_expected_row] = 255
+        if self._expected.area and in_expected_row < trigger.relief:
+            strokes[row] = _above(relief[row], in_expected_row)
         return strokes
 
     def moving(self, owned: Iterable[Box]) -> list[Region]:
@@ -123,11 +132,10 @@ class Gate:
         strokes = _above(self._relief, MOVING_RELIEF)
         for box in owned:
             strokes[self._reduced(box).slices] = 0
-        restless = _count(strokes & ~_above(self._age, BOLD.age - 1))
-        dense = _above(_count(strokes), MOVING_COUNT) & _above(restless, MOVING_COUNT // 2)
+        restless = strokes & ~_above(self._age, BOLD.age - 1)
         return [
             self._region(box, strokes, bold=False)
-            for box in self._patches(dense)
+            for box, dense in _crowds(restless, MOVING_COUNT)
             if box.width > max(3 * box.height, 2.5 * JOIN.shape[1]) and self._holds_a_row(box, dense)
         ]
 
@@ -140,37 +148,32 @@ class Gate:
     def _fire(self, trigger: Trigger, strokes: Pixels) -> Iterator[Region]:
         oldest = min(255, trigger.age + SLOW_PERIOD + self._ticks)
         fresh = cv2.inRange(self._age, (trigger.age,), (oldest,)) & strokes & self._unseen
-        if cv2.countNonZero(fresh) < trigger.count:
-            return
-        dense = _above(_count(fresh), trigger.count - 1)
-        for box in self._patches(dense):
+        for box, dense in _crowds(fresh, trigger.count):
             part = box.slices
             if trigger is not BOLD and not self._holds_a_row(box, dense):
                 continue
-            centres, steady = dense[part] > 0, strokes[part] & _above(self._age[part], trigger.age - 1)
-            everyone, resting, new = (_count(mask)[centres] for mask in (strokes[part], steady, fresh[part]))
-            if np.mean((resting >= STEADY_SHARE * everyone) & (new >= FRESH_SHARE * everyone)) >= 0.25:
+            steady = strokes[part] & _above(self._age[part], trigger.age - 1)
+            everyone, resting, new = (_count(mask)[dense] for mask in (strokes[part], steady, fresh[part]))
+            settled = (resting >= STEADY_SHARE * everyone) & (new >= FRESH_SHARE * everyone)
+            if 4 * np.count_nonzero(settled) >= settled.size:
                 self._unseen[part] &= ~_above(self._age[part], trigger.age - 2)
-                yield self._region(box, fresh, bold=trigger is BOLD)
+                region = self._region(box, fresh, bold=trigger is BOLD)
+                yield replace(region, shapely=self._is_shapely(box, dense, fresh)) if region.bold else region
+
+    def _is_shapely(self, box: Box, dense: Pixels, fresh: Pixels) -> bool:
+        stark = _above(self._relief[box.slices], STARK_RELIEF) & fresh[box.slices]
+        if cv2.countNonZero(stark) >= 2 * BOLD.count or self._holds_a_row(box, dense):
+            return True
+        return box.height > 3 * WINDOW[1] and holds_a_row(cv2.transpose(self._frame[box.slices]))
 
     def _holds_a_row(self, box: Box, dense: Pixels) -> bool:
-        crowded = _box(cv2.boundingRect(dense[box.slices])).shift(box.left, box.top)
+        crowded = _box(cv2.boundingRect(dense.view(np.uint8))).shift(box.left, box.top)
         if (
             crowded.share_inside(self._expected.grow(WINDOW[0], 3)) > 0.7
             and crowded.width > 4 * crowded.height
         ):
             return True
         return holds_a_row(self._frame[crowded.grow(WINDOW[0] // 2, WINDOW[1]).clip(*self._size).slices])
-
-    def _patches(self, dense: Pixels) -> list[Box]:
-        around = _box(cv2.boundingRect(dense))
-        if not around.area:
-            return []
-        around = around.grow(JOIN.shape[1], WINDOW[1]).clip(*self._size)
-        joined = cv2.dilate(dense[around.slices], JOIN)
-        outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        boxes = (_box(cv2.boundingRect(outline)).shift(around.left, around.top) for outline in outlines)
-        return [box.grow(0, 3).clip(*self._size) for box in boxes]
 
     def _region(self, box: Box, strokes: Pixels, *, bold: bool) -> Region:
         part = strokes[box.slices]
@@ -184,11 +187,26 @@ class Gate:
         while luma.shape[1] >= 2 * self._size[0] and luma.shape[0] >= 2 * self._size[1]:
             height, width = (side // 2 for side in luma.shape)
             luma = cv2.resize(luma[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
-        return cv2.resize(luma, self._size, interpolation=cv2.INTER_LINEAR)
+        return luma if luma.shape[::-1] == self._size else cv2.resize(luma, self._size)
 
     def _reduced(self, box: Box) -> Box:
         """With room for an outline or a shadow."""
         return box.scale(self.scale).grow(3, 3).clip(*self._size)
+
+
+def _crowds(mask: Pixels, least: int) -> Iterator[tuple[Box, Pixels]]:
+    """Patches in which windows hold so many pixels of `mask`, each with the middles of those windows."""
+    if cv2.countNonZero(mask) < least:
+        return
+    size = mask.shape[::-1]
+    around = _box(cv2.boundingRect(mask)).grow(JOIN.shape[1], WINDOW[1]).clip(*size)
+    dense = _count(mask[around.slices]) >= least
+    if not dense.any():
+        return
+    joined = cv2.dilate(dense.view(np.uint8), JOIN)
+    for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        box = _box(cv2.boundingRect(outline)).grow(0, 3).clip(around.width, around.height)
+        yield box.shift(around.left, around.top), dense[box.slices]
 
 
 def _relief(frame: Pixels, kernel: Pixels) -> Pixels:

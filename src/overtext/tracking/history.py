@@ -1,7 +1,9 @@
 """The last second or so of a video, kept for finding the exact frame of a change."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -30,11 +32,11 @@ class Moment:
     def time(self) -> float:
         return self.frame.time
 
-    @property
+    @cached_property
     def luma(self) -> Pixels:
         return self.frame.luma[self.window.slices]
 
-    @property
+    @cached_property
     def ticks(self) -> range:
         """The ticks that this frame is on screen for. They count from 0 s, wherever a scan starts."""
         return range(_next_tick(self.time), _next_tick(self.until))
@@ -58,6 +60,8 @@ def crop(image: Pixels, box: Box) -> Pixels:
 
 def blend(moments: list[Moment], box: Box) -> Pixels:
     """The average of a few frames, in which still text stays sharp and a moving picture blurs."""
+    if len(moments) == 1:
+        return moments[0].crop(box).copy()
     total = np.zeros((box.height, box.width), np.float32)
     for moment in moments:
         cv2.accumulate(moment.crop(box), total)
@@ -66,7 +70,7 @@ def blend(moments: list[Moment], box: Box) -> Pixels:
 
 def _next_tick(time: float) -> int:
     # The allowance keeps a timestamp that was rounded to milliseconds on its own tick.
-    return int(np.ceil((time - 0.002) / TICK))
+    return math.ceil((time - 0.002) / TICK)
 
 
 class History:

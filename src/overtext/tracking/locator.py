@@ -13,7 +13,9 @@ from overtext.tracking.history import Moment, blend
 
 SMALL_ROW = 7
 """Pixels at the usual scale. Detectors lose lower rows, so those are searched at twice the scale."""
-CONTEXT = 16, 9
+AMPLE_ROW = 19
+"""Pixels at the searched scale. A higher row is found no better, only more slowly."""
+CONTEXT = 16, 8
 """Pixels at the searched scale that the detector needs beside and above a line."""
 CALL_COST = 48 * 96
 """What one call of a detector costs before any pixel, expressed in pixels."""
@@ -48,8 +50,7 @@ class Locator:
         """Boxes to search with their scales, merged wherever one search is cheaper than two."""
         searches: list[tuple[Box, float]] = []
         for region in sorted(regions, key=lambda region: -region.box.area):
-            small = region.row_height * self._scale < SMALL_ROW and region.box.width > 3 * region.row_height
-            scale = min(2 * self._scale, 1.5) if small else self._scale
+            scale = self._scale_for(region)
             box = region.box.grow(*(round(side / scale) for side in CONTEXT)).intersect(self._frame)
             for other, other_scale in list(searches):
                 both = enclose([box, other]), max(scale, other_scale)
@@ -58,6 +59,15 @@ class Locator:
                     box, scale = both
             searches.append((box, scale))
         return searches
+
+    def _scale_for(self, region: Region) -> float:
+        box, row = region.box, region.row_height
+        if box.width < 4 * row:
+            return self._scale
+        if row * self._scale < SMALL_ROW:
+            return min(2 * self._scale, 1.5)
+        lone_row = region.bold and box.height < 1.5 * row and box.height * self._scale < 2 * AMPLE_ROW
+        return min(self._scale, AMPLE_ROW / box.height) if lone_row else self._scale
 
     def _search_whole_lines(self, box: Box, scale: float, shown: list[Moment]) -> list[Line]:
         for _ in range(3):

@@ -1,5 +1,7 @@
 """The cheapest test for writing: a band that is crowded with upright edges, between calm rows."""
 
+from itertools import groupby
+
 import cv2
 import numpy as np
 
@@ -15,22 +17,29 @@ CALM = 0.3
 
 def holds_a_row(patch: Pixels) -> bool:
     """Leaves, fur and gravel have edges too, but they go on above and below."""
-    if patch.shape[1] < 3:
+    if patch.shape[1] < 2 * LEAST_EDGES:
         return False
-    steps = cv2.absdiff(patch[:, 1:], patch[:, :-1])
-    strong = cv2.threshold(steps, max(9, 0.35 * int(steps.max())), 1, cv2.THRESH_BINARY)[1]
-    # A blurred edge is several pixels wide, and counts once.
-    profile = np.pad(cv2.subtract(strong[:, 1:], strong[:, :-1]).sum(axis=1), 1)
-    for top, bottom in runs(profile > max(LEAST_EDGES - 2, 0.4 * profile.max())).tolist():
-        height, edges = bottom - top, profile[top:bottom].mean()
-        reach = 2 + height // 2
-        flank = max(profile[max(0, top - reach) : top].min(), profile[bottom : bottom + reach].min())
-        shaped = LOWEST_ROW <= height <= HIGHEST_ROW and patch.shape[1] >= 2 * height
-        if shaped and edges >= LEAST_EDGES and flank <= CALM * edges:
-            return True
+    profile = [0, *_edges_by_row(patch), 0]
+    crowded, top = max(LEAST_EDGES - 2, 0.4 * max(profile)), 0
+    for is_band, group in groupby(profile, lambda edges: edges > crowded):
+        band = list(group)
+        height, edges, reach = len(band), sum(band) / len(band), 2 + len(band) // 2
+        if is_band and edges >= LEAST_EDGES and LOWEST_ROW <= height <= min(HIGHEST_ROW, patch.shape[1] / 2):
+            above, below = profile[max(0, top - reach) : top], profile[top + height : top + height + reach]
+            if max(min(above), min(below)) <= CALM * edges:
+                return True
+        top += height
     return False
 
 
 def runs(flags: Pixels) -> Pixels:
     """The stretches of true values, as rows of (first, past the last)."""
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def _edges_by_row(patch: Pixels) -> list[int]:
+    steps = cv2.absdiff(patch[:, 1:], patch[:, :-1])
+    strong = cv2.threshold(steps, max(9, 0.35 * cv2.norm(steps, cv2.NORM_INF)), 1, cv2.THRESH_BINARY)[1]
+    # A blurred edge is several pixels wide, and counts once.
+    edges = cv2.subtract(strong[:, 1:], strong[:, :-1])
+    return cv2.reduce(edges, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel().tolist()

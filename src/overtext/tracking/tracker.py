@@ -22,7 +22,7 @@ from overtext.tracking.ticker import Ticker
 # Periods are in ticks.
 MOVING_PERIOD, SHAKY_PERIOD = 12, 2
 """Scrolling text stays in view for seconds, but the cues on a shaky tape are as short as any."""
-SWEEP_PERIOD = 15 * 12
+SWEEP_PERIOD = 30 * 12
 
 SHORTEST_LINE = 0.15
 """Seconds. Nobody can read what is gone sooner."""
@@ -93,22 +93,36 @@ class Tracker:
         overlays = [each.box for each in self._followers if each.is_overlay] + [t.box for t in self._tickers]
         others = [each.box for each in self._followers if not each.is_overlay]
         regions = self._gate.appeared(overlays, others, slow_turn=slow_turn)
+        likely = [region for region in regions if self._may_be_cue(region)]
+        regions = [region for region in regions if region.shapely or region in likely]
         if not regions:
             return
         shown = self._history.recent(BOLD.age)
-        for line in self._locator.lines_in(regions, shown):
+        lines = self._locator.lines_in(regions, shown)
+        for region in likely:
+            lines = self._unbroken(lines, region, shown)
+        for line in lines:
             self._adopt(line, shown)
-        for region in regions:
-            if self._may_be_short_cue(region):
+        for region in likely:
+            if not any(region.box.intersect(owned).area for owned in self._owned()):
                 self._adopt(self._locator.guess(region, shown), shown, guessed=True)
 
-    def _may_be_short_cue(self, region: Region) -> bool:
+    def _unbroken(self, lines: list[Line], region: Region, shown: list[Moment]) -> list[Line]:
+        """A detector may take the parts of one or two large characters for several small lines."""
+        box, usual = region.box, self._usual_row
+        parts = [line for line in lines if line.box.share_inside(box.grow(3, 3)) > 0.8]
+        if usual and len(parts) > 1 and box.height < 1.3 * usual.height and box.width < 3 * usual.height:
+            return [*(line for line in lines if line not in parts), self._locator.guess(region, shown)]
+        return lines
+
+    def _may_be_cue(self, region: Region) -> bool:
         """Detectors overlook lines of one or two characters, so likely places are read anyway."""
         box, usual = region.box, self._usual_row
-        if not region.bold or any(box.intersect(owned).area for owned in self._owned()):
+        if not region.bold:
             return False
-        if usual and box.shared_rows(usual) > 0.6 * box.height and box.width < 4 * usual.height:
-            return box.shared_columns(usual) > 0
+        if usual and box.shared_rows(usual) > 0.6 * box.height and box.shared_columns(usual) > 0:
+            anchors = box.centre[0] - usual.centre[0], box.left - usual.left, box.right - usual.right
+            return min(map(abs, anchors)) < usual.height
         centred = abs(box.centre[0] - self._frame.centre[0]) < 0.02 * self._frame.width
         return centred and max(box.width, box.height) < 0.08 * max(self._frame.width, self._frame.height)
 
