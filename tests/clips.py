@@ -123,11 +123,12 @@ def write_clip(
     tick = Fraction(1, 1000) if variable else 1 / Fraction(rate)
     with av.open(f"file:{path}", "w", container_options=container_options) as container:
         stream = container.add_stream(codec, Fraction(rate), defaults | (options or {}))
-        stream.pix_fmt, stream.thread_count, stream.codec_context.time_base = pix_fmt, 1, tick
+        encoder = stream.codec_context
+        encoder.pix_fmt, encoder.thread_count, encoder.time_base = pix_fmt, 1, tick
         converter = av.video.reformatter.VideoReformatter()
         for time, image in frames:
-            if not stream.codec_context.is_open:
-                stream.width, stream.height = image.size
+            if not encoder.is_open:
+                encoder.width, encoder.height = image.size
             frame = av.VideoFrame.from_ndarray(np.asarray(image), format="rgb24")
             frame = converter.reformat(frame, format=pix_fmt, threads=1)
             frame.pts, frame.time_base = round(time / tick), tick

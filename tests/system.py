@@ -38,7 +38,7 @@ def run_overtext(*arguments: object, **keywords) -> subprocess.CompletedProcess[
 
 def wait_until(condition: Callable[[], object]) -> None:
     """The limit only keeps a broken test from hanging."""
-    deadline = time.monotonic() + 300
+    deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.01)

@@ -14,6 +14,11 @@ from overtext.jobs.sources import expand
 from overtext.media.video import VIDEO_SUFFIXES, VideoInfo
 
 
+@pytest.fixture(autouse=True)
+def short_segments():
+    """Here they have their usual length."""
+
+
 @pytest.fixture(scope="module")
 def megabyte(tmp_path_factory):
     (path := tmp_path_factory.mktemp("planning") / "a.mp4").write_bytes(bytes(2**20))
@@ -28,7 +33,7 @@ def test_a_header_that_claims_weeks_makes_few_segments(megabyte):
 def test_segments_cover_what_was_asked_once(megabyte, duration, start_share, length):
     start = duration * start_share
     options = Options(start=start, end=length and start + length)
-    spans = plan_segments(megabyte, VideoInfo(640, 360, duration, 25), options, 120)
+    spans = plan_segments(megabyte, VideoInfo(640, 360, duration, 25), options)
     assert (spans[0].start, spans[-1].end) == (start, options.end or math.inf)
     assert all(early.end == late.start for early, late in pairwise(spans))
     assert all(0 < min(span.end, duration) - span.start <= 120.001 for span in spans)

@@ -40,7 +40,7 @@ def test_the_same_command_continues(film, tmp_path, overtext, scanned, monkeypat
     with subprocess.Popen(
         [*OVERTEXT, *command, "--jobs", "2"], stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as run:
-        wait_until(lambda: len(saved_segments()) >= 2)
+        wait_until(lambda: len(saved_segments()) >= 2 or run.poll() is not None)
         workers = psutil.Process(run.pid).children()
         if stop == "ctrl-c":
             os.killpg(run.pid, signal.SIGINT)

@@ -79,6 +79,12 @@ def test_a_video_under_the_wrong_suffix_works(tmp_path):
     assert probe(path.rename(tmp_path / "a.txt")).duration == 1
 
 
+def test_a_title_in_a_local_code_page_is_no_obstacle(tmp_path):
+    path = make_counter(tmp_path / "a.avi", range(25))
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "第一".encode("gbk")))
+    assert probe(path).duration == 1
+
+
 def test_a_playlist_opens_no_other_file_or_address(overtext, tmp_path):
     make_counter(tmp_path / "private.ts", range(25))
     with socket.create_server(("127.0.0.1", 0)) as server:

@@ -89,6 +89,10 @@ def scan(
 
     def deliver(source: Path, result: Scan) -> None:
         nonlocal printed
+        # The long write goes first: if it is stopped, no output stands in the way of the same command.
+        if drawings:
+            draw_video(source, result, drawings[source], options, force=force, progress=run.bars.update)
+            say(f"{source}: drawn as {drawings[source]}")
         if outputs:
             save(result, outputs[source], format=chosen, force=force)
             say(f"{source}: {_summary(result)}, saved as {outputs[source]}")
@@ -98,9 +102,6 @@ def scan(
         else:
             print(render_scan(result, chosen, header=not printed), end="", flush=True)
             printed += 1
-        if drawings:
-            draw_video(source, result, drawings[source], options, force=force, progress=run.bars.update)
-            say(f"{source}: drawn as {drawings[source]}")
 
     run.each(deliver, options, jobs, cluster)
 

@@ -17,6 +17,9 @@ from overtext.options import Options
 from overtext.results import Scan
 from overtext.tracking.segment import Segment
 
+MOST_THREADS = 6
+"""For one segment. With more, decoding only waits for the analysis, which is one thread."""
+
 Outcome = tuple[Path, Scan | OvertextError]
 
 
@@ -27,7 +30,6 @@ def scan_files(
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress | None = None,
-    segment_seconds: float | None = None,
 ) -> Generator[Outcome, None, None]:
     """Yield each video with its scan, or with why it failed, as it finishes.
 
@@ -37,7 +39,7 @@ def scan_files(
     if jobs is not None and jobs < 1:
         raise UsageError("--jobs must be 1 or more")
     forget_abandoned()
-    batch = _Batch(paths, options, progress, segment_seconds)
+    batch = _Batch(paths, options, progress)
     cores = jobs or available_cores()
     workers = jobs or affordable_workers(cores)
     # Looking this far ahead tells whether there is work for every worker.
@@ -47,7 +49,7 @@ def scan_files(
     workers = min(workers, len(batch.queued))
     runner: Runner = Cluster(cluster) if cluster else Pool(workers) if workers > 1 else InProcess()
     try:
-        yield from batch.run(runner, threads=1 if cluster else cores // workers)
+        yield from batch.run(runner, threads=1 if cluster else min(MOST_THREADS, cores // workers))
     finally:
         runner.close()
 
@@ -55,12 +57,10 @@ def scan_files(
 class _Batch:
     """Videos are opened only as their turn nears, so a large archive starts at once."""
 
-    def __init__(
-        self, paths: Sequence[Path], options: Options, progress: Progress | None, longest: float | None
-    ) -> None:
+    def __init__(self, paths: Sequence[Path], options: Options, progress: Progress | None) -> None:
         self._unopened = deque(paths)
         self._options = options
-        self._open = partial(Job, options=options, progress=progress, longest=longest)
+        self._open = partial(Job, options=options, progress=progress)
         self.queued: deque[tuple[Job, int]] = deque()
 
     def plan(self, wanted: int) -> Iterator[Outcome]:
@@ -83,7 +83,7 @@ class _Batch:
             if room:
                 job, number = self.queued.popleft()
                 job.advance(number, 0)
-                task = Task(job.path, job.spans[number], self._options, threads)
+                task = Task(job.path, job.layout, job.spans[number], self._options, threads)
                 running[runner.submit(task, partial(job.advance, number))] = job, number
             for future in wait(running, 0 if room else None, FIRST_COMPLETED).done:
                 yield from self._settle(future, *running.pop(future))

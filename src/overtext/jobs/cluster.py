@@ -28,9 +28,12 @@ class Cluster:
             from distributed import Client
         except ImportError as error:
             raise MissingError('--cluster needs Dask distributed: pip install ".[cluster]"') from error
+        # Dask would log a page of tracebacks for a lost scheduler, which gets one line of its own here.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         self._address = address
+        connect: Any = Client  # It has no types.
         try:
-            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except ValueError as error:
             raise UsageError(f"--cluster {address}: not an address such as tcp://host:8786") from error
         except OSError as error:

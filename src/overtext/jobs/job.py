@@ -9,7 +9,7 @@ from overtext.files import check_readable, printable
 from overtext.jobs.plan import plan_segments
 from overtext.jobs.resume import SavedProgress
 from overtext.jobs.task import as_bug
-from overtext.media.video import probe
+from overtext.media.layout import read_layout
 from overtext.options import Options
 from overtext.results import DOUBTFUL_BELOW, Scan, Span, Track
 from overtext.tracking.segment import Segment
@@ -22,13 +22,12 @@ Progress = Callable[[Path, float, float], None]
 
 
 class Job:
-    def __init__(
-        self, path: Path, options: Options, progress: Progress | None, longest: float | None
-    ) -> None:
+    def __init__(self, path: Path, options: Options, progress: Progress | None) -> None:
         self.path = path
         self._state = self._file_state()
-        self._info = probe(path)
-        self.spans = plan_segments(path, self._info, options, longest)
+        self.layout = read_layout(path)
+        self._info = self.layout.info
+        self.spans = plan_segments(path, self._info, options)
         self.saved = SavedProgress(path, options, self.spans)
         self.segments = self.saved.load()
         self.failed = False

@@ -17,10 +17,10 @@ MOST_SEGMENTS, LEAST_BYTES = 1000, 2048
 LONGEST_SEGMENT_VARIABLE = "OVERTEXT_SEGMENT_SECONDS"
 
 
-def plan_segments(path: Path, info: VideoInfo, options: Options, longest: float | None = None) -> list[Span]:
+def plan_segments(path: Path, info: VideoInfo, options: Options) -> list[Span]:
     """Equal stretches that cover what was asked. The last is open-ended, since headers can understate."""
     _check_within(path, info, options)
-    longest = longest or _longest_segment()
+    longest = _longest_segment()
     end = math.inf if options.end is None else options.end
     length = min(end, info.duration) - options.start
     # An even number keeps two cores busy to the end.

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from overtext.errors import OvertextError
+from overtext.media.layout import Layout, read_layout
 from overtext.options import Options
 from overtext.results import Span
 from overtext.tracking.segment import Segment
@@ -19,6 +20,7 @@ Advance = Callable[[float], None]
 @dataclass(frozen=True)
 class Task:
     path: Path
+    layout: Layout
     span: Span
     options: Options
     threads: int = 1
@@ -28,6 +30,7 @@ class Task:
         from overtext.tracking.engine import scan_segment
 
         try:
+            read_layout(self.path, self.layout)
             return scan_segment(self.path, *self.span, self.options, threads=self.threads, progress=advance)
         except OvertextError:
             raise

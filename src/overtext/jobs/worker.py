@@ -99,8 +99,9 @@ def serve() -> None:
         except OSError:
             os._exit(0)
 
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        task: Task = pickle.load(sys.stdin.buffer)
+    tasks = os.fdopen(0, "rb")
+    while tasks.peek(1):
+        task: Task = pickle.load(tasks)
         try:
             reply(task.run(lambda seconds: reply(float(seconds))))
         except OvertextError as error:

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -32,6 +33,8 @@ DECODER_OPTIONS = {
     # Smoothing a picture that no other is built on changes a few levels of grey, for a tenth of the work.
     "skip_loop_filter": "noref",
 }
+LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
+"""Old files have titles in a local code page. PyAV 18, the last for Python 3.11, must be told to allow it."""
 
 SIGNATURES = {
     rb"#EXTM3U|ffconcat|\[playlist]": "is a playlist, not a video; name the videos themselves",
@@ -55,7 +58,7 @@ def open_container(path: Path, *, headers_only: bool = False) -> InputContainer:
     try:
         # The prefix keeps a name with a colon from being taken for a URL.
         return av.open(
-            f"file:{path}", container_options=options, options=DECODER_OPTIONS, metadata_errors="replace"
+            f"file:{path}", "r", container_options=options, options=DECODER_OPTIONS, **LENIENT_TAGS
         )
     except av.FFmpegError as error:
         raise InputError(f"{path}: {_why_unopened(path)}") from error
@@ -77,7 +80,12 @@ def main_stream(container: InputContainer, path: Path) -> av.VideoStream:
     streams = [stream for stream in streams if stream.codec_context is not None]
     if not streams:
         raise InputError(f"{path}: its video is in a codec that FFmpeg cannot decode")
-    stream = max(streams, key=lambda s: (bool(s.disposition & Disposition.default), s.width * s.height))
-    check_pixels(stream.width, stream.height, path)
+    stream = max(streams, key=_prominence)
+    check_pixels(stream.codec_context.width, stream.codec_context.height, path)
     stream.codec_context.options = dict(DECODER_OPTIONS)
     return stream
+
+
+def _prominence(stream: av.VideoStream) -> tuple[bool, int]:
+    codec = stream.codec_context
+    return bool(stream.disposition & Disposition.default), codec.width * codec.height

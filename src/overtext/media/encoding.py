@@ -28,15 +28,15 @@ def write_video(
     with av.open(f"file:{path}", "w") as container:
         stream = container.add_stream(codec, Fraction(frame_rate).limit_denominator(1001), options)
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height = (side + side % 2 for side in size)
-        stream.pix_fmt = "yuv420p"
-        stream.codec_context.time_base, stream.codec_context.colorspace = TICK, BT601
-        stream.codec_context.thread_type = av.codec.context.ThreadType.AUTO
+        encoder = stream.codec_context
+        encoder.width, encoder.height = (side + side % 2 for side in size)
+        encoder.pix_fmt, encoder.time_base, encoder.colorspace = "yuv420p", TICK, BT601
+        encoder.thread_type = av.codec.context.ThreadType.AUTO
         container.start_encoding()
         last = -1
         for time, pixels in pictures:
             frame = av.VideoFrame.from_ndarray(pixels, format="bgr24")
-            frame = converter.reformat(frame, stream.width, stream.height, "yuv420p")
+            frame = converter.reformat(frame, encoder.width, encoder.height, "yuv420p")
             frame.pts = last = max(last + 1, round(time / TICK))
             frame.time_base = TICK
             container.mux(stream.encode(frame))

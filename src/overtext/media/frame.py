@@ -2,7 +2,7 @@
 
 import threading
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import av
 import numpy as np
@@ -94,7 +94,7 @@ class Frame:
         if plane.line_size < 0:
             # Rows stored bottom up, as in some AVI files, cannot be viewed in place.
             return self._orientation.apply(picture.to_ndarray(format="gray"))
-        rows = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
+        rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)
         return self._orientation.apply(rows[: picture.height, : picture.width])
 
     def colour(self) -> Pixels:

@@ -40,17 +40,27 @@ class Layout:
     info: VideoInfo
     orientation: Orientation
     timeline: Timeline
+    file_size: int
 
 
-def read_layout(path: Path) -> Layout:
+def read_layout(path: Path, known: Layout | None = None) -> Layout:
+    """Remembered, since finding it can take reading the whole file. Another process may have it `known`."""
     check_readable(path)
     status = path.stat()
-    return _read_layout(path, (status.st_ino, status.st_size, status.st_mtime_ns))
+    if known and known.file_size != status.st_size:
+        raise InputError(f"{path}: changed while it was being scanned")
+    remembered = _memory(path, (status.st_ino, status.st_size, status.st_mtime_ns))
+    if not remembered:
+        remembered.append(known or _find_layout(path))
+    return remembered[0]
 
 
 @lru_cache(maxsize=16)
-def _read_layout(path: Path, version: tuple[int, ...]) -> Layout:
-    """Cached for each version of a file, since every segment asks and a survey reads the whole file."""
+def _memory(path: Path, version: tuple[int, ...]) -> list[Layout]:
+    return []
+
+
+def _find_layout(path: Path) -> Layout:
     with open_container(path) as container:
         stream = main_stream(container, path)
         rate = float(stream.guessed_rate or stream.average_rate or ASSUMED_FRAME_RATE)
@@ -78,9 +88,8 @@ def _read_layout(path: Path, version: tuple[int, ...]) -> Layout:
     if trusted or timeline.spliced:
         timeline = replace(timeline, latest=(duration + OVERRUN_SECONDS) / timeline.tick)
     orientation = Orientation.of(first.picture)
-    return Layout(
-        VideoInfo(*orientation.turn((width, height)), round(duration, 6), rate), orientation, timeline
-    )
+    info = VideoInfo(*orientation.turn((width, height)), round(duration, 6), rate)
+    return Layout(info, orientation, timeline, path.stat().st_size)
 
 
 def _timeline(container: InputContainer, stream: av.VideoStream, rate: float) -> Timeline:

@@ -121,7 +121,7 @@ class Video:
             for decoded in decoder.pictures(reader.packets(target)):
                 ended = decoded.time + decoded.duration
                 yield decoded
-            stated, unread = self.info.duration, 1 - reader.read_to / container.size
+            stated, unread = self.info.duration, 1 - reader.read_to / self._layout.file_size
             if "mp4" in container.format.name and not stream.frames and UNREAD_SHARE < unread < 1:
                 # Fragments past a damaged one cannot be found, so their size must tell their length.
                 stated = max(stated, ended / (1 - unread))
