@@ -66,7 +66,7 @@ def test_the_entropic_threshold_maximises_both_entropies():
 def test_colour_edges_see_a_step_between_equal_greys():
     image = np.zeros((9, 10, 3), np.uint8)
     image[:, :5], image[:, 5:] = (0, 0, 200), (0, 102, 0)
-    gradient, _ = svm.colour_gradient(image)
+    gradient = svm.colour_gradient(svm.sobel_responses(image))
     assert gradient[4, 4] == round(np.hypot(200, 102) / np.sqrt(3))
     assert gradient[4, 1] == 0
 

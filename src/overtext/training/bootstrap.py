@@ -10,12 +10,12 @@ from overtext.detection.classical.classifier import fit_standard, standardise
 from overtext.detection.svm.classifier import QuadraticSvm
 from overtext.training.samples import Samples
 
-FIRST_TEXT, FIRST_NON_TEXT = 8000, 6000
+FIRST_TEXT, FIRST_NON_TEXT = 12_000, 9_000
 """The most blocks in the first fit. The paper has 4,000 and 6,000; fitting time grows with their square."""
 ROUNDS = 3
 MOST_FALSE_ALARMS = 3000
 """Added in one round."""
-PENALTY = 3.0
+PENALTY = 5.0
 """The machine's C, for samples scaled to a length of about 1."""
 
 

@@ -61,4 +61,5 @@ def fringe(rows: list[int], least: float) -> int:
 
 
 def _profile(edges: Pixels, axis: int) -> list[int]:
-    return cv2.reduce(edges, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel().tolist()
+    sums: Pixels = cv2.reduce(edges, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S)
+    return sums.ravel().tolist()

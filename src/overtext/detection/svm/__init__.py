@@ -46,7 +46,7 @@ def published_blocks(
     first = scale or first_factor(image, enlarge_up_to=MOST_PIXELS)
     blocks = []
     for level in pyramid(image, first, most_height=steps.MOST_HEIGHT):
-        gradient, _ = steps.colour_gradient(level.pixels)
+        gradient = steps.colour_gradient(steps.sobel_responses(level.pixels))
         for box in _detect_initially(gradient, steps.entropic_threshold(gradient), level, stages):
             blocks.append((level.restore(box), cv2.cvtColor(level.pixels[box.slices], cv2.COLOR_BGR2GRAY)))
     return blocks
@@ -77,7 +77,8 @@ def _propose_repeatedly(image: Pixels, first: float, stages: list[Stage] | None)
     """The paper's candidates, and those of upright edges at thresholds above and below the entropic one."""
     boxes: list[Box] = []
     for level in pyramid(image, first, most_height=steps.MOST_HEIGHT):
-        gradient, upright = steps.colour_gradient(level.pixels)
+        responses = steps.sobel_responses(level.pixels)
+        gradient, upright = steps.colour_gradient(responses), steps.colour_gradient(responses[:1])
         threshold = steps.entropic_threshold(gradient)
         boxes += ladder.climb(upright, threshold, level, stages)
         boxes += map(level.restore, _detect_initially(gradient, threshold, level, stages))

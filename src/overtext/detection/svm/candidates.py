@@ -1,6 +1,7 @@
 """Section 2: from one level of the pyramid to the blocks that may be lines of text."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -29,16 +30,14 @@ SOBEL = np.array(
 """Fig. 2. The first answers to upright edges."""
 
 
-def colour_gradient(image: Pixels) -> tuple[Pixels, Pixels]:
-    """Eq. 1 over all four directions, and over upright edges alone. A step from black to white is 255."""
-    responses = [
-        cv2.convertScaleAbs(cv2.filter2D(image, cv2.CV_16S, kernel), alpha=1 / 4) for kernel in SOBEL
-    ]
-    strongest = cv2.max(cv2.max(responses[0], responses[1]), cv2.max(responses[2], responses[3]))
-    return _length(strongest), _length(responses[0])
+def sobel_responses(image: Pixels) -> list[Pixels]:
+    """For each operator, its absolute response in each channel. A step from black to white is 255."""
+    return [cv2.convertScaleAbs(cv2.filter2D(image, cv2.CV_16S, kernel), alpha=1 / 4) for kernel in SOBEL]
 
 
-def _length(channels: Pixels) -> Pixels:
+def colour_gradient(responses: list[Pixels]) -> Pixels:
+    """Eq. 1, on each channel's largest response, scaled back to 8 bits."""
+    channels = reduce(cv2.max, responses)
     squares = cv2.multiply(channels, channels, dtype=cv2.CV_32F)
     return cv2.convertScaleAbs(cv2.sqrt(cv2.transform(squares, np.full((1, 3), 1 / 3))))
 

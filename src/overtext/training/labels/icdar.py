@@ -6,7 +6,7 @@ from pathlib import Path
 from overtext.errors import InputError
 from overtext.training.examples import IGNORED_TEXT, Label, label_around
 
-_NUMBER = re.compile(r'\s*("?)(-?\d{1,9}(?:\.\d+)?)\1(?:\s*[,;]|\s|$)')
+_NUMBER = re.compile(r'\s*("?)(-?\d{1,9}(?:\.\d+)?(?:[eE][+-]?0?\d)?)\1(?:\s*[,;]|\s|$)')
 _FORMS = "LEFT,TOP,RIGHT,BOTTOM,TEXT or X1,Y1,X2,Y2,X3,Y3,X4,Y4,TEXT"
 
 

@@ -19,6 +19,8 @@ from overtext.training.synthesis.scenery import any_colour, graphic, scene
 FRAME_SIZES = ((352, 288), (480, 360), (480, 360), (640, 360), (720, 540))
 GRAPHIC_SHARE, TEXT_FREE_SHARE, STRIP_SHARE = 0.35, 0.1, 0.08
 """Of all frames. A strip is the surroundings of one line, as a video scan passes them."""
+SOFT_SHARE = 0.12
+"""Of all frames: blurred with their text, as by tape or enlarging."""
 RULED_SHARE = 0.1
 """Of the paragraphs of graphics: underlined, or the rows of a table."""
 LEAST_CONTRAST = 55
@@ -42,6 +44,8 @@ def synthesise(materials: Materials, count: int, *, seed: int) -> Iterator[Examp
         labels: list[Label] = []
         for _ in range(0 if rng.random() < TEXT_FREE_SHARE else rng.randint(2, 7)):
             _add_paragraph(picture, labels, materials, language, is_graphic, rng)
+        if rng.random() < SOFT_SHARE:
+            picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.5, 1.0))
         if not is_graphic or rng.random() < 0.5:
             codec = rng.choice(list(QUANTISERS))
             picture = compress(picture, codec, rng.randint(*QUANTISERS[codec]))
