@@ -33,7 +33,7 @@ class Format(StrEnum):
 
 
 def scan(
-    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="Videos, folders or saved scans.")],
+    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO", help="Videos, folders or saved scans.")],
     output: Annotated[
         str | None,
         typer.Option("--output", "-o", metavar="PATH", help="A file (.json, .csv), or a folder."),

@@ -16,7 +16,7 @@ from overtext.results import Role, Scan, Subtitles
 
 
 def subtitles(
-    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="Videos, folders or saved scans.")],
+    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO", help="Videos, folders or saved scans.")],
     output: Annotated[
         str | None,
         typer.Option(
@@ -30,7 +30,10 @@ def subtitles(
         SubtitleFormat | None, typer.Option(help="[default: by the suffix of -o, or srt]")
     ] = None,
     role: Annotated[
-        list[Role] | None, typer.Option(help="Also include lines of this role. May be repeated.")
+        list[Role] | None,
+        typer.Option(
+            "--role", metavar="ROLE", help="Add caption, watermark, ticker or scene text. May be repeated."
+        ),
     ] = None,
     keep: Annotated[
         str | None, typer.Option(metavar="CODE", help="Of bilingual subtitles, keep this language, as in en.")
