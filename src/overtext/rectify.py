@@ -54,6 +54,10 @@ def is_column(quad: Quad) -> bool:
     return math.dist(quad[0], quad[3]) > math.dist(quad[0], quad[1])
 
 
+def corners_of(box: Box) -> Quad:
+    return (box.left, box.top), (box.right, box.top), (box.right, box.bottom), (box.left, box.bottom)
+
+
 def box_around(quad: Quad) -> Box:
     xs, ys = zip(*quad, strict=True)
     return Box(min(xs), min(ys), max(xs), max(ys))

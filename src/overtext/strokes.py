@@ -56,18 +56,23 @@ class Strokes:
         limits = self.fill - np.array([0.7, 0.15]) * self.contrast
         inked = (raised | filled) & (self.patch > np.clip(0.7 * ground + 0.3 * self.fill, *limits))
         bright = ground[0] > self.fill - 0.5 * self.contrast
-        if bright[self.box.slices[1]].any():
-            outlined = self._within_outlines()
-            counts = [
-                (ink[self._middle[0]].any(axis=0) & bright)[self._middle[1]] for ink in (outlined, inked)
-            ]
-            if counts[0].sum() > OUTLINED_SHARE * counts[1].sum():
-                # A break in an outline joins its glyph to the ground, and leaves a hole in the line.
-                columns = outlined.any(axis=0, keepdims=True).view(np.uint8)
-                holes = cv2.dilate(columns, np.ones((1, self._size | 1), np.uint8)) == 0
-                holes[:, : self.box.left] = holes[:, self.box.right :] = False
-                return (inked & (outlined | holes)).view(np.uint8)
+        if bright[self._middle[1]].any():
+            inked = self._without_ground(inked, bright)
         return inked.view(np.uint8)
+
+    def _without_ground(self, inked: Pixels, bright: Pixels) -> Pixels:
+        """In the `bright` columns only an outline, if the glyphs have one, tells them from the ground."""
+        outlined = self._within_outlines()
+        kept, found = (
+            (ink[self._middle].any(axis=0) & bright[self._middle[1]]).sum() for ink in (outlined, inked)
+        )
+        if kept <= OUTLINED_SHARE * found:
+            return inked
+        # A break in an outline joins its glyph to the ground, and leaves a hole in the line.
+        columns = outlined.max(axis=0, keepdims=True).astype(np.uint8)
+        holes = cv2.dilate(columns, np.ones((1, self._size | 1), np.uint8)) == 0
+        holes[:, : self.box.left] = holes[:, self.box.right :] = False
+        return inked & (outlined | holes)
 
     def _within_outlines(self) -> Pixels:
         """Light shapes that one dark ring parts from the ground. The hole of an O lies within two."""
@@ -86,9 +91,10 @@ class Strokes:
     def labelled(self) -> tuple[Pixels, list[Blob]]:
         count, labels, stats, _ = cv2.connectedComponentsWithStats(self.mask)
         inked = np.flatnonzero(self.mask)
+        owners = labels.ravel()[inked].astype(np.intp)
         peaks = np.zeros((2, count), np.uint8)
         for peak, values in zip(peaks, (self.patch, self.relief), strict=True):
-            np.maximum.at(peak, labels.ravel()[inked], values.ravel()[inked])
+            np.maximum.at(peak, owners, values.ravel()[inked])
         shades = (1 + (peaks[0].astype(float) - self.fill) / self.contrast).tolist()
         reliefs = (peaks[1] / self.contrast).tolist()
         blobs = [

@@ -11,6 +11,7 @@ from overtext.cli import arguments
 from overtext.cli.destinations import STDOUT
 from overtext.cli.messages import complain, counted, harmless, say
 from overtext.errors import PARTIAL_EXIT_CODE, InputError, OvertextError, UsageError
+from overtext.files import atomic_output, printable, write_text
 from overtext.options import Options
 from overtext.results import DOUBTFUL_BELOW, Picture
 
@@ -49,7 +50,6 @@ def detect(
     """List the lines of text in pictures: where and what."""
     from overtext.cli.picture_run import PictureRun
     from overtext.export.pictures import draw_lines, picture_json
-    from overtext.files import atomic_output, printable, write_text
     from overtext.jobs.pictures import explain_pixels, scan_pixels
     from overtext.media.images import read_image, write_image
 
@@ -86,17 +86,17 @@ def detect(
                 write_image(partial, explain_pixels(image, options))
             say(f"{source}: explained in {sheets[source]}")
     if documents:
-        text = (
-            "[" + ",\n ".join(documents) + "]"
-            if run.batch and format == Format.JSON
-            else "\n".join(documents)
-        )
-        if file:
-            write_text(file, text + "\n", force=force)
-        else:
-            print(text)
+        _deliver(documents, file, as_list=run.batch and format == Format.JSON, force=force)
     if failures:
         raise typer.Exit(failures[0].exit_code if len(failures) == len(run.sources) else PARTIAL_EXIT_CODE)
+
+
+def _deliver(documents: list[str], file: Path | None, *, as_list: bool, force: bool) -> None:
+    text = "[" + ",\n ".join(documents) + "]" if as_list else "\n".join(documents)
+    if file:
+        write_text(file, text + "\n", force=force)
+    else:
+        print(text)
 
 
 def _chosen(format: Format | None, output: str | None) -> Format:
@@ -124,7 +124,7 @@ def _print_table(picture: Picture) -> None:
 
     if not picture.lines:
         return
-    table = Table(title=Text(harmless(picture.source)), title_justify="left", box=None, pad_edge=False)
+    table = Table(box=None, pad_edge=False)
     table.add_column("Box", no_wrap=True)
     table.add_column("Conf.", justify="right", no_wrap=True)
     table.add_column("Text", overflow="fold")
@@ -138,4 +138,5 @@ def _print_table(picture: Picture) -> None:
     console = Console(width=None if sys.stdout.isatty() else 10**6)
     with console.capture() as capture:
         console.print(table)
+    print(harmless(picture.source))
     print("\n".join(row.rstrip() for row in capture.get().splitlines()), flush=True)

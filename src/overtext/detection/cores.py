@@ -7,10 +7,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from overtext.detection.ink import MARK_REACH, tighten
+from overtext.detection.ink import MARK_REACH, SMALLEST_SIDE, tighten
 from overtext.geometry import Box, Quad, enclose
 from overtext.media import Pixels
-from overtext.rectify import as_quad, box_around, is_column, rectify, turned
+from overtext.rectify import as_quad, box_around, corners_of, is_column, rectify, turned
 from overtext.results import Line
 from overtext.strokes import to_grey
 
@@ -60,6 +60,7 @@ def lines_from_cores(cores: Pixels, image: Pixels) -> list[Line]:
             rough = Box(*map(round, edges.tolist())).clip(width, height)
             pieces.append(_Piece(_tight_box(image, rough), rough, score))
     lines += [Line(piece.ink, piece.score) for piece in _joined(pieces)]
+    lines = [line for line in _joined_columns(lines) if max(line.box.width, line.box.height) >= SMALLEST_SIDE]
     return _in_reading_order([replace(line, confidence=round(line.confidence, 4)) for line in lines])
 
 
@@ -141,6 +142,31 @@ def _same_line(first: _Piece, second: _Piece) -> bool:
         return False
     is_mark = low.width <= 1.5 * high.height and high.width > high.height
     return (is_mark and gap <= 0.8 * high.height) or low.share_inside(high) > 0.8
+
+
+def _joined_columns(lines: list[Line]) -> list[Line]:
+    """Rejoin an upright column that the network split, or from which it set one character apart."""
+    joined: list[Line] = []
+    for line in sorted(lines, key=lambda line: line.box.top):
+        for index, above in enumerate(joined):
+            if _same_column(above, line):
+                box = enclose([above.box, line.box])
+                joined[index] = Line(box, max(above.confidence, line.confidence), quad=corners_of(box))
+                break
+        else:
+            joined.append(line)
+    return joined
+
+
+def _same_column(above: Line, below: Line) -> bool:
+    columns = [line.quad == corners_of(line.box) for line in (above, below)]
+    if not any(columns) or any(
+        line.quad and not upright for line, upright in zip((above, below), columns, strict=True)
+    ):
+        return False
+    narrow, wide = sorted((above.box, below.box), key=lambda box: box.width)
+    aligned = narrow.shared_columns(wide) >= 0.75 * narrow.width and narrow.width >= 0.68 * wide.width
+    return aligned and -above.box.shared_rows(below.box) <= 0.8 * wide.width
 
 
 def _in_reading_order(lines: list[Line]) -> list[Line]:

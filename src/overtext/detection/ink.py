@@ -12,6 +12,8 @@ MARK_REACH = 1.5
 """Line heights beside the box that are searched for a dash, a stop or an ellipsis."""
 MARK_GAP = 0.55
 """Line heights. The widest gap between a mark and the rest of its line."""
+LETTER_GAP = 0.22
+"""Line heights. The widest gap within a word."""
 ASCENT, DESCENT = 0.15, 0.3
 """Of the height above the baseline: how far a glyph may pass the others, as brackets and tails do."""
 
@@ -34,6 +36,7 @@ def tighten(grey: Pixels, box: Box) -> Box:
     body = _body(blobs, rough)
     if body is None:
         return box
+    body = _with_run_on(body, [blob for blob in blobs if blob.box.left > 0 and blob.box.right < window.width])
     line = _with_accents(body, blobs, rough.intersect(_between_rows(body, every, rough)))
     return _with_marks(line, blobs, rough).shift(window.left, window.top)
 
@@ -73,6 +76,24 @@ def _without_spurs(glyphs: list[Box], rough: Box) -> Box:
     lowest = max(*(box.bottom for box in inside), round(baseline + DESCENT * (baseline - top)))
     highest = top - round(ASCENT * (baseline - top))
     return body._replace(top=max(body.top, highest), bottom=min(body.bottom, lowest))
+
+
+def _with_run_on(body: Box, blobs: list[Blob]) -> Box:
+    """Add the rest of a word in which the rough box ends."""
+    size = body.height
+    rows = body.grow(4 * size, round(0.1 * size))
+    letters = [
+        blob.box
+        for blob in blobs
+        if blob.box.share_inside(rows) == 1
+        and blob.box.height > 0.5 * size
+        and 0.85 < blob.shade < 1.2
+        and blob.relief > 0.8
+    ]
+    for letter in sorted(letters, key=lambda box: -box.shared_columns(body)):
+        if -letter.shared_columns(body) <= LETTER_GAP * size:
+            body = body._replace(left=min(body.left, letter.left), right=max(body.right, letter.right))
+    return body
 
 
 def _between_rows(body: Box, blobs: list[Blob], rough: Box) -> Box:

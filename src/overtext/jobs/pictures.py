@@ -16,7 +16,7 @@ from overtext.options import Options
 from overtext.reading import Reader, Reading
 from overtext.reading.engines import load_reader
 from overtext.reading.languages import is_wide
-from overtext.rectify import is_column, turned
+from overtext.rectify import corners_of, is_column, turned
 from overtext.results import Line, Picture
 
 LEAST_CONFIDENCE = 0.5
@@ -59,8 +59,7 @@ def _either_way_up(line: Line, image: Pixels, reader: Reader) -> Reading:
     reading = reader.read([image], line.box, line.quad)
     if reading.confidence >= UPRIGHT_ENOUGH or not is_row(line) or (line.quad and is_column(line.quad)):
         return reading
-    left, top, right, bottom = line.box
-    quad = turned(line.quad or ((left, top), (right, top), (right, bottom), (left, bottom)), 2)
+    quad = turned(line.quad or corners_of(line.box), 2)
     flipped = reader.read([image], line.box, quad)
     convincing = flipped.confidence >= CONVINCING and sum(map(str.isalpha, flipped.text or "")) > 3
     return replace(flipped, quad=quad) if convincing else reading
@@ -73,7 +72,8 @@ def _columns_from_right(lines: Iterable[Line]) -> Iterator[Line]:
         return bool(line.quad and is_column(line.quad) and any(map(is_wide, line.text or "")))
 
     for are_columns, group in groupby(lines, is_wide_column):
-        yield from sorted(group, key=lambda line: -line.box.right) if are_columns else group
+        run = list(group)
+        yield from sorted(run, key=lambda line: -line.box.right) if are_columns else run
 
 
 def _read(lines: list[Line], image: Pixels, reader: Reader) -> Iterator[Line]:

@@ -32,16 +32,18 @@ def unread_share(glyphs: list[Glyph], shapes: Shapes) -> float:
             if not np.any(np.abs(places - box.centre[0]) < box.width / 2 + 0.12 * shapes.size):
                 read[box.left : box.right] = False
     # Rules and dashes belong to no script.
-    written = shapes.columns_of([blob for blob in shapes.blobs if blob.box.height > 0.2 * shapes.size])
+    middle = shapes.box.grow(0, -shapes.size // 10)
+    written = shapes.columns & (shapes.ink[middle.top : middle.bottom].sum(axis=0) > 0.1 * shapes.size)
     return float((written & ~read).sum() / max(1, written.sum()))
 
 
-def is_beside_icon(glyphs: list[Glyph], shapes: Shapes) -> bool:
-    """Whether a word was read, and all that is left is one shape before or after it, as in a logo."""
+def is_beside_scenery(glyphs: list[Glyph], shapes: Shapes) -> bool:
+    """Whether a whole word was read, and what is left is a logo's icon or no writing at all."""
     if sum(glyph.character.isalpha() for glyph in glyphs) < 3:
         return False
     span = (glyphs[-1].place - glyphs[0].place) * shapes.width
-    return span <= len(glyphs) * shapes.size and shapes.box.width - span < 2.4 * shapes.size
+    is_icon = shapes.box.width - span < 2.4 * shapes.size
+    return span <= 1.1 * len(glyphs) * shapes.size and (is_icon or not shapes.look_like_writing)
 
 
 def is_imitation(glyphs: list[Glyph], shapes: Shapes, unread: float) -> bool:
@@ -60,12 +62,11 @@ def is_imitation(glyphs: list[Glyph], shapes: Shapes, unread: float) -> bool:
 def _has_small_capitals(glyphs: list[Glyph], shapes: Shapes) -> bool:
     """Cyrillic в, к, м, н and т are read as capitals, though they are no taller than an e."""
     text = spelled(glyphs)
-    if re.search("[dfgijlqsvwzDFGJLQSVZ]", text):
+    if re.search("[dfgijlqsvwzDFGJLQSVZ]", text) or not text.isascii():
         return False
+    # A capital that opens a word is usual, unless the rest of the reading is shaky too.
+    shaky = min(glyph.chance for glyph in glyphs) < 0.5
+    capitals = re.finditer("(?<=[a-z])[BHKMT]" + "|[BHKMT](?=[a-z])" * shaky, text)
+    boxes = (shapes.under(glyphs[capital.start()].place) for capital in capitals)
     tallest = shapes.baseline - min(blob.box.top for blob in shapes.letters)
-    places = (
-        glyphs[match.start()].place for match in re.finditer("(?<=[a-z])[BHKMT]|[BHKMT](?=[a-z])", text)
-    )
-    return any(
-        box and shapes.baseline - box.top < 0.82 * tallest for box in map(shapes.under, places)
-    ) and bool(re.search("[a-z][BHKMT]", text))
+    return any(box and shapes.baseline - box.top < 0.82 * tallest for box in boxes)

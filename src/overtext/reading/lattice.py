@@ -71,10 +71,14 @@ class Lattice:
             reached *= step
         return min(1.0, float(reached[-2:].sum()))
 
+    def chance_between(self, characters: Collection[str], left: float, right: float) -> float:
+        """The best chance that any of `characters` has from one place to another."""
+        steps = self._chances[max(0, int(left * self._steps)) : max(0, int(right * self._steps)) + 1]
+        return float(steps[:, [name in set(characters) for name in self._names]].max(initial=0))
+
     def chance_near(self, characters: Collection[str], left: float, right: float) -> float:
-        """The best chance that any of `characters` has between two places."""
-        near = self._chances[max(0, int(left * self._steps) - 1) : int(right * self._steps) + 2]
-        return float(near[:, [name in set(characters) for name in self._names]].max(initial=0))
+        """The same for the edges of ink, which a character's step may miss by one."""
+        return self.chance_between(characters, left - 1 / self._steps, right + 1 / self._steps)
 
     def _likeliest_path(self) -> list[Glyph]:
         best = self._chances.argmax(axis=1)

@@ -8,8 +8,8 @@ from itertools import pairwise
 from overtext.geometry import Box, enclose
 from overtext.reading.languages import is_wide
 from overtext.reading.lattice import Glyph, Lattice, plain, spelled
-from overtext.reading.phrases import with_phrase_gaps
 from overtext.reading.shapes import Shapes
+from overtext.reading.spaces import with_phrase_gaps, with_word_gaps
 
 HINT = 0.01
 """A chance this high means that the recogniser saw something of a mark, and the ink may confirm it."""
@@ -22,20 +22,9 @@ def restore_marks(glyphs: list[Glyph], lattice: Lattice, shapes: Shapes) -> list
     wide = any(is_wide(glyph.character) for glyph in glyphs)
     glyphs = _with_notes(_with_ellipses(glyphs, lattice, shapes, wide=wide), lattice, shapes)
     if wide:
-        return with_phrase_gaps(glyphs, shapes)
+        return with_phrase_gaps(glyphs, lattice, shapes)
     glyphs = _with_leading_dash(_with_final_stop(glyphs, lattice, shapes), lattice, shapes)
-    return _with_opening_exclamations(glyphs, shapes)
-
-
-def _lone_marks(shapes: Shapes) -> list[Box]:
-    """Small blobs with nothing above or below them, which leaves out accents and parts of characters."""
-    boxes = [blob.box for blob in shapes.blobs]
-    return [
-        box
-        for box in boxes
-        if box.height <= 0.36 * shapes.size
-        and not any(other != box and other.shared_columns(box) > 0.7 * box.width for other in boxes)
-    ]
+    return _with_opening_exclamations(with_word_gaps(glyphs, lattice, shapes), shapes)
 
 
 def _is_dot(box: Box, shapes: Shapes) -> bool:
@@ -45,7 +34,7 @@ def _is_dot(box: Box, shapes: Shapes) -> bool:
 def _ellipses(shapes: Shapes) -> Iterator[list[Box]]:
     """Rows of three or six dots that are alike and evenly spaced."""
     runs: list[list[Box]] = []
-    for dot in (box for box in _lone_marks(shapes) if _is_dot(box, shapes)):
+    for dot in (box for box in shapes.lone_marks if _is_dot(box, shapes)):
         last = runs[-1][-1] if runs else None
         if last and dot.left - last.right < 0.36 * shapes.size and abs(dot.centre[1] - last.centre[1]) <= 2:
             runs[-1].append(dot)
@@ -84,7 +73,7 @@ def _with_ellipses(glyphs: list[Glyph], lattice: Lattice, shapes: Shapes, *, wid
 def _with_final_stop(glyphs: list[Glyph], lattice: Lattice, shapes: Shapes) -> list[Glyph]:
     """A shadow gives a stop the tail of a comma, and a busy ground hides it."""
     end = max(blob.box.right for blob in shapes.letters)
-    marks = [box for box in _lone_marks(shapes) if end - 4 <= box.left <= end + 0.35 * shapes.size]
+    marks = [box for box in shapes.lone_marks if end - 4 <= box.left <= end + 0.35 * shapes.size]
     if len(marks) != 1 or not _is_dot(mark := marks[0], shapes):
         return glyphs
     on_baseline = abs(mark.bottom - shapes.baseline) <= 0.07 * shapes.size
@@ -135,20 +124,16 @@ def _with_opening_exclamations(glyphs: list[Glyph], shapes: Shapes) -> list[Glyp
 
 
 def _hanging_stems(shapes: Shapes) -> list[Box]:
-    """Straight strokes that reach below the baseline and have a dot above them."""
+    """Thin strokes, upright or italic, that reach below the baseline and have a dot above them."""
     size = shapes.size
+    dots = [blob.box.grow(size // 12, 0) for blob in shapes.blobs if _is_dot(blob.box, shapes)]
     return [
         blob.box
         for blob in shapes.letters
         if blob.box.bottom > shapes.baseline + 0.09 * size
-        and blob.box.width < 0.3 * size
-        and blob.area > 0.62 * blob.box.area
-        and any(
-            _is_dot(dot.box, shapes)
-            and dot.box.bottom <= blob.box.top
-            and dot.box.shared_columns(blob.box) > 0
-            for dot in shapes.blobs
-        )
+        and blob.box.width < 0.4 * size
+        and blob.area < 0.22 * size * blob.box.height
+        and any(dot.bottom <= blob.box.top and dot.shared_columns(blob.box) > 0 for dot in dots)
     ]
 
 

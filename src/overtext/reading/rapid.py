@@ -13,7 +13,7 @@ from overtext.geometry import Box, Quad
 from overtext.media import Pixels
 from overtext.networks import SHIPPED_RECOGNISER, STEP_WIDTH, STRIP_HEIGHT, RecognitionNetwork
 from overtext.reading import NOTHING, UNREADABLE, Reading
-from overtext.reading.foreign import is_beside_icon, is_imitation, unread_share
+from overtext.reading.foreign import is_beside_scenery, is_imitation, unread_share
 from overtext.reading.lattice import Glyph, Lattice, spelled
 from overtext.reading.marks import restore_marks
 from overtext.reading.poses import Row, best_pose
@@ -30,15 +30,15 @@ class Framing(NamedTuple):
 
 FIRST_LOOK = Framing(0.22, 1.0)
 """Any narrower, and thin letters such as the ll of "I'll" share a step and are lost."""
-FURTHER_LOOKS = Framing(0.15, 1.25), Framing(0.3, 1.3)
+FURTHER_LOOKS = Framing(0.3, 1.3), Framing(0.15, 1.1)
 NARROWEST_INPUT = 128
 """Pixels. The recogniser learnt short words with grey beside them, and misreads a lone glyph without."""
-SURE = 0.8
+SURE = 0.7
 """Probability of the whole text, from which another look would not change it."""
 MOSTLY_UNREAD = 0.3
 """Share of the ink. An icon or a note beside the words stays under this."""
-GUESSWORK = 0.7
-"""Mean chance of the characters. Clear writing in a known script does far better."""
+GUESSWORK, CLEAR, VERY_CLEAR = 0.7, 0.85, 0.93
+"""Mean chances of the characters. Bold writing in a known script is nearly always very clear."""
 DOUBT_WEIGHT = 0.3
 """How much of its confidence a line of clear characters loses when its text as a whole is unlikely."""
 MISSED_GLYPH = 1.4
@@ -87,7 +87,11 @@ class RapidReader:
         wider = box._replace(left=max(0, box.left - before), right=min(image.shape[1], box.right + after))
         other = self._read_within([(view, wider) for view, _ in rows])[0]
         gains = sum(map(str.isalnum, other.text or "")) - sum(map(str.isalnum, reading.text))
-        return other if gains >= 0 and other.confidence > reading.confidence - 0.05 * gains else reading
+        return (
+            other
+            if gains >= 0 and other.confidence > max(CLEAR, reading.confidence - 0.05 * gains)
+            else reading
+        )
 
     def _read_within(self, rows: list[Row]) -> tuple[Reading, Shapes]:
         strip, lattice = self._look(*rows[0], FIRST_LOOK)
@@ -107,10 +111,11 @@ class RapidReader:
         unknown = UNREADABLE if shapes.look_like_words else NOTHING
         if not glyphs or (clarity < GUESSWORK and shapes.are_bold):
             return unknown
-        if unread > (MOSTLY_UNREAD if clarity > 0.85 else MOSTLY_UNREAD / 3):
-            if clarity < 0.95 or not is_beside_icon(glyphs, shapes):
+        suspect = clarity < (VERY_CLEAR if shapes.are_bold else GUESSWORK)
+        if unread > (MOSTLY_UNREAD / 3 if suspect else MOSTLY_UNREAD):
+            if clarity < VERY_CLEAR or not is_beside_scenery(glyphs, shapes):
                 return unknown
-            unread = 0
+            unread = MOSTLY_UNREAD / 2
         if self._model.name == SHIPPED_RECOGNISER and is_imitation(glyphs, shapes, unread):
             return UNREADABLE
         return Reading(_text(glyphs), clarity * (1 - DOUBT_WEIGHT * (1 - agreement)) * (1 - unread))

@@ -39,7 +39,7 @@ def find_recogniser(script: str, folder: Path | None) -> Path:
 
 
 def _download(address: str, checksum: str, path: Path) -> None:
-    """RapidOCR's own downloader checks nothing that it has just fetched, and leaves half a file on failure."""
+    """RapidOCR's own downloader does not check what it fetched, and leaves half a file on failure."""
     try:
         with (
             urllib.request.urlopen(address, timeout=PATIENCE) as response,

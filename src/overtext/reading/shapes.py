@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from overtext.geometry import Box
@@ -13,6 +14,8 @@ FAINTEST = 24
 """Levels of grey between fill and ground. Less is noise or texture."""
 BOLD = 80
 """Levels of grey. Text that is laid over a picture to be read has at least this contrast."""
+BARE = 0.3
+"""Of the strength of the edges within the glyphs."""
 
 
 class Shapes:
@@ -33,12 +36,31 @@ class Shapes:
         """From left to right, the ink that keeps to the line's rows."""
 
     @cached_property
+    def ink(self) -> Pixels:
+        """Which pixels belong to the blobs."""
+        labels, every = self.strokes.labelled
+        kept = np.zeros(len(every) + 1, bool)
+        kept[[blob.label for blob in self.blobs]] = True
+        return kept[labels]
+
+    @cached_property
     def letters(self) -> list[Blob]:
         """The blobs that are large enough to be a letter, or most of one."""
         return [
             blob
             for blob in self.blobs
             if blob.box.height > 0.4 * self.size and blob.box.shared_columns(self.box) > 0
+        ]
+
+    @cached_property
+    def lone_marks(self) -> list[Box]:
+        """Small blobs with nothing above or below them, which leaves out accents and parts of characters."""
+        stacked = np.zeros(self.width, int)
+        for blob in self.blobs:
+            stacked[blob.box.left : blob.box.right] += 1
+        small = (blob.box for blob in self.blobs if blob.box.height <= 0.36 * self.size)
+        return [
+            box for box in small if np.count_nonzero(stacked[box.left : box.right] > 1) <= 0.7 * box.width
         ]
 
     @cached_property
@@ -49,12 +71,8 @@ class Shapes:
     @cached_property
     def columns(self) -> Pixels:
         """Which columns of the strip hold the line's ink."""
-        return self.columns_of(self.blobs)
-
-    def columns_of(self, blobs: list[Blob]) -> Pixels:
-        inked = np.zeros(self.width, bool)
-        for blob in blobs:
-            inked[max(blob.box.left, self.box.left) : min(blob.box.right, self.box.right)] = True
+        inked: Pixels = self.ink.max(axis=0)
+        inked[: self.box.left] = inked[self.box.right :] = False
         return inked
 
     @cached_property
@@ -68,7 +86,7 @@ class Shapes:
         """Strokes of one shade that run both ways, fill the line and keep to it. Scenery spills over."""
         if self.strokes.contrast < FAINTEST or not self.letters or self.box.width < 0.45 * self.size:
             return False
-        ink = np.isin(self.strokes.labelled[0], [blob.label for blob in self.blobs])[self.box.slices]
+        ink = self.ink[self.box.slices]
         upright = np.count_nonzero(ink[:, 1:] != ink[:, :-1])
         level = np.count_nonzero(ink[1:] != ink[:-1])
         return bool(
@@ -93,7 +111,7 @@ class Shapes:
             and 0.7 < blob.shade < 1.3
             and blob.box.shared_columns(self.box) > -0.2 * self.size
         ]
-        past = 0.25 * self.size
+        past = 0.15 * self.size
         return (
             any(box.left < self.box.left - past for box in glyphs),
             any(box.right > self.box.right + past for box in glyphs),
@@ -102,6 +120,13 @@ class Shapes:
     @property
     def are_bold(self) -> bool:
         return self.look_like_writing and self.strokes.contrast >= BOLD
+
+    def is_bare(self, left: float, right: float) -> bool:
+        """Whether a gap is smooth ground, and not a stroke that was too faint to count as ink."""
+        edges = cv2.morphologyEx(self.strokes.patch, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        rows, rim = edges[self.box.top : self.box.bottom], 0.3 * (right - left)
+        middle = rows[:, round(left + rim) : round(right - rim) + 1]
+        return bool(middle.mean() < BARE * rows[:, self.columns].mean())
 
     def under(self, place: float) -> Box | None:
         """The letter nearest to a place along the strip."""

@@ -14,13 +14,14 @@ LOOK_ALIKES = [
     (r"(?<![\w'’])(?<!\d )([l|])(?=['’](?:m|d|ve|[lI1]{2})\b| [a-z]{2})", "I"),
     (r"(?<=[A-Za-z]['’])([lI1|]{2})\b(?![ ,.]*[A-Z]{2})(?<![A-Z]{2}['’]..)", "l"),
     (r"(?<![\w'’])(l)(?=[tfsn]\b[ '’]|[nm][bcdfgpstv]|ll)", "I"),
+    (r"(?<=[a-zé] )(I)(?=['’][aeiouhàâéèêîô]\w)", "l"),
     (rf"(?<=[{LOWER}])([I|]+)(?=[{LOWER}]|\b)", "l"),
     (rf"(?<=[{LOWER}])(1+)(?=[{LOWER}])", "l"),
     (rf"(?<=[{LOWER}])(11)\b", "l"),
     (rf"(?<=\bI)(I)(?=[{LOWER}])", "l"),
     (r"(?<=[A-Z]{2})(l)(?=[A-Z]|\b)", "I"),
     (r"(?<=[A-Z])(l)(?=[A-Z]{2})", "I"),
-    (r"(?<=[A-Z])(0)(?=[A-Z]+\b)", "O"),
+    (r"(?<=[A-Z])(0+)(?=[A-Z]+\b)", "O"),
     (r"(?<=\d)([Oo]+)(?=[\d:]|\b)", "0"),
     (r"(?<=\d)([lI])(?=\d)", "1"),
     (r"(?<!\S)([2i])(?=[A-ZÁÉÍÓÚ].*\?)", "¿"),
@@ -38,13 +39,14 @@ FULL_WIDTH = str.maketrans("?!,;:", "？！，；：")
 
 
 def choose_look_alikes(glyphs: list[Glyph]) -> list[Glyph]:
-    glyphs = list(glyphs)
+    glyphs, text = list(glyphs), spelled(glyphs)
     for pattern, wanted in LOOK_ALIKES:
-        for match in re.finditer(pattern, spelled(glyphs)):
+        for match in re.finditer(pattern, text):
             for index in range(*match.span(1)):
                 if wanted in (glyph := glyphs[index]).rivals and glyph.character != wanted:
                     chance = min(1.0, glyph.chance + glyph.rivals[wanted])
                     glyphs[index] = replace(glyph, character=wanted, chance=chance)
+                    text = spelled(glyphs)
     return glyphs
 
 

@@ -25,6 +25,7 @@ from overtext.reading.strips import cut
 PROGRAM = "tesseract"
 ONE_LINE = "7"
 """Tesseract's page segmentation mode."""
+SETTINGS = "tessedit_do_invert=0", "tessedit_create_txt=1", "tessedit_create_tsv=1"
 MARGIN = 0.25
 """Line heights above and below the ink."""
 PAGES = (60, 1.0), (48, 1.15), (72, 0.9)
@@ -64,28 +65,26 @@ class TesseractReader:
         first, *rest = (Image.fromarray(_as_printed(shapes)) for shapes in looks)
         pages = io.BytesIO()
         first.save(pages, "TIFF", save_all=True, append_images=rest, dpi=(300, 300))
-        settings = f"preserve_interword_spaces={int(self._language in SPLIT_WORDS)}", "tessedit_do_invert=0"
-        settings += "tessedit_create_txt=1", "tessedit_create_tsv=1"
-        options = [word for setting in settings for word in ("-c", setting)]
-        output = _run(
-            "stdin", "stdout", "-l", self._language, "--psm", ONE_LINE, *options, given=pages.getvalue()
-        )
+        options = ["-l", self._language, "--psm", ONE_LINE]
+        for setting in (*SETTINGS, f"preserve_interword_spaces={int(self._language in SPLIT_WORDS)}"):
+            options += ["-c", setting]
+        output = _run("stdin", "stdout", *options, given=pages.getvalue())
         return _vote(_parse(output), len(looks))
 
 
 def _as_printed(shapes: Shapes) -> Pixels:
     """Black on white, as Tesseract learnt it: no outline, no shadow and no picture behind."""
     strokes = shapes.strokes
-    within = shapes.box.grow(shapes.size // 3, 0)
-    labels = [blob.label for blob in shapes.blobs if blob.box.shared_columns(within) > 0]
-    near_ink = cv2.dilate(np.isin(strokes.labelled[0], labels).view(np.uint8), np.ones((3, 3), np.uint8))
+    near_ink = cv2.dilate(shapes.ink.view(np.uint8), np.ones((3, 3), np.uint8))
+    rim = shapes.size // 4
+    near_ink[:, : max(0, shapes.box.left - rim)] = near_ink[:, shapes.box.right + rim :] = 0
     ink = np.clip((strokes.patch.astype(np.float32) - strokes.fill) / (0.8 * strokes.contrast) + 1, 0, 1)
     page = (255 * (1 - ink * near_ink)).astype(np.uint8)
-    return np.pad(page, shapes.size // 4, constant_values=255)
+    return np.pad(page, rim, constant_values=255)
 
 
 def _parse(output: str) -> list[Reading]:
-    """Each page comes as rows of a table, which has the confidences, then as text, which has the true spaces."""
+    """Each page comes as a table, which has the confidences, then as text, which has the true spaces."""
     readings, confidences = [], []
     for is_table, lines in groupby(filter(str.strip, output.split("\n")), key=lambda line: "\t" in line):
         if is_table:

@@ -1,21 +1,37 @@
-"""The spaces that part phrases in Chinese and Japanese, which a recogniser mostly passes over."""
+"""Putting back the spaces that a recogniser passes over, where the ink shows them."""
 
 from itertools import pairwise
 from statistics import median_low
 
 from overtext.reading.languages import Script, is_wide, script_of
-from overtext.reading.lattice import Glyph
+from overtext.reading.lattice import Glyph, Lattice
 from overtext.reading.shapes import Shapes
 
 NARROWEST_SPACE = 0.23
 """Line heights of bare ground. Thin characters leave as much, so this alone proves nothing."""
+SPACE_HINT = 0.1
+"""The chance that the recogniser must give to a space between words, for the ink to confirm it."""
 SPACED_PITCH = 1.14
 """Of the usual distance between the middles of neighbours. The thinnest space adds a fifth."""
 SPACED_KANA_PITCH = 1.22
 """Kana stand less exactly in the middle of their squares."""
 
 
-def with_phrase_gaps(glyphs: list[Glyph], shapes: Shapes) -> list[Glyph]:
+def with_word_gaps(glyphs: list[Glyph], lattice: Lattice, shapes: Shapes) -> list[Glyph]:
+    """In tight type, a space shares its step with a thin letter and loses to it."""
+    before_space = []
+    for first, second in pairwise(glyphs):
+        if first.character.isspace() or not second.character.isalpha():
+            continue
+        left, right = _gap_between(first, second, shapes)
+        inside = first.place < (left + right) / 2 / shapes.width < second.place
+        wide = inside and right - left > NARROWEST_SPACE * shapes.size
+        if wide and lattice.chance_between(" ", first.place, second.place) > SPACE_HINT:
+            before_space.append(first)
+    return _spaced(glyphs, before_space)
+
+
+def with_phrase_gaps(glyphs: list[Glyph], lattice: Lattice, shapes: Shapes) -> list[Glyph]:
     """Characters stand in the middle of equal squares, so only a space moves two of them apart."""
     shown = [glyph for glyph in glyphs if not glyph.character.isspace()]
     gaps = [_gap_between(first, second, shapes) for first, second in pairwise(shown)]
@@ -33,7 +49,15 @@ def with_phrase_gaps(glyphs: list[Glyph], shapes: Shapes) -> list[Glyph]:
         for index, pitch in pitches.items()
         if pitch > usual * _spaced_pitch(shown[index : index + 2])
         and gaps[index][1] - gaps[index][0] > NARROWEST_SPACE * shapes.size
+        and (
+            lattice.chance_between(" ", shown[index].place, shown[index + 1].place)
+            or shapes.is_bare(*gaps[index])
+        )
     ]
+    return _spaced(glyphs, before_space)
+
+
+def _spaced(glyphs: list[Glyph], before_space: list[Glyph]) -> list[Glyph]:
     spaced = []
     for glyph, following in zip(glyphs, [*glyphs[1:], None], strict=True):
         spaced.append(glyph)

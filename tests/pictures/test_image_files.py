@@ -1,0 +1,110 @@
+"""Pictures as people save them."""
+
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from clips import load_font
+from PIL import Image, ImageDraw
+
+import overtext
+from overtext import InputError
+from overtext.media.images import read_image
+
+WORDS = "Night ferry"
+
+
+def sign(mode="RGB", ground="white", ink="black"):
+    image = Image.new(mode, (160, 48), ground)
+    ImageDraw.Draw(image).text((12, 10), WORDS, ink, load_font(None, 24))
+    return image
+
+
+def exif_turned(path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    sign().rotate(90, expand=True).save(path, exif=exif)
+
+
+def deep(path, low, high):
+    Image.fromarray((low + np.asarray(sign("L")) / 255 * (high - low)).astype(np.uint16)).save(path)
+
+
+SAVERS = {
+    "grey.png": sign("L").save,
+    "palette.png": sign().quantize(16).save,
+    "bilevel.tif": sign("1", 1, 0).save,
+    "black-on-clear.png": sign("RGBA", (0, 0, 0, 0)).save,
+    "white-on-clear.png": sign("RGBA", (255, 255, 255, 0), "white").save,
+    "grey-with-alpha.png": sign("LA", (0, 0), (0, 255)).save,
+    "clear.gif": sign("RGBA", (0, 0, 0, 0)).save,
+    "16-bit.png": lambda path: deep(path, 0, 65535),
+    "12-bits-of-16.tif": lambda path: deep(path, 300, 4000),
+    "cmyk.jpg": sign().convert("CMYK").save,
+    "turned.jpg": exif_turned,
+    "turned.webp": exif_turned,
+    "plain.bmp": sign().save,
+    "really-a-png.jpg": lambda path: sign().save(path, "PNG"),
+    "第1张 it's 100%.PNG": sign().save,
+}
+
+
+@pytest.mark.parametrize("name", SAVERS)
+def test_each_way_of_saving_gives_the_same_line(tmp_path, name):
+    sign().save(tmp_path / "clean.png")
+    [clean] = overtext.detect(tmp_path / "clean.png", read=False).lines
+    SAVERS[name](tmp_path / name)
+    picture = overtext.detect(tmp_path / name)
+    assert (picture.width, picture.height) == (160, 48)
+    assert [line.text for line in picture.lines] == [WORDS]
+    assert picture.lines[0].box.iou(clean.box) > 0.8
+
+
+def test_black_and_white_text_on_one_clear_ground_both_show(tmp_path):
+    image = Image.new("RGBA", (160, 96))
+    image.paste(sign("RGBA", (0, 0, 0, 0)), (0, 0))
+    image.paste(sign("RGBA", (255, 255, 255, 0), "white"), (0, 48))
+    image.save(tmp_path / "a.png")
+    assert [line.text for line in overtext.detect(tmp_path / "a.png").lines] == [WORDS, WORDS]
+
+
+def test_an_animation_gives_its_first_frame_and_says_so(tmp_path, caplog):
+    sign().save(tmp_path / "a.gif", save_all=True, append_images=[Image.new("RGB", (160, 48))])
+    assert [line.text for line in overtext.detect(tmp_path / "a.gif").lines] == [WORDS]
+    assert "only the first" in caplog.text
+
+
+@pytest.mark.parametrize("size", [(1, 1), (2, 300), (300, 1), (7, 7)])
+def test_a_tiny_picture_has_no_text(tmp_path, size):
+    Image.fromarray(np.random.default_rng(0).integers(0, 256, size[::-1], np.uint8)).save(tmp_path / "a.png")
+    assert overtext.detect(tmp_path / "a.png").lines == ()
+
+
+@pytest.mark.parametrize("side", [12_000, 100_000])
+def test_a_picture_past_the_limit_is_refused_from_its_header(tmp_path, side):
+    sign().save(tmp_path / "a.png")
+    data = bytearray((tmp_path / "a.png").read_bytes())
+    data[16:24] = struct.pack(">II", side, side)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    (tmp_path / "a.png").write_bytes(data)
+    with pytest.raises(InputError, match="limit of 134 megapixels"):
+        read_image(tmp_path / "a.png")
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".gif", ".webp", ".tif", ".bmp"])
+def test_damage_gives_pixels_or_a_message(tmp_path, suffix):
+    path = tmp_path / f"a{suffix}"
+    exif_turned(path)
+    whole, random = path.read_bytes(), np.random.default_rng(0)
+    path.write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(InputError, match=r"damaged|not a picture"):
+        read_image(path)
+    for _ in range(60):
+        data = np.frombuffer(whole, np.uint8).copy()
+        data[random.integers(0, 200, 2)] = random.integers(0, 256, 2)
+        path.write_bytes(data.tobytes())
+        try:
+            assert read_image(path).shape[2] == 3
+        except InputError as error:
+            assert str(path) in str(error)
