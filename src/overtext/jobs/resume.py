@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
+import numpy as np
 from platformdirs import user_cache_path
 
 from overtext.errors import OutputError
@@ -66,7 +67,7 @@ class SavedProgress:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with atomic_output(self._folder / f"{self._key}-{number}.msgpack", force=True) as partial:
                 # JSON has no infinity, which is where the last segment ends.
-                partial.write_bytes(msgspec.msgpack.encode(segment))
+                partial.write_bytes(msgspec.msgpack.encode(segment, enc_hook=np.generic.item))
         except (OSError, OutputError) as error:
             if self._writable:
                 log.warning("progress is not being saved: %s", error)
