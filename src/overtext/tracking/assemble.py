@@ -7,9 +7,10 @@ from overtext.geometry import Box
 from overtext.media.video import VideoInfo
 from overtext.results import DOUBTFUL_BELOW, Role, Scan, Span, Track, Waypoint
 from overtext.tracking.joining import join_seams, mend
-from overtext.tracking.roles import OVERLAY_CONTRAST, Stage, assign_roles
+from overtext.tracking.roles import assign_roles
 from overtext.tracking.segment import Segment, Sighting, squeezed
 from overtext.tracking.slots import Slot
+from overtext.tracking.stage import Stage
 from overtext.tracking.stories import tell_once
 
 FOREIGN_SHARE = 0.3
@@ -47,7 +48,7 @@ def _is_credible(line: Sighting) -> bool:
     """Windows, fences and leaves read as a doubtful character or two, and seldom for long."""
     if line.guessed:
         return False
-    bold = line.look.contrast >= OVERLAY_CONTRAST and not line.travels
+    bold = not line.look.is_dull and not line.travels
     if line.text is None:
         return line.story or line.duration >= (0.5 if bold else 2.0)
     letters = sum(character.isalnum() for character in squeezed(line.text))

@@ -109,11 +109,14 @@ class Follower:
         """Move `start` back to the first frame that shows the line, though not before `earliest`."""
         earlier = history.since(earliest)[:-1]
         first = found = Waypoint(self._found, self.box)
+        kept = 1.0
         while earlier:
             box, difference = self._seek(earlier[-1], first)
-            if difference.kept < PRESENT_ABOVE or not _is_in_view(box, earlier[-1]):
+            # A line comes at once. A slow loss is a moving picture that was learned along with it.
+            least = max(0.7 * PRESENT_ABOVE, min(PRESENT_ABOVE, kept - 0.12))
+            if difference.kept < least or not _is_in_view(box, earlier[-1]):
                 break
-            first = Waypoint(earlier.pop().time, box)
+            first, kept = Waypoint(earlier.pop().time, box), difference.kept
         self.start, self.path = first.time, sorted({first, found})
         while earlier and not self.restless and self._opening_shows(earlier[-1]):
             self.start = earlier.pop().time

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from overtext.geometry import Box
 from overtext.results import DOUBTFUL_BELOW, Waypoint, box_along
-from overtext.tracking.segment import Segment, Sighting, squeezed
+from overtext.tracking.segment import Segment, Sighting, digits, squeezed
 
 DROPOUT = 0.06
 """Seconds. One lost frame is a fault of the tape; subtitlers leave at least two between cues."""
@@ -90,7 +90,7 @@ def _nearly(one: str, other: str, before: Sighting, after: Sighting) -> bool:
     weakest = min(before, after, key=lambda sighting: sighting.confidence)
     disturbed = before.overgrown or weakest.duration < SLIVER or weakest.confidence < 0.7
     unsure = weakest.confidence < DOUBTFUL_BELOW and disturbed
-    alike = Levenshtein.normalized_similarity(one, other) >= 0.7
+    alike = Levenshtein.normalized_similarity(one, other) >= 0.7 and digits(one) == digits(other)
     return one == other or (alike and (unsure or before.travels or after.travels))
 
 

@@ -1,79 +1,57 @@
 """What each line is for, judged from its place, its style and how it behaves across the video."""
 
-import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from overtext.geometry import Box, enclose
-from overtext.results import Role, Span
+from overtext.results import Role
 from overtext.tracking.segment import Sighting, squeezed
 from overtext.tracking.slots import Slot, find_slots, is_figures, same_style
+from overtext.tracking.stage import LONE_CUE, LONGEST_CUE, SENTENCE_END, Stage
+from overtext.tracking.watermarks import find_watermarks
 
-LONGEST_CUE = 15.0
-"""Seconds. Outside a slot of subtitles, a line that stays longer is something else."""
-LONE_CUE = 6.5
-"""Seconds. The same, for an off-centre line that no slot vouches for."""
-OVERLAY_CONTRAST = 70
-"""Levels of luma. Text that is laid over a picture to be read stands out by more."""
 PAGE_LINES = 5
 """So many lines that come and go together are a slide or a card; two languages need four at most."""
 TOGETHER = 0.3
 """Seconds within which two changes count as one event."""
-SENTENCE_END = re.compile(r"[.!?…,。！？，؟][\"'”’」』)]?$")
-
-
-@dataclass(frozen=True)
-class Stage:
-    """The picture, the scanned time and its cuts."""
-
-    frame: Box
-    span: Span
-    cuts: Sequence[float]
-
-    @property
-    def seconds(self) -> float:
-        return max(self.span.end - self.span.start, 1e-3)
-
-    def is_centred(self, box: Box) -> bool:
-        # A full-width stop or comma leaves half its place empty.
-        return abs(box.centre[0] - self.frame.centre[0]) < 0.015 * self.frame.width + 0.5 * box.height
-
-    def is_cut(self, time: float) -> bool:
-        index = bisect_left(self.cuts, time - 0.02)
-        return index < len(self.cuts) and self.cuts[index] < time + 0.15
-
-    def is_huge(self, box: Box) -> bool:
-        return box.height > 0.065 * max(self.frame.width, self.frame.height)
 
 
 def assign_roles(lines: Sequence[Sighting], stage: Stage) -> tuple[dict[Sighting, Role], list[Slot]]:
     """The role of each line, and the slots that hold subtitles."""
     company = _company(lines)
-    roles = {line: Role.TICKER for line in lines if line.story}
-    roles |= dict.fromkeys(
-        _watermarks([line for line in lines if not line.story], stage, company), Role.WATERMARK
-    )
-    roles |= {line: _moving_role(line, stage) for line in lines if line.travels and line not in roles}
-    still = [line for line in lines if line not in roles]
-    pages = {line for line in still if len(company[line]) + 1 >= PAGE_LINES}
+    pages = {line for line in lines if len(company[line]) + 1 >= PAGE_LINES}
+    marks, rest = find_watermarks([line for line in lines if not line.story], stage, pages)
+    roles = {line: Role.TICKER for line in lines if line.story} | dict.fromkeys(marks, Role.WATERMARK)
+    for line in rest:
+        if line.travels:
+            roles[line] = Role.TICKER if line.rolls or stage.is_crossed(line) else Role.SCENE
+    still = [line for line in rest if not line.travels]
     slots = find_slots(line for line in still if _is_level(line))
     speech = _speech_slots(slots, stage, pages)
-    subtitles = {line for slot in speech for line in slot.lines if line.duration < 4 * LONGEST_CUE}
+    subtitles = _subtitles(slots, speech, stage, company, pages)
+    scenery = {line for line in still if line not in pages and _is_scenery(line, stage)}
     for slot in slots:
-        if slot not in speech:
-            loose = (line for line in slot.lines if line not in pages and not line.guessed)
-            subtitles.update(line for line in loose if _is_cue(line, company[line], slot, speech, stage))
-    subtitles.update(
-        line
-        for line in still
-        if line not in pages and any(_is_next_row(line, row) for row in company[line] if row in subtitles)
-    )
+        # A clock is a caption on every second, also on the one that meets a cut.
+        if 2 * len(scenery.intersection(slot.lines)) < len(slot.lines):
+            scenery.difference_update(slot.lines)
     for line in still:
-        scenery = line not in pages and _is_scenery(line, stage)
-        roles[line] = Role.SUBTITLE if line in subtitles else Role.SCENE if scenery else Role.CAPTION
+        roles[line] = Role.SUBTITLE if line in subtitles else Role.SCENE if line in scenery else Role.CAPTION
     return roles, speech
+
+
+def _subtitles(
+    slots: list[Slot],
+    speech: list[Slot],
+    stage: Stage,
+    company: dict[Sighting, list[Sighting]],
+    pages: set[Sighting],
+) -> set[Sighting]:
+    subtitles = {line for slot in speech for line in slot.lines if line.duration < 4 * LONGEST_CUE}
+    loose = [(line, slot) for slot in slots if slot not in speech for line in slot.lines if line not in pages]
+    subtitles.update(line for line, slot in loose if _is_cue(line, company[line], slot, speech, stage))
+    return subtitles | {
+        line for line, _ in loose if any(_is_next_row(line, row) for row in company[line] if row in subtitles)
+    }
 
 
 def _company(lines: Sequence[Sighting]) -> dict[Sighting, list[Sighting]]:
@@ -91,69 +69,6 @@ def _company(lines: Sequence[Sighting]) -> dict[Sighting, list[Sighting]]:
             other for other in near if other is not line and abs(other.end - line.end) < TOGETHER
         ]
     return company
-
-
-def _watermarks(
-    lines: Sequence[Sighting], stage: Stage, company: dict[Sighting, list[Sighting]]
-) -> list[Sighting]:
-    """Lines that stay, or keep coming back, for most of the video."""
-    showings = defaultdict(list)
-    for line in lines:
-        place = None if line.travels else (line.box.top // (2 * line.box.height + 8), line.box.height // 64)
-        showings[squeezed(line.text).casefold() or place].append(line)
-    marks = []
-    for group in showings.values():
-        seconds = sum(min(line.end, stage.span.end) - max(line.start, stage.span.start) for line in group)
-        longest = max(group, key=lambda line: line.duration)
-        if longest.text is None:
-            group, seconds = (
-                [line for line in group if line.duration > longest.duration / 2],
-                longest.duration,
-            )
-        if _is_mark(longest, seconds, stage, on_page=len(company[longest]) + 1 >= PAGE_LINES):
-            marks += [line for line in group if same_style(line, longest) or line.box.iou(longest.box) > 0.5]
-    places = {mark.box for mark in marks if not mark.travels and mark.duration > 1}
-    # A translucent logo reads differently from shot to shot.
-    return marks + [
-        line
-        for line in lines
-        if any(line.box.share_inside(box.grow(4, 4)) > 0.9 for box in places)
-        and not stage.is_centred(line.box)
-    ]
-
-
-def _is_mark(line: Sighting, seconds: float, stage: Stage, *, on_page: bool) -> bool:
-    share, box, frame = seconds / stage.seconds, line.box, stage.frame
-    if line.travels:
-        return (share > 0.7 and _moves_evenly(line) and not _rolls(line, stage)) or seconds > 60
-    if is_figures(line.text) or line.duration < min(3.0, 0.4 * stage.seconds):
-        return False
-    aside = abs(box.centre[0] - frame.centre[0]) > 0.2 * frame.width and box.width < 0.35 * frame.width
-    at_rim = abs(box.centre[1] - frame.centre[1]) > 0.25 * frame.height
-    if aside and at_rim and not (stage.seconds < LONE_CUE and SENTENCE_END.search(line.text or "")):
-        return share > (0.5 if stage.seconds > 20 else 0.85) or seconds > 120
-    faint = line.look.contrast < OVERLAY_CONTRAST
-    return not on_page and share > 0.85 and seconds > (3 if faint else LONGEST_CUE)
-
-
-def _moving_role(line: Sighting, stage: Stage) -> Role:
-    across = abs(line.last_box.left - line.first_box.left) > 0.5 * stage.frame.width
-    scrolls = _rolls(line, stage) or (
-        across and _moves_evenly(line) and line.look.contrast > OVERLAY_CONTRAST
-    )
-    return Role.TICKER if scrolls else Role.SCENE
-
-
-def _moves_evenly(line: Sighting) -> bool:
-    """A machine moves text along straight paths; a camera shakes."""
-    return line.duration / len(line.path) > 0.4
-
-
-def _rolls(line: Sighting, stage: Stage) -> bool:
-    """Like credits: straight up or down at an even speed."""
-    lefts = [box.left for _, box in line.path]
-    rise = abs(line.last_box.top - line.first_box.top)
-    return max(lefts) - min(lefts) <= 2 + 0.02 * rise and rise > line.box.height and _moves_evenly(line)
 
 
 def _is_level(line: Sighting) -> bool:
@@ -189,6 +104,8 @@ def _speech_slots(slots: list[Slot], stage: Stage, pages: set[Sighting]) -> list
 
 def _is_cue(line: Sighting, company: list[Sighting], slot: Slot, speech: list[Slot], stage: Stage) -> bool:
     """Whether a line outside the slots of speech is a subtitle all the same."""
+    if line.guessed or stage.is_tiny(line.box):
+        return False
     if line.duration > LONGEST_CUE or (is_figures(line.text) and len(slot.lines) > 2):
         return False
     row = enclose([line.box, *(other.box for other in company if _is_beside(line.box, other.box))])
@@ -238,9 +155,9 @@ def _is_heading(text: str | None) -> bool:
 def _is_scenery(line: Sighting, stage: Stage) -> bool:
     """Part of the filmed scene: dull, tilted, or there for exactly one shot in a middling shade."""
     shot_bound = stage.is_cut(line.start) or stage.is_cut(line.end)
-    middling = 50 < line.look.level < 190 or line.look.contrast < 1.6 * OVERLAY_CONTRAST
+    middling = 50 < line.look.level < 190 or not line.look.is_bold
     tilted = not _is_level(line) and line.box.width > line.box.height / 2
-    return line.look.contrast < OVERLAY_CONTRAST or tilted or ((shot_bound or bool(line.path)) and middling)
+    return line.look.is_dull or tilted or ((shot_bound or bool(line.path)) and middling)
 
 
 def _is_beside(one: Box, other: Box) -> bool:

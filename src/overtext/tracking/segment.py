@@ -7,6 +7,8 @@ from overtext.results import Span, Waypoint
 
 BOLD_CONTRAST = 110
 """Levels of luma. Subtitles stand out by more than this, and little in a filmed scene does."""
+DULL_CONTRAST = 70
+"""Levels of luma. Even thin text that is laid over a picture to be read stands out by more."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,10 @@ class Look:
     @property
     def is_bold(self) -> bool:
         return self.contrast >= BOLD_CONTRAST
+
+    @property
+    def is_dull(self) -> bool:
+        return self.contrast < DULL_CONTRAST
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,18 @@ class Sighting:
         return max(reach.width, reach.height) > max(5, 0.4 * self.box.height)
 
     @property
+    def moves_evenly(self) -> bool:
+        """A machine moves text along straight paths; a camera shakes."""
+        return self.duration > 0.4 * len(self.path)
+
+    @property
+    def rolls(self) -> bool:
+        """Like credits: straight up or down at an even speed."""
+        lefts = [box.left for _, box in self.path]
+        rise = abs(self.last_box.top - self.first_box.top)
+        return rise > self.box.height and max(lefts) - min(lefts) <= 2 + 0.02 * rise and self.moves_evenly
+
+    @property
     def first_box(self) -> Box:
         return self.path[0].box if self.path else self.box
 
@@ -77,3 +95,8 @@ class Segment:
 def squeezed(text: str | None) -> str:
     """Without spaces, which two readings of one line often disagree on."""
     return "".join((text or "").split())
+
+
+def digits(text: str) -> str:
+    """Times, scores and prices often differ in nothing else."""
+    return "".join(filter(str.isdigit, text))

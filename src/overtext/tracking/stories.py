@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.reading import Reader
-from overtext.tracking.segment import Sighting
+from overtext.tracking.segment import Sighting, digits
 from overtext.tracking.ticker import Ticker
 
 # Gaps and widths are in line heights.
@@ -163,7 +163,4 @@ def _repeats(story: Sighting, other: Sighting) -> bool:
 
 
 def _alike(one: str, other: str, *, least: float = SAME_STORY_ABOVE) -> bool:
-    """Scores and prices often differ in nothing but their digits."""
-    return bool(fuzz.ratio(one, other, score_cutoff=least)) and re.findall(r"\d", one) == re.findall(
-        r"\d", other
-    )
+    return bool(fuzz.ratio(one, other, score_cutoff=least)) and digits(one) == digits(other)

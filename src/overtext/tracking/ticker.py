@@ -6,8 +6,8 @@ import numpy as np
 from overtext.geometry import Box, enclose
 from overtext.media import Pixels
 from overtext.tracking.history import Moment
-from overtext.tracking.motion import best_match
 from overtext.tracking.imprint import RIM, Imprint
+from overtext.tracking.motion import best_match
 
 STEP_SECONDS = 0.24
 """Often enough that the next position is easy to predict."""

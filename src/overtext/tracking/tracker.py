@@ -33,8 +33,8 @@ TICKER_WIDTH = 0.25
 GROWTH_SECONDS = 8.0
 """A line that gains words within this time is one line, revealed bit by bit."""
 LEAST_CONFIDENCE = 0.4
-SETTLED_ABOVE = 0.8
-"""Share of a new line's strokes in each frame that it was found from. Less, and two lines were blended."""
+UNSETTLED_ABOVE = 0.2
+"""Share of a new line's strokes. If the frames that it was found in differ by more, they hold two lines."""
 HUGE = 0.15
 """Share of the frame's height. Most shapes that a detector finds at this size are not writing."""
 SHAKY_SECONDS = 20.0
@@ -77,6 +77,7 @@ class Tracker:
             self._adopt_in_motion(self._locator.sweep(moment))
         elif _is_due(moment, SHAKY_PERIOD if moment.time < self._trembled + SHAKY_SECONDS else MOVING_PERIOD):
             self._adopt_in_motion(self._locator.lines_in(self._gate.moving(self._owned()), [moment]))
+        self._retire()
 
     def finish(self, time: float) -> None:
         """End all that is still showing."""
@@ -165,9 +166,11 @@ class Tracker:
         if any(line.box.share_inside(ticker.box.grow(4, 4)) > 0.5 for ticker in self._tickers):
             return
         met = [follower for follower in self._followers if _collide(follower.box, line.box)]
+        under = []
         if any(not follower.is_overlay for follower in met):
             contrast = Follower(line, shown).imprint.look.contrast
-            met = [follower for follower in met if not _lies_under(follower, line.box, contrast)]
+            under = [follower for follower in met if _lies_under(follower, line.box, contrast)]
+            met = [follower for follower in met if follower not in under]
         grown = [follower for follower in met if self._has_grown(follower, line.box)]
         doubted = [follower for follower in met if follower.guessed and follower not in grown]
         for follower in met:
@@ -179,13 +182,17 @@ class Tracker:
         new = Follower(line, shown, velocity, guessed=guessed)
         if not self._is_plausible(new):
             return
-        if min(new.presence(shown[0]), new.presence(shown[-1])) < SETTLED_ABOVE:
-            if new.is_overlay:
+        first, last = new.presence(shown[0]), new.presence(shown[-1])
+        if min(first, last) < PRESENT_ABOVE or abs(first - last) > UNSETTLED_ABOVE:
+            if not new.imprint.look.is_dull and not new.restless:
                 self._gate.reopen(line.box)
             return
         ends = (time for box, time in self._vacated if _collide(box, line.box))
         new.trace_back(self._history, earliest=max(ends, default=-np.inf))
         new.start = min(each.start for each in (new, *grown))
+        for covered in under:
+            if not covered.restless and covered.box.share_inside(new.box.grow(3, 3)) > 0.8:
+                covered.end = max(covered.start, new.start)
         self._followers = [each for each in self._followers if each not in grown + doubted] + [new]
 
     def _is_plausible(self, new: Follower) -> bool:
