@@ -22,7 +22,7 @@ COLOURED_ABOVE = 60
 
 class Exposure:
     def __init__(self, line: Line, height: int, shown: list[Moment], *, light: bool) -> None:
-        """`height` is that of the line's font, and `light` tells whether its ink is lighter than its ground."""
+        """`height` is that of the line's font; `light` ink is lighter than its ground."""
         self._line, self._height, self._light = line, height, light
         size = line.box
         self._margin = max(height, min(size.width, 48)), max(height - size.height // 2, 24 - size.height)

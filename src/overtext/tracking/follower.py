@@ -49,10 +49,6 @@ class Follower:
         self.restless = any(velocity)
         self.path = [Waypoint(self.start, self.box)]
         self.guessed = guessed
-        if guessed and self.box.width > 4 * self.box.height:
-            # A lone stroke is only a character at the size of its line.
-            self.box = self.box.grow(0, (self.box.width - self.box.height) // 2)
-            self.line = replace(line, box=self.box)
         self.height = max(8, min(self.box.height, 2 * self.box.width))
         self._doubt: Difference | None = None
         self._patience, self._turns = SUSPECT_ABOVE, 0
@@ -63,7 +59,7 @@ class Follower:
         bold = self.imprint.look.is_bold
         if self._exposure.glimpse and not self.is_legible(reader) and not bold:
             return NOTHING
-        if not (self.line.quad or self.restless or self.guessed):
+        if self.box.width > 3 * self.box.height and not (self.line.quad or self.restless):
             self.line = self._exposure.refit()
         still = [moment for moment in history.since(self._found) if moment.time <= self._confirmed]
         return self._exposure.read(reader, still if bold and not self.restless else [])

@@ -65,6 +65,7 @@ class Imprint:
         shade = self._shade(patch)
         self.relief = cv2.morphologyEx(shade, cv2.MORPH_TOPHAT, self._kernel)
         self._level, self._contrast = _ink_shade(shade, self.relief)
+        self._full_shade = self._least_peak(shade, self.relief)
         ink = self._ink(shade, self.relief)
         enclosed = ink & _enclosed(shade > self._level - 0.4 * self._contrast)
         core = enclosed if np.count_nonzero(enclosed) > 0.4 * np.count_nonzero(ink) else ink
@@ -97,6 +98,10 @@ class Imprint:
     def ink_in(self, patch: Pixels) -> Pixels:
         """A mask of the strokes that look like this line's, in a patch of any size."""
         return self._ink(self._shade(patch), self.relief_of(patch))
+
+    def glyphs_in(self, patch: Pixels) -> Pixels:
+        """The same, without what runs out of the patch."""
+        return _enclosed(self.ink_in(patch))
 
     def compare(self, patch: Pixels, *, loosely: bool = False) -> Difference:
         """`loosely` forgives a shift by part of a pixel."""
@@ -134,13 +139,25 @@ class Imprint:
         return np.ascontiguousarray(patch) if self.light else ~patch
 
     def _ink(self, shade: Pixels, relief: Pixels) -> Pixels:
-        """Between outlines, slivers of a bright picture look like strokes, but none has the ink's full shade."""
-        likely = (relief > self._contrast // 2) & (shade > int(self._level - 0.3 * self._contrast))
-        count, labels = cv2.connectedComponents(likely.view(np.uint8))
+        """Between outlines, slivers of a bright picture look like strokes, but lack the ink's full shade."""
+        count, labels = self._blobs(shade, relief)
         is_ink = np.zeros(count, bool)
-        is_ink[labels[shade > int(self._level - FULL_SHADE * self._contrast)]] = True
+        is_ink[labels[shade > self._full_shade]] = True
         is_ink[0] = False
         return is_ink.take(labels)
+
+    def _blobs(self, shade: Pixels, relief: Pixels) -> tuple[int, Pixels]:
+        likely = (relief > self._contrast // 2) & (shade > int(self._level - 0.3 * self._contrast))
+        return cv2.connectedComponents(likely.view(np.uint8))
+
+    def _least_peak(self, shade: Pixels, relief: Pixels) -> int:
+        """A shade that every glyph reaches somewhere. Small glyphs are blurred, and differ more."""
+        count, labels = self._blobs(shade, relief)
+        inked = labels > 0
+        peaks = np.zeros(count, np.uint8)
+        np.maximum.at(peaks, labels[inked], shade[inked])
+        usual = _quantile(peaks[labels[inked]], 0.25) if count > 1 else 255
+        return int(min(self._level - FULL_SHADE * self._contrast, usual - 2 * FULL_SHADE * self._contrast))
 
 
 def _ink_shade(shade: Pixels, relief: Pixels) -> tuple[int, int]:
@@ -148,8 +165,15 @@ def _ink_shade(shade: Pixels, relief: Pixels) -> tuple[int, int]:
     strong = cv2.threshold(relief, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1].view(bool)
     if not strong.any():
         return 255, LEAST_RELIEF
-    level, contrast = np.quantile([shade[strong], relief[strong]], 0.75, axis=1)
-    return int(level), max(LEAST_RELIEF, int(contrast))
+    # Past the edge of a plate, a bright picture shows as a thin stroke along the rim.
+    within = strong & _enclosed(strong)
+    if 4 * np.count_nonzero(within) > np.count_nonzero(strong):
+        strong = within
+    return _quantile(shade[strong], 0.75), max(LEAST_RELIEF, _quantile(relief[strong], 0.75))
+
+
+def _quantile(levels: Pixels, share: float) -> int:
+    return int(np.searchsorted(np.bincount(levels).cumsum(), share * levels.size))
 
 
 def _enclosed(mask: Pixels) -> Pixels:

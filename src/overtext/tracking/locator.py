@@ -10,6 +10,8 @@ from overtext.geometry import Box, enclose, move_quad
 from overtext.results import Line
 from overtext.tracking.gate import Region
 from overtext.tracking.history import Moment, blend
+from overtext.tracking.imprint import RIM, Imprint
+from overtext.tracking.rows import runs
 
 SMALL_ROW = 7
 """Pixels at the usual scale. Detectors lose lower rows, so those are searched at twice the scale."""
@@ -17,6 +19,10 @@ AMPLE_ROW = 19
 """Pixels at the searched scale. A higher row is found no better, only more slowly."""
 CONTEXT = 16, 8
 """Pixels at the searched scale that the detector needs beside and above a line."""
+LARGEST_GLYPH = 36
+"""Pixels at the usual scale, for one character of a subtitle."""
+WIDEST_GAP = 0.5
+"""Line heights between two glyphs of a line."""
 CALL_COST = 48 * 96
 """What one call of a detector costs before any pixel, expressed in pixels."""
 
@@ -37,7 +43,34 @@ class Locator:
 
     def guess(self, region: Region, shown: list[Moment]) -> Line:
         """Take the strokes of a region for a line, without asking the detector."""
-        return Line(_tightened(region.box.grow(3, 3), shown), 0.5)
+        box = _tightened(region.box.grow(3, 3), shown)
+        long, short = max(box.width, box.height), min(box.width, box.height)
+        if long > 4 * short and long * self._scale < LARGEST_GLYPH:
+            # A lone stroke, such as 一 or I, is only a character with the room of one around it.
+            box = box.grow((long - box.width) // 4, (long - box.height) // 2)
+        return Line(box, 0.5)
+
+    def complete(self, line: Line, region: Region, shown: list[Moment]) -> Line:
+        """Add the glyphs and dots beside `line` that came with it, have its ink, and were left out."""
+        box = line.box
+        row = enclose([box, region.box])._replace(top=box.top, bottom=box.bottom)
+        if (
+            line.quad
+            or box.shared_rows(region.box) < 0.7 * box.height
+            or row.width < box.width + box.height / 2
+        ):
+            return line
+        imprint = Imprint(blend(shown, box.grow(RIM, RIM)), box.height)
+        if not imprint.look.is_bold:
+            return line
+        row = row.grow(box.height // 2, box.height // 4 + 2)
+        glyphs = runs(imprint.glyphs_in(blend(shown, row)).any(axis=0)) + row.left
+        left, right, gap = box.left, box.right, WIDEST_GAP * box.height
+        for first, stop in glyphs.tolist():
+            right = max(right, stop) if first <= right + gap else right
+        for first, stop in reversed(glyphs.tolist()):
+            left = min(left, first) if stop >= left - gap else left
+        return replace(line, box=box._replace(left=left, right=right))
 
     def beside(self, line: Line, taken: Box, shown: list[Moment]) -> Line | None:
         """What is left of `line` next to a line that is followed already, such as a logo."""

@@ -109,9 +109,11 @@ class Tracker:
                 self._adopt(self._locator.guess(region, shown), shown, guessed=True)
 
     def _unbroken(self, lines: list[Line], region: Region, shown: list[Moment]) -> list[Line]:
-        """A detector may take the parts of one or two large characters for several small lines."""
+        """A detector may find half of a short line, or take one large character for several lines."""
         box, usual = region.box, self._usual_row
         parts = [line for line in lines if line.box.share_inside(box.grow(3, 3)) > 0.8]
+        if len(parts) == 1:
+            return [self._locator.complete(line, region, shown) if line in parts else line for line in lines]
         if usual and len(parts) > 1 and box.height < 1.3 * usual.height and box.width < 3 * usual.height:
             return [*(line for line in lines if line not in parts), self._locator.guess(region, shown)]
         return lines
@@ -185,7 +187,7 @@ class Tracker:
         first, last = new.presence(shown[0]), new.presence(shown[-1])
         if min(first, last) < PRESENT_ABOVE or abs(first - last) > UNSETTLED_ABOVE:
             if not new.imprint.look.is_dull and not new.restless:
-                self._gate.reopen(line.box)
+                self._gate.reopen(line.box, age=BOLD.age - 1)
             return
         ends = (time for box, time in self._vacated if _collide(box, line.box))
         new.trace_back(self._history, earliest=max(ends, default=-np.inf))
