@@ -30,7 +30,7 @@ OPEN_OPTIONS = {
 }
 DECODER_OPTIONS = {
     "max_pixels": str(MAX_PIXELS),
-    # Smoothing a picture that no other is built on changes a few levels of grey, for a tenth of the work.
+    # Smoothing a picture that no other is built on is work that changes only a few levels of grey.
     "skip_loop_filter": "noref",
 }
 LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
