@@ -70,6 +70,12 @@ def test_a_line_across_two_tiles_stays_whole(monkeypatch):
     assert line.box.iou(ink) > 0.85
 
 
+def test_a_very_large_word_gets_one_tight_box():
+    image, ink = one_line("BIG", Style(300, BLACK, 0), ground=255)
+    [line] = neural.NeuralDetector().detect(bgr(image), scale=0.2)
+    assert line.box.iou(ink) > 0.9
+
+
 def test_a_first_run_opens_no_socket_and_leaves_no_device_id(tmp_path):
     one_line("Quite private")[0].save(tmp_path / "a.png")
     (home := tmp_path / "home").mkdir()

@@ -27,6 +27,8 @@ LEAST_RISE = 0.45
 """Of a line's thickness. A line that climbs less from end to end is served by an upright box."""
 COLUMN_SHAPE = 1.7
 """Length over thickness from which a line has a direction; under it, it may be one character."""
+FINEST_INK = 128
+"""Pixels. A taller line is measured on a reduced copy, since the cost grows with the cube of its height."""
 PHRASE_GAP = 1.5
 """Line heights. The widest gap within one line, a little over a full-width space."""
 
@@ -61,7 +63,7 @@ def lines_from_cores(cores: Pixels, image: Pixels) -> list[Line]:
             pieces.append(_Piece(_tight_box(image, rough), rough, score))
     lines += [Line(piece.ink, piece.score) for piece in _joined(pieces)]
     lines = [line for line in _joined_columns(lines) if max(line.box.width, line.box.height) >= SMALLEST_SIDE]
-    return _in_reading_order([replace(line, confidence=round(line.confidence, 4)) for line in lines])
+    return in_reading_order([replace(line, confidence=round(line.confidence, 4)) for line in lines])
 
 
 def _reach(length: float, thickness: float) -> float:
@@ -92,8 +94,13 @@ def _tight_box(image: Pixels, rough: Box) -> Box:
     window = rough.grow(round(MARK_REACH * rough.height), rough.height // 2).clip(*image.shape[1::-1])
     if min(rough.width, rough.height) < 3:
         return rough
-    ink = tighten(to_grey(image[window.slices]), rough.shift(-window.left, -window.top))
-    ink = ink.shift(window.left, window.top)
+    patch, shrink = image[window.slices], math.ceil(rough.height / FINEST_INK)
+    if min(patch.shape[:2]) >= shrink > 1:
+        patch = cv2.resize(patch, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+    else:
+        shrink = 1
+    ink = tighten(to_grey(patch), rough.shift(-window.left, -window.top).scale(1 / shrink)).scale(shrink)
+    ink = ink.shift(window.left, window.top).intersect(window)
     # Where part of a line is too faint to measure, trust the network for how far it runs.
     slack = round(0.65 * rough.height)
     usual = rough.grow(-rough.height // 6, -(rough.height // 8))
@@ -169,7 +176,7 @@ def _same_column(above: Line, below: Line) -> bool:
     return aligned and -above.box.shared_rows(below.box) <= 0.8 * wide.width
 
 
-def _in_reading_order(lines: list[Line]) -> list[Line]:
+def in_reading_order(lines: list[Line]) -> list[Line]:
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.box.top):
         above = rows[-1][0].box if rows else None

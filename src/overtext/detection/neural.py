@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from overtext.detection import is_row
-from overtext.detection.cores import lines_from_cores
+from overtext.detection.cores import in_reading_order, lines_from_cores
 from overtext.media import Pixels
 from overtext.networks import DETECTOR_STRIDE, DetectionNetwork
 from overtext.results import Line
@@ -23,6 +23,8 @@ MOST_ENLARGED = 2.0
 """Further enlarging shows the network only blur."""
 SMALL_LINE = 10
 """Pixels of ink, as the network sees them. Where a line is this low, others were probably missed."""
+LARGE_LINE = 64
+"""Pixels of ink, as the network sees them. A closer search would break such a line into strokes."""
 LEAST_SCORE_OF_ROW, LEAST_SCORE_OF_PATCH = 0.75, 0.86
 """In a lone picture. A video scan accepts less, and judges by whether the ink holds still."""
 TILE = 1280
@@ -46,8 +48,13 @@ class NeuralDetector:
         scale = min(MOST_ENLARGED, min(max(side, SHORT_SIDE[0]), SHORT_SIDE[1]) / side)
         lines = self._search(image, scale)
         if scale < 0.75 and any(line.box.height * scale < SMALL_LINE for line in lines):
-            lines = self._search(image, min(1.0, 2 * scale))
-        return [line for line in lines if _is_credible(line)]
+            large = [
+                line for line in lines if line.box.height * scale > LARGE_LINE and _is_credible(line, lines)
+            ]
+            closer = self._search(image, min(1.0, 2 * scale))
+            small = [line for line in closer if not any(_is_part(line, whole) for whole in large)]
+            lines = in_reading_order(large + small)
+        return [line for line in lines if _is_credible(line, lines)]
 
     def _search(self, image: Pixels, scale: float) -> list[Line]:
         if not image.size:
@@ -72,8 +79,16 @@ class NeuralDetector:
         return cores
 
 
-def _is_credible(line: Line) -> bool:
-    return line.confidence >= (LEAST_SCORE_OF_ROW if is_row(line) else LEAST_SCORE_OF_PATCH)
+def _is_part(line: Line, whole: Line) -> bool:
+    return line.box.share_inside(whole.box) > 0.5 and line.box.height > 0.3 * whole.box.height
+
+
+def _is_credible(line: Line, lines: list[Line]) -> bool:
+    if line.confidence < (LEAST_SCORE_OF_ROW if is_row(line) else LEAST_SCORE_OF_PATCH):
+        return False
+    # The strokes of very large letters pass for characters, or columns, of their own.
+    larger = (other.box for other in lines if not other.quad and other.box.area > line.box.area)
+    return (is_row(line) and not line.quad) or not any(line.box.share_inside(box) > 0.8 for box in larger)
 
 
 def _fitted(side: float) -> int:

@@ -10,10 +10,8 @@ from overtext.media import Pixels
 from overtext.reading.strips import Strip
 from overtext.strokes import Blob, find_strokes, to_grey
 
-FAINTEST = 24
-"""Levels of grey between fill and ground. Less is noise or texture."""
-BOLD = 80
-"""Levels of grey. Text that is laid over a picture to be read has at least this contrast."""
+FAINTEST, CLEAR, BOLD = 24, 55, 80
+"""Levels of grey between fill and ground: more than noise, more than most scenery, and usual for subtitles."""
 BARE = 0.3
 """Of the strength of the edges within the glyphs."""
 
@@ -98,8 +96,16 @@ class Shapes:
 
     @property
     def look_like_words(self) -> bool:
-        """More than one character's worth: alone, a roof or an icon is as likely as a foreign letter."""
-        return self.look_like_writing and self.box.width > 1.7 * self.size and len(self.blobs) >= 4
+        """A clear row with quieter ground above or below. One shape alone is as likely a roof or an icon."""
+        if self.box.width < 1.7 * self.size or len(self.blobs) < 4 or self.strokes.contrast < CLEAR:
+            return False
+        rows = self._edges[:, self.box.left : self.box.right].mean(axis=1)
+        quietest = min(rows[:3].mean(), rows[-3:].mean())
+        return self.look_like_writing and bool(quietest < 0.5 * rows[self.box.top : self.box.bottom].mean())
+
+    @cached_property
+    def _edges(self) -> Pixels:
+        return cv2.morphologyEx(self.strokes.patch, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
 
     @property
     def run_on(self) -> tuple[bool, bool]:
@@ -123,8 +129,7 @@ class Shapes:
 
     def is_bare(self, left: float, right: float) -> bool:
         """Whether a gap is smooth ground, and not a stroke that was too faint to count as ink."""
-        edges = cv2.morphologyEx(self.strokes.patch, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        rows, rim = edges[self.box.top : self.box.bottom], 0.3 * (right - left)
+        rows, rim = self._edges[self.box.top : self.box.bottom], 0.3 * (right - left)
         middle = rows[:, round(left + rim) : round(right - rim) + 1]
         return bool(middle.mean() < BARE * rows[:, self.columns].mean())
 
