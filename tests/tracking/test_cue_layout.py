@@ -91,7 +91,7 @@ def test_an_unknown_script_is_reported_and_not_written(scanned):
 def test_a_blurred_cue_is_flagged(scanned):
     def blur(frame, time):
         if 1.2 <= time < 2.2:
-            frame.paste(frame.filter(ImageFilter.GaussianBlur(2.1)))
+            frame.paste(frame.filter(ImageFilter.GaussianBlur(1.6)))
 
     texts = in_turn(
         "This one is sharp.",

@@ -48,9 +48,11 @@ def in_order(lines):
     return sorted(lines, key=lambda each: (each.start, each.box))
 
 
-@given(rows(), st.sets(st.integers(1, 4000), max_size=8))
-def test_seams_change_nothing(lines, seams):
-    edges = [0, *sorted(seam / 100 for seam in seams), 100]
+@given(rows(), st.data())
+def test_seams_change_nothing(lines, data):
+    on_a_change = st.sampled_from([1, *(each.end for each in lines)])
+    seams = data.draw(st.sets(on_a_change | st.integers(1, 4000).map(lambda n: n / 100), max_size=8))
+    edges = [0, *sorted(seams), 100]
     assert in_order(join_seams([segment(lines, *span) for span in pairwise(edges)])) == in_order(lines)
 
 

@@ -94,7 +94,8 @@ def _cues(group: list[Track], height: int) -> Iterator[Cue]:
 
 def _snapped(times: Iterable[float], pick: Callable[[list[float]], float]) -> dict[float, float]:
     """Each time, mapped to one chosen among those that are close to it."""
-    ordered, snapped = sorted(set(times)), {}
+    ordered = sorted(set(times))
+    snapped: dict[float, float] = {}
     while ordered:
         count = bisect_right(ordered, ordered[0] + TOGETHER)
         snapped |= dict.fromkeys(ordered[:count], pick(ordered[:count]))

@@ -15,7 +15,8 @@ from overtext.tracking.segment import squeezed
 
 AVERAGED_TICKS = 96
 """Eight seconds wipe out any background that more would."""
-SURE_READING = 0.8
+SURE_READING, LEGIBLE = 0.8, 0.5
+"""Confidences of a quick reading. Below the second, a shape is probably not writing."""
 COLOURED_ABOVE = 60
 """Levels between the strongest and the weakest channel of ink that is not white, grey or black."""
 
@@ -61,12 +62,12 @@ class Exposure:
             if before and squeezed(before) == squeezed(after):
                 return True
         first = self.glance(reader)
-        if first.confidence < SURE_READING:
+        if first.confidence < LEGIBLE:
             return False
         second = reader.glance(view, self._box.grow(max(0, -columns.start), 0))
         if squeezed(first.text) == squeezed(second.text):
             return True
-        return False if second.confidence > SURE_READING else None
+        return False if min(first.confidence, second.confidence) > SURE_READING else None
 
     def refit(self) -> Line:
         """With the moving picture wiped out, the line's rows are plainer than when it was found."""

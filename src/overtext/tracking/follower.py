@@ -9,7 +9,7 @@ from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.reading import NOTHING, Reader, Reading
 from overtext.results import Line, Waypoint
-from overtext.tracking.exposure import Exposure
+from overtext.tracking.exposure import LEGIBLE, Exposure
 from overtext.tracking.history import History, Moment, blend
 from overtext.tracking.imprint import RIM, Change, Difference, Imprint
 from overtext.tracking.motion import JITTER, best_match, extend_path
@@ -18,12 +18,10 @@ from overtext.tracking.segment import Sighting
 PRESENT_ABOVE = 0.62
 """Share of stroke pixels. Other words in the same place cover up to half of them by chance."""
 INTACT_ABOVE = 0.93
-SUSPECT_ABOVE = 0.12
-"""Share of a glyph's ink. A 3 that turns into an 8 gains about twice this."""
+SUSPECT_ABOVE = 0.07
+"""Share of a glyph's ink. The dot that turns 大 into 太 is a little more."""
 REPLACED_ABOVE = 0.3
 """With this much of a glyph both lost and gained, no reading is needed to confirm the change."""
-LEGIBLE = 0.5
-"""Confidence of a quick reading, below which a shape is probably not writing."""
 NOISE = 24
 """Levels of luma within which a patch has not changed at all."""
 FADE_SECONDS = 1.5
@@ -166,7 +164,7 @@ class Follower:
         # Overlay text changes at once and stays so; a picture in motion changes again on the next tick.
         lasting = difference & self._doubt if self._doubt else difference
         change = self.imprint.local_change(lasting)
-        if change.most < self._patience * (2 if self.restless else 1):
+        if change.most < self._patience * (3 if self.restless else 1):
             unchanged = not self._doubt or self.imprint.local_change(difference).most < self._patience
             if unchanged or self.restless:
                 self._patch, self._probe = patch.copy(), self.imprint.probe(patch)
@@ -174,10 +172,10 @@ class Follower:
         elif not self._doubt and len(now.ticks) == 1:
             self._doubt = difference
         elif self._has_changed(history, change, reader):
-            self._overgrown = change.lost < SUSPECT_ABOVE / 2
+            self._overgrown = change.lost < SUSPECT_ABOVE
             self._finish(history, lasting)
         else:
-            self._patience = min(1.25 * self._patience, 0.5)
+            self._patience = min(1.5 * self._patience, 0.4)
             self._relearn(history)
             self._confirm(now)
 
@@ -187,12 +185,12 @@ class Follower:
     def _has_changed(self, history: History, change: Change, reader: Reader | None) -> bool:
         replaced = min(change.lost, change.gained)
         if reader is None:
-            return replaced > SUSPECT_ABOVE
+            return replaced > 2 * SUSPECT_ABOVE
         if replaced > REPLACED_ABOVE and not self.restless:
             return True
         columns = range(change.left, change.right)
         same = self._exposure.reads_the_same(reader, self._latest(history), self.box, columns)
-        return replaced > self._patience and not self.restless if same is None else not same
+        return replaced > 2 * SUSPECT_ABOVE and not self.restless if same is None else not same
 
     def _settle_absence(self, history: History, difference: Difference) -> bool:
         """Whether the line is out of sight. It ends then, unless a flash may be hiding it."""

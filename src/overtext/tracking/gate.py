@@ -162,7 +162,7 @@ class Gate:
 
     def _is_shapely(self, box: Box, dense: Pixels, fresh: Pixels) -> bool:
         stark = _above(self._relief[box.slices], STARK_RELIEF) & fresh[box.slices]
-        if cv2.countNonZero(stark) >= 2 * BOLD.count or self._holds_a_row(box, dense):
+        if np.count_nonzero(stark) >= 2 * BOLD.count or self._holds_a_row(box, dense):
             return True
         return box.height > 3 * WINDOW[1] and holds_a_row(cv2.transpose(self._frame[box.slices]))
 

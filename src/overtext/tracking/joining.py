@@ -31,8 +31,8 @@ def join_seams(segments: Sequence[Segment]) -> list[Sighting]:
                 open_lines.remove(before)
                 sighting = _merged(before, sighting)
             arrivals.append(sighting)
-        closed += open_lines + [line for line in arrivals if line.end < segment.end]
-        open_lines = [line for line in arrivals if line.end >= segment.end]
+        closed += open_lines + [line for line in arrivals if line.end <= segment.end]
+        open_lines = [line for line in arrivals if line.end > segment.end]
     return closed + open_lines
 
 
@@ -57,7 +57,7 @@ def mend(sightings: Iterable[Sighting]) -> list[Sighting]:
 
 
 def _on_one_seam(before: Sighting, after: Sighting, seam: float) -> bool:
-    if before.story or after.story or after.start > seam:
+    if before.story or after.story or after.start >= seam:
         return False
     one, other = _box_near(before, seam), _box_near(after, seam)
     same_row = one.shared_rows(other) > 0.6 * min(one.height, other.height)

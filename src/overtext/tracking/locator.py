@@ -64,7 +64,7 @@ class Locator:
         if not imprint.look.is_bold:
             return line
         row = row.grow(box.height // 2, box.height // 4 + 2)
-        glyphs = runs(imprint.glyphs_in(blend(shown, row)).any(axis=0)) + row.left
+        glyphs = runs(imprint.glyphs_in(blend(shown, row)).max(axis=0)) + row.left
         left, right, gap = box.left, box.right, WIDEST_GAP * box.height
         for first, stop in glyphs.tolist():
             right = max(right, stop) if first <= right + gap else right

@@ -37,7 +37,7 @@ def runs(flags: Pixels) -> Pixels:
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
-def _edges_by_row(patch: Pixels) -> list[int]:
+def _edges_by_row(patch: Pixels) -> list[float]:
     steps = cv2.absdiff(patch[:, 1:], patch[:, :-1])
     strong = cv2.threshold(steps, max(9, 0.35 * cv2.norm(steps, cv2.NORM_INF)), 1, cv2.THRESH_BINARY)[1]
     # A blurred edge is several pixels wide, and counts once.

@@ -43,7 +43,7 @@ class Stage:
         return index < len(self.cuts) and self.cuts[index] < time + 0.15
 
     def is_huge(self, box: Box) -> bool:
-        return box.height > 0.065 * max(self.frame.width, self.frame.height)
+        return box.height > 0.09 * max(self.frame.width, self.frame.height)
 
     def is_tiny(self, box: Box) -> bool:
         """Too small to be meant for reading in passing."""

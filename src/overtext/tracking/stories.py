@@ -49,7 +49,7 @@ def read_stories(ticker: Ticker, reader: Reader | None) -> Iterator[Sighting]:
 
 def _stories(ticker: Ticker, reader: Reader | None) -> Iterator[list[Piece]]:
     strip, height = ticker.strip(), ticker.box.height
-    inked = ticker.imprint.ink_in(strip)[ticker.margin : -ticker.margin].any(axis=0)
+    inked = ticker.imprint.ink_in(strip)[ticker.margin : -ticker.margin].max(axis=0)
     story: list[Piece] = []
     for phrase in _split(_whole_glyphs(inked, height), PHRASE_GAP * height):
         left, right = phrase[0, 0], phrase[-1, 1]
@@ -91,7 +91,7 @@ def _read_phrase(
     """The phrase piece by piece, with None where a separator stands."""
     height, lead = ticker.box.height, " "
     while runs.size:
-        count = max(1, np.count_nonzero(runs[:, 1] - runs[0, 0] <= WIDEST_PIECE * height))
+        count = max(1, int(np.count_nonzero(runs[:, 1] - runs[0, 0] <= WIDEST_PIECE * height)))
         gaps = runs[1:, 0] - runs[:-1, 1]
         if count < len(runs):
             count = count // 2 + int(gaps[count // 2 : count].argmax()) + 1

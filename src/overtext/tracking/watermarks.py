@@ -26,7 +26,8 @@ def find_watermarks(
         showings[squeezed(line.text).casefold() or place].append(line)
     least = min(SEED_SECONDS, SEED_SHARE * stage.seconds)
     seeds = [max(group, key=_duration) for group in showings.values() if stage.time_of(group) >= least]
-    marks, rest = [], list(lines)
+    marks: list[Sighting] = []
+    rest = list(lines)
     for seed in sorted(seeds, key=lambda seed: (seed.text is None, -seed.box.width)):
         pieces = [line for line in rest if _is_piece(line, seed, stage)]
         if seed in pieces and _is_mark(seed, stage.time_of(pieces), stage, on_page=seed in pages):

@@ -1,0 +1,160 @@
+"""Seeded films with burned-in text, whose right answer is known to the letter and the frame.
+
+ffmpeg and libass draw the text. The pictures come from Debian's opencv-doc and mate-backgrounds, and the
+fonts from fonts-dejavu-core, fonts-liberation, fonts-open-sans and fonts-noto-cjk.
+"""
+
+import random
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import pysubs2
+
+SAMPLES, NATURE = Path("/usr/share/doc/opencv-doc/examples/data"), Path("/usr/share/backgrounds/mate/nature")
+FOOTAGE = SAMPLES / "vtest.avi", SAMPLES / "tree.avi", SAMPLES / "Megamind.avi"
+PHOTOGRAPHS = [
+    *(SAMPLES / f"{name}.jpg" for name in ("aero1", "building", "fruits", "leuvenA", "starry_night")),
+    *(NATURE / f"{name}.jpg" for name in ("Garden", "Dune", "LadyBird")),
+]
+SHOT_SECONDS = 5
+LINES = {
+    "en": "The ferry is late again.|Is it?|I'll wait till it's light.|We sail at 5:15.|We sail at 5:45.|"
+    "- Any news?\n- Not a word.|Wait...|Wait...|He left his coat on the quay,\nand never came back for it.|"
+    'Yes.|Two tickets cost $12.80.|She did say so.|She didn\'t say so.|Hurry!|"Tomorrow," they told us.',
+    "zh": "船又晚点了|是吗？|天亮以前我不走|对|我们五点出发|我们九点出发|有消息吗 还没有|快点！|快点！|"
+    "他把外套忘在码头上\n再也没有回来取|两张票一共80元|她说过这句话|他说过这句话",
+    "ja": "船がまた遅れている|本当？|明るくなるまで待ちます|ええ|五時に出発します|九時に出発します|"
+    "ニュースはまだない|急いで！|彼はコートを港に忘れて\n二度と戻らなかった|切符を二枚ください",
+    "mixed": "Le bateau est en retard.|¿Y ahora qué?|Wir warten bis zum Frühstück.|Sim.|"
+    "Il était déjà parti.|¡Date prisa, María!|Die Fähre fährt um fünf.|Amanhã não há barco.",
+}
+
+
+@dataclass(frozen=True)
+class Film:
+    name: str
+    languages: str
+    font: str
+    size: tuple[int, int] = (1280, 720)
+    rate: Fraction = Fraction(25)
+    colour: tuple[int, int, int] = (255, 255, 255)
+    plate: bool = False
+    fade: float = 0.0
+    logo: bool = False
+    quality: int = 23
+    """x264's rate factor; higher is worse."""
+
+
+class Said(NamedTuple):
+    start: float
+    end: float
+    text: str
+
+
+FILMS = [
+    Film("English, 720p", "en", "Open Sans", rate=Fraction(24000, 1001)),
+    Film("Chinese, 1080p, logo", "zh", "Noto Sans CJK SC", size=(1920, 1080), logo=True),
+    Film("Japanese, fading", "ja", "Noto Sans CJK JP", size=(960, 540), rate=Fraction(30000, 1001), fade=0.2),
+    Film("Chinese over English", "zh en", "Noto Sans CJK SC", size=(960, 540)),
+    Film(
+        "Accents, upright, on a plate", "mixed", "DejaVu Sans", size=(540, 960), colour=(0, 0, 0), plate=True
+    ),
+    Film(
+        "Yellow, 288p, starved", "en", "Liberation Serif", size=(352, 288), colour=(255, 240, 0), quality=31
+    ),
+]
+
+
+def burn(film: Film, path: Path, *, seed: int, seconds: int = 60) -> list[Said]:
+    """Write the film, and return its cues."""
+    chance = random.Random(f"{film.name} {seed}")
+    cues = _cues(film, seconds, chance)
+    inputs, shots = zip(*(_shot(film, n, chance) for n in range(-(-seconds // SHOT_SECONDS))), strict=True)
+    joined = "".join(f"[shot{n}]" for n in range(len(shots))) + f"concat=n={len(shots)}"
+    graph = f"{';'.join(shots)};{joined},settb={1 / film.rate},setpts=N,ass=text.ass"
+    with tempfile.TemporaryDirectory() as scratch:
+        _script(film, cues, seconds).save(f"{scratch}/text.ass")
+        ffmpeg(
+            *(word for words in inputs for word in words),
+            *("-filter_complex", graph, "-r", film.rate, "-frames:v", int(seconds * film.rate)),
+            *("-c:v", "libx264", "-preset", "veryfast", "-crf", film.quality, path.resolve()),
+            folder=scratch,
+        )
+    return cues
+
+
+def repeat(source: Path, times: int, path: Path) -> Path:
+    ffmpeg("-stream_loop", times - 1, "-i", source, "-c", "copy", path)
+    return path
+
+
+def ffmpeg(*arguments: object, folder: str | None = None) -> None:
+    subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, arguments)], check=True, cwd=folder)
+
+
+def _cues(film: Film, seconds: int, chance: random.Random) -> list[Said]:
+    """Back to back, or a few frames apart, as subtitlers set them."""
+    languages = film.languages.split()
+    rows = [
+        [line for line in LINES[code].split("|") if len(languages) == 1 or "\n" not in line]
+        for code in languages
+    ]
+    cues, frame = [], 0
+    for turn in count(chance.randrange(20)):
+        text = "\n".join(lines[turn % len(lines)] for lines in rows)
+        frame += chance.choice([3, 12] if cues and cues[-1].text == text else [0, 0, 2, 5, 20])
+        length = 2 * film.fade + (chance.uniform(0.4, 0.8) if len(text) < 5 else chance.uniform(1, 3))
+        stop = frame + round(length * film.rate)
+        if stop >= seconds * film.rate:
+            break
+        cues.append(Said(float(frame / film.rate), float(stop / film.rate), text))
+        frame = stop
+    return cues
+
+
+def _shot(film: Film, number: int, chance: random.Random) -> tuple[list[object], str]:
+    """Footage, or a photograph that the camera drifts over, with grain."""
+    width, height = film.size
+    filled = f"scale={width * 5 // 4}:{height * 5 // 4}:force_original_aspect_ratio=increase,format=yuv420p"
+    if chance.random() < 0.5:
+        source = ["-t", 2 * SHOT_SECONDS + 1, "-i", chance.choice(FOOTAGE)]
+        view = (
+            f"trim={chance.randrange(5)},setpts=PTS-STARTPTS,{filled},fps={film.rate},crop={width}:{height}"
+        )
+    else:
+        source = ["-i", chance.choice(PHOTOGRAPHS)]
+        drift = (
+            f"(iw-ow)*(1+sin({chance.uniform(0, 0.8):.2f}*t))/2:(ih-oh)*(1+cos({chance.random():.2f}*t))/2"
+        )
+        view = f"{filled},loop=-1:1,setpts=N/({film.rate})/TB,fps={film.rate},crop={width}:{height}:{drift}"
+    length = f"trim=end_frame={int(SHOT_SECONDS * film.rate) + 1}"
+    return source, f"[{number}:v]{view},{length},noise=c0s=4:c0f=t,setsar=1[shot{number}]"
+
+
+def _script(film: Film, cues: list[Said], seconds: int) -> pysubs2.SSAFile:
+    width, height = film.size
+    script = pysubs2.SSAFile()
+    script.info.update(PlayResX=str(width), PlayResY=str(height), WrapStyle="2")
+    script.styles["Default"] = pysubs2.SSAStyle(
+        fontname=film.font,
+        fontsize=0.062 * min(film.size),
+        primarycolor=pysubs2.Color(*film.colour),
+        outlinecolor=pysubs2.Color(*(3 * [245 if film.plate else 0])),
+        borderstyle=3 if film.plate else 1,
+        outline=max(1, min(film.size) / 300),
+        shadow=0,
+        marginv=height // 3 if film.plate else height // 16,
+    )
+    fade = f"{{\\fad({1000 * film.fade:.0f},{1000 * film.fade:.0f})}}"
+    for cue in cues:
+        # Half a frame early, so that rounding to centiseconds cannot move it to another frame.
+        start, end = (max(0, round(1000 * (time - 0.5 / film.rate))) for time in cue[:2])
+        script.append(pysubs2.SSAEvent(start, end, fade + cue.text.replace("\n", "\\N")))
+    if film.logo:
+        script.append(pysubs2.SSAEvent(0, 1000 * seconds, "{\\an9\\fscx70\\fscy70\\alpha&H50&}COAST TV"))
+    return script
