@@ -11,12 +11,14 @@ from overtext.media import Pixels
 from overtext.reading import Reader, Reading
 from overtext.results import DOUBTFUL_BELOW, Line
 from overtext.tracking.history import Moment, blend, crop
-from overtext.tracking.segment import squeezed
+from overtext.tracking.segment import is_figures, squeezed
 
 AVERAGED_TICKS = 96
 """Eight seconds wipe out any background that more would."""
 SURE_READING, LEGIBLE = 0.8, 0.5
 """Confidences of a quick reading. Below the second, a shape is probably not writing."""
+UNVERIFIED = 0.8
+"""The most confidence for a line that may have changed while it was followed."""
 COLOURED_ABOVE = 60
 """Levels between the strongest and the weakest channel of ink that is not white, grey or black."""
 
@@ -57,13 +59,13 @@ class Exposure:
         view, left = self._view(shown, box), self._box.left
         part = self._box._replace(left=left + columns.start, right=left + columns.stop)
         part = part.grow(self._height, 0).intersect(self._box)
-        if 2 * part.width < self._box.width:
+        if 2 * part.width < self._box.width and not (self.glimpse and self.glimpse.confidence < LEGIBLE):
             before, after = (reader.glance(image, part).text for image in (self._average(), view))
             if before and squeezed(before) == squeezed(after):
                 return True
         first = self.glance(reader)
         if first.confidence < LEGIBLE:
-            return False
+            return None
         second = reader.glance(view, self._box.grow(max(0, -columns.start), 0))
         if squeezed(first.text) == squeezed(second.text):
             return True
@@ -81,6 +83,14 @@ class Exposure:
     def read(self, reader: Reader, still: list[Moment]) -> Reading:
         """`still` are frames that show the line at its first box, for a look at its colour."""
         reading = reader.read([self._average(), self._extreme], self._box, self._quad())
+        if reading.quad:
+            dx, dy = self._line.box.left - self._margin[0], self._line.box.top - self._margin[1]
+            return replace(reading, quad=move_quad(reading.quad, dx, dy))
+        if still and is_figures(reading.text) and self._has_ghosts():
+            # A counter that runs faster than it can be followed averages to digits that it never showed.
+            single = reader.read([self._view(still[-1:], self._line.box)], self._box, self._quad())
+            if single.text != reading.text:
+                return replace(single, confidence=min(single.confidence, UNVERIFIED))
         if reading.confidence >= DOUBTFUL_BELOW or not still:
             return reading
         around = self._line.box.grow(*self._margin)
@@ -92,6 +102,11 @@ class Exposure:
         average = np.mean(views, axis=0).astype(np.uint8)
         in_colour = reader.read([average, views[0]], self._box, self._quad())
         return max(reading, in_colour, key=lambda each: each.confidence)
+
+    def _has_ghosts(self) -> bool:
+        """Whether something as strong as the ink has come and gone within the box."""
+        average, extreme = self._average()[self._box.slices], self._extreme[self._box.slices]
+        return cv2.norm(average, extreme, cv2.NORM_INF) > 0.3 * np.ptp(average)
 
     def _is_coloured(self, view: Pixels) -> bool:
         shades = self._extreme[self._box.slices]

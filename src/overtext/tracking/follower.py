@@ -9,7 +9,7 @@ from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.reading import NOTHING, Reader, Reading
 from overtext.results import Line, Waypoint
-from overtext.tracking.exposure import LEGIBLE, Exposure
+from overtext.tracking.exposure import LEGIBLE, UNVERIFIED, Exposure
 from overtext.tracking.history import History, Moment, blend
 from overtext.tracking.imprint import RIM, Change, Difference, Imprint
 from overtext.tracking.motion import JITTER, best_match, extend_path
@@ -50,28 +50,28 @@ class Follower:
         self.height = max(8, min(self.box.height, 2 * self.box.width))
         self._doubt: Difference | None = None
         self._patience, self._turns = SUSPECT_ABOVE, 0
-        self._overgrown = False
+        self._overgrown = self._flickered = False
         self._learn(shown)
 
     def read(self, reader: Reader, history: History) -> Reading:
-        bold = self.imprint.look.is_bold
-        if self._exposure.glimpse and not self.is_legible(reader) and not bold:
+        if self._exposure.glimpse and not self.is_legible(reader) and self.restless:
             return NOTHING
         if self.box.width > 3 * self.box.height and not (self.line.quad or self.restless):
             self.line = self._exposure.refit()
         still = [moment for moment in history.since(self._found) if moment.time <= self._confirmed]
-        return self._exposure.read(reader, still if bold and not self.restless else [])
+        return self._exposure.read(reader, [] if self.restless else still)
 
     def sighting(self, end: float, reading: Reading) -> Sighting:
+        quad = reading.quad or self.line.quad
         return Sighting(
             self.start,
             end,
             self.line.box,
-            reading.confidence,
+            min(reading.confidence, UNVERIFIED if self._flickered else 1.0),
             reading.text,
             self.imprint.look,
             reading.unreadable,
-            self.line.quad,
+            quad,
             tuple(self.path) if self.restless else (),
             guessed=self.guessed,
             overgrown=self._overgrown,
@@ -190,7 +190,10 @@ class Follower:
             return True
         columns = range(change.left, change.right)
         same = self._exposure.reads_the_same(reader, self._latest(history), self.box, columns)
-        return replaced > 2 * SUSPECT_ABOVE and not self.restless if same is None else not same
+        if same is not None:
+            return not same
+        self._flickered |= change.lost > 2 * SUSPECT_ABOVE
+        return replaced > 2 * SUSPECT_ABOVE and not self.restless
 
     def _settle_absence(self, history: History, difference: Difference) -> bool:
         """Whether the line is out of sight. It ends then, unless a flash may be hiding it."""

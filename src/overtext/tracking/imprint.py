@@ -75,7 +75,8 @@ class Imprint:
         self._reliefs = self.relief.take(self._points)
         self._blank = cv2.dilate(ink.view(np.uint8), np.ones((3, 3), np.uint8)) == 0
         self._inked_above = cv2.add(shade, np.array([0.4 * self._contrast]))
-        self._inked_above[ink], self._inked_above[self._blank] = 255, 0
+        self._inked_above[self._blank] = np.minimum(self._inked_above[self._blank], max(0, self._full_shade))
+        self._inked_above[ink] = 255
         self._glyph_width = max(3, min(patch.shape[1], round(0.6 * line_height)))
         per_glyph = self._per_glyph(np.count_nonzero(core, axis=0))
         self._glyph_ink = max(12.0, float(np.median(per_glyph[per_glyph > 0]))) if core.any() else 12.0
@@ -107,7 +108,7 @@ class Imprint:
     def compare(self, patch: Pixels, *, loosely: bool = False) -> Difference:
         """`loosely` forgives a shift by part of a pixel."""
         shade, relief = self._shade(patch), self.relief_of(patch)
-        # Right beside the old strokes, new ink must also be much lighter than what was there.
+        # New ink is much lighter than what was there, or has the full shade away from old strokes.
         gained = self._ink(shade, relief) & (self._blank if loosely else shade > self._inked_above)
         if loosely:
             shade, relief = (cv2.dilate(values, np.ones((2, 2), np.uint8)) for values in (shade, relief))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from overtext.geometry import Box, enclose
 from overtext.results import Role
-from overtext.tracking.segment import Sighting, squeezed
-from overtext.tracking.slots import Slot, find_slots, is_figures, same_style
+from overtext.tracking.segment import Sighting, is_figures, squeezed
+from overtext.tracking.slots import Slot, find_slots, same_style
 from overtext.tracking.stage import LONE_CUE, LONGEST_CUE, SENTENCE_END, Stage
 from overtext.tracking.watermarks import find_watermarks
 

@@ -1,5 +1,6 @@
 """What one stretch of a video yields, before its lines are joined and given roles."""
 
+import re
 from dataclasses import dataclass
 
 from overtext.geometry import Box, Quad, enclose
@@ -100,3 +101,8 @@ def squeezed(text: str | None) -> str:
 def digits(text: str) -> str:
     """Times, scores and prices often differ in nothing else."""
     return "".join(filter(str.isdigit, text))
+
+
+def is_figures(text: str | None) -> bool:
+    """A clock, a score or a counter."""
+    return text is not None and len(re.findall(r"\d", text)) > len(re.findall(r"[^\W\d]", text))

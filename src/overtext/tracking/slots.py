@@ -1,13 +1,12 @@
 """Slots: places where line after line shows in one style, as subtitles, clocks and banners do."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
 from overtext.geometry import Box
-from overtext.tracking.segment import Sighting
+from overtext.tracking.segment import Sighting, is_figures
 
 SAME_LEVEL = 36
 """Levels of luma within which two inks count as one."""
@@ -76,8 +75,3 @@ def same_style(line: Sighting, model: Sighting) -> bool:
     flat = len(line.text or "") <= 3 and line.box.width > 0.6 * usual and height < usual
     sized = flat or max(height, usual) <= SAME_HEIGHT * min(height, usual)
     return sized and abs(line.look.level - model.look.level) <= SAME_LEVEL
-
-
-def is_figures(text: str | None) -> bool:
-    """A clock, a score or a counter."""
-    return text is not None and len(re.findall(r"\d", text)) > len(re.findall(r"[^\W\d]", text))

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from overtext.tracking.segment import Sighting, squeezed
-from overtext.tracking.slots import is_figures
+from overtext.tracking.segment import Sighting, is_figures, squeezed
 from overtext.tracking.stage import LONE_CUE, LONGEST_CUE, SENTENCE_END, Stage
 
 SEED_SHARE, SEED_SECONDS = 0.15, 30.0
@@ -42,7 +41,9 @@ def _is_piece(line: Sighting, seed: Sighting, stage: Stage) -> bool:
     if seed.travels:
         return squeezed(line.text) == squeezed(seed.text) and line.box.height < 2 * seed.box.height
     slack = seed.box.height // 2
-    if line.travels or line.box.share_inside(seed.box.grow(2 * slack, slack)) < 0.8:
+    within = line.box.share_inside(seed.box.grow(2 * slack, slack)) > 0.8
+    around = seed.box.share_inside(line.box) > 0.8 and line.box.width < 1.5 * seed.box.width
+    if line.travels or not (within or around):
         return False
     if not line.text or not seed.text:
         return (line.text is None and not stage.is_centred(seed.box)) or line.box.iou(seed.box) > 0.8
@@ -74,8 +75,9 @@ def _united(pieces: list[Sighting], seed: Sighting) -> Iterator[Sighting]:
     best = max(whole, key=lambda piece: (votes[piece.text], piece.confidence))
     ordered = sorted(pieces, key=lambda piece: piece.start)
     start, end = ordered[0].start, ordered[0].end
+    opaque = min(piece.look.contrast for piece in pieces) > 0.7 * best.look.contrast and best.look.is_bold
     for piece in ordered:
-        if piece.start > end + HIDDEN_SECONDS:
+        if piece.start > end + (0.3 if opaque else HIDDEN_SECONDS):
             yield replace(best, start=start, end=end, guessed=False)
             start = piece.start
         end = max(end, piece.end)

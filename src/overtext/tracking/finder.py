@@ -1,0 +1,69 @@
+"""From the gate's regions to lines, with a second chance where a cue is likely."""
+
+from overtext.geometry import Box, enclose
+from overtext.results import Line
+from overtext.tracking.gate import BOLD, Gate, Region
+from overtext.tracking.history import History, Moment
+from overtext.tracking.locator import Locator
+from overtext.tracking.roster import Roster
+from overtext.tracking.segment import Sighting
+
+
+class Finder:
+    def __init__(self, frame: Box, history: History, gate: Gate, locator: Locator, roster: Roster) -> None:
+        self._frame, self._history, self._gate = frame, history, gate
+        self._locator, self._roster = locator, roster
+        self._usual_row: Box | None = None
+
+    def find_still_lines(self, *, slow_turn: bool) -> None:
+        regions = self._gate.appeared(self._roster.overlays, self._roster.others, slow_turn=slow_turn)
+        likely = [region for region in regions if self._may_be_cue(region)]
+        regions = [region for region in regions if region.shapely or region in likely]
+        if not regions:
+            return
+        shown = self._history.recent(BOLD.age)
+        lines = self._locator.lines_in(regions, shown)
+        for region in likely:
+            lines = self._unbroken(lines, region, shown)
+        for line in lines:
+            self._roster.admit(line, shown)
+        for region in likely:
+            if not any(region.box.intersect(taken).area for taken in self._roster.boxes):
+                self._roster.admit(self._locator.guess(region, shown), shown, guessed=True)
+
+    def find_moving_lines(self) -> None:
+        regions = self._gate.moving(self._roster.boxes)
+        self._roster.admit_in_motion(self._locator.lines_in(regions, [self._history.now]))
+
+    def sweep(self) -> None:
+        self._roster.admit_in_motion(self._locator.sweep(self._history.now))
+
+    def learn(self, sighting: Sighting) -> None:
+        """Expect the next cue where a whole line has just been read."""
+        box, usual = sighting.box, self._usual_row
+        if not sighting.path and box.width > 3 * box.height and sighting.confidence > 0.9:
+            both = enclose([box, usual or box])
+            self._usual_row = both if usual and usual.iou(both) > 0.7 else box
+            self._gate.expect(self._usual_row, sighting.look.contrast)
+
+    def _may_be_cue(self, region: Region) -> bool:
+        """Detectors overlook lines of one or two characters, so likely places are read anyway."""
+        box, usual, frame = region.box, self._usual_row, self._frame
+        if not region.bold:
+            return False
+        if usual and box.shared_rows(usual) > 0.6 * box.height and box.shared_columns(usual) > 0:
+            anchors = box.centre[0] - usual.centre[0], box.left - usual.left, box.right - usual.right
+            return min(map(abs, anchors)) < usual.height
+        centred = abs(box.centre[0] - frame.centre[0]) < 0.02 * frame.width
+        return centred and max(box.width, box.height) < 0.08 * max(frame.width, frame.height)
+
+    def _unbroken(self, lines: list[Line], region: Region, shown: list[Moment]) -> list[Line]:
+        """A detector may find half of a short line, or take one large character for several lines."""
+        box, usual = region.box, self._usual_row
+        parts = [line for line in lines if line.box.share_inside(box.grow(3, 3)) > 0.8]
+        others = [line for line in lines if line not in parts]
+        if len(parts) == 1:
+            return [*others, self._locator.complete(parts[0], region, shown)]
+        if parts and usual and box.height < 1.3 * usual.height and box.width < 3 * usual.height:
+            return [*others, self._locator.guess(region, shown)]
+        return lines
