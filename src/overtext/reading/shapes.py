@@ -11,7 +11,7 @@ from overtext.reading.strips import Strip
 from overtext.strokes import Blob, find_strokes, to_grey
 
 FAINTEST, CLEAR, BOLD = 24, 55, 80
-"""Levels of grey between fill and ground: more than noise, more than most scenery, and usual for subtitles."""
+"""Levels of grey between fill and ground: above noise, above most scenery, and usual for subtitles."""
 BARE = 0.3
 """Of the strength of the edges within the glyphs."""
 
