@@ -24,7 +24,7 @@ SMALL_PICTURE = 200_000
 class SvmDetector(Cascade):
     method = Method.SVM
     classifier_type = QuadraticSvm
-    least_margin = 0.4
+    least_margin = 0.3
 
     @staticmethod
     def propose(

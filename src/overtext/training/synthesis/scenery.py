@@ -10,6 +10,9 @@ from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.training.synthesis.lettering import Colour
 
+CARTOON_SHARE = 0.15
+"""Of the scenes. The inked outlines of animation are as sharp as the strokes of letters."""
+
 
 def photograph(backgrounds: list[Pixels], width: int, height: int, rng: Random) -> Pixels:
     """A part of one background, zoomed, turned and recoloured so that a few dozen go a long way."""
@@ -34,6 +37,8 @@ def photograph(backgrounds: list[Pixels], width: int, height: int, rng: Random) 
 def scene(backgrounds: list[Pixels], width: int, height: int, rng: Random) -> Pixels:
     """A photograph, often with what most resembles a line of text: a skyline, railings or windows."""
     picture = photograph(backgrounds, width, height, rng)
+    if rng.random() < CARTOON_SHARE:
+        picture = _cartoon(picture, rng)
     for _ in range(rng.choice([0, 0, 1, 2, 3])):
         rng.choice([_skyline, _skyline, _lattice])(picture, backgrounds, rng)
     return picture
@@ -72,6 +77,18 @@ def _wash(width: int, height: int, rng: Random) -> Pixels:
 def _place(width: int, height: int, rng: Random) -> Box:
     across, down = rng.randint(width // 6, width * 2 // 3), rng.randint(height // 6, height)
     return Box(0, 0, across, down).shift(rng.randint(0, width - across), rng.randint(0, height - down))
+
+
+def _cartoon(picture: Pixels, rng: Random) -> Pixels:
+    """Flat colours within dark outlines."""
+    smooth = cv2.GaussianBlur(picture, (0, 0), rng.uniform(1.2, 3))
+    step, threshold = rng.choice([32, 64]), rng.uniform(25, 70)
+    flat = cv2.medianBlur(smooth // step * step + step // 2, 5)
+    outlines = cv2.dilate(
+        cv2.Canny(smooth, threshold / 2, threshold), np.ones((rng.randint(1, 2),) * 2, np.uint8)
+    )
+    flat[outlines > 0] //= 4
+    return cv2.GaussianBlur(flat, (0, 0), 0.6)
 
 
 def _skyline(picture: Pixels, backgrounds: list[Pixels], rng: Random) -> None:
