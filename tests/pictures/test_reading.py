@@ -14,7 +14,10 @@ from overtext.networks import RecognitionNetwork
 from overtext.reading import NOTHING
 from overtext.reading.engines import load_reader
 from overtext.reading.lattice import Glyph, Lattice, spelled
+from overtext.reading.shapes import Shapes
+from overtext.reading.sizes import choose_sizes
 from overtext.reading.spelling import choose_look_alikes, tidy
+from overtext.reading.strips import cut
 from overtext.rectify import corners_of
 from overtext.results import DOUBTFUL_BELOW
 
@@ -65,6 +68,25 @@ def test_a_line_is_read_as_shown(reader, text, style):
 def test_small_grey_text_is_read_as_shown(reader, text):
     image, box = one_line(text, Style(17, YELLOW, 1, font=WIDE_FONT))
     assert reader.read([np.asarray(image.convert("L"))], box).text == text
+
+
+@pytest.mark.parametrize(
+    ("shown", "read"),
+    [
+        ("ちょっと", "ちよっと"),
+        ("しよう", "しよう"),
+        ("Oh well", "oh well"),
+        ("oh well", "oh well"),
+        ("I", "1"),
+    ],
+)
+def test_the_ink_settles_characters_that_differ_in_size(shown, read):
+    image, box = one_line(shown, replace(OUTLINED, font=CJK_FONT, size=40))
+    strip = cut(bgr(image), box.grow(box.height // 4 * (len(read) == 1), 0), height=48, margin=0.2)
+    step, rivals = strip.box.width / len(read), dict.fromkeys("ょOI", 0.1)
+    places = ((strip.box.left + (n + 0.5) * step) / strip.pixels.shape[1] for n in range(len(read)))
+    glyphs = [Glyph(character, place, 0.8, rivals) for character, place in zip(read, places, strict=True)]
+    assert spelled(choose_sizes(glyphs, Shapes(strip))) == shown
 
 
 def test_a_line_that_fills_its_picture_is_read(reader):
@@ -151,10 +173,13 @@ def test_the_chance_of_a_text_sums_every_path_that_spells_it():
         ("HE'LL FlND R00M 1O1", "HE'LL FIND ROOM 101"),
         ("Room 11, Henry II", "Room 11, Henry II"),
         ("入ロのコー力ード", "入口のコーカード"),
+        ("0K, 0h no, 1'm at 0.5 or 0h 30", "OK, Oh no, I'm at 0.5 or 0h 30"),
+        ("Channe1 9, file1.txt", "Channel 9, file1.txt"),
+        ("ベンチで食ベる", "ベンチで食べる"),
     ],
 )
 def test_neighbours_choose_between_look_alikes(read, meant):
-    rivals = dict.fromkeys("Il0O1口カ", 0.1)
+    rivals = dict.fromkeys("Il0O1口カべ", 0.1)
     assert spelled(choose_look_alikes([Glyph(character, 0, 0.8, rivals) for character in read])) == meant
 
 

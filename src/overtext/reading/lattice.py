@@ -6,7 +6,7 @@ collapse into one character, and a blank separates a true pair.
 
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
 
@@ -27,6 +27,12 @@ class Glyph:
     chance: float = 1.0
     rivals: Mapping[str, float] = field(default_factory=dict)
     """What else it may be, by its `plain` form."""
+
+    def as_rival(self, character: str) -> "Glyph":
+        """This glyph read as `character`, if the recogniser thought that possible."""
+        if character == self.character or character not in self.rivals:
+            return self
+        return replace(self, character=character, chance=min(1.0, self.chance + self.rivals[character]))
 
 
 def spelled(glyphs: Sequence[Glyph]) -> str:

@@ -18,6 +18,7 @@ from overtext.reading.lattice import Glyph, Lattice, spelled
 from overtext.reading.marks import restore_marks
 from overtext.reading.poses import Row, best_pose
 from overtext.reading.shapes import Shapes
+from overtext.reading.sizes import choose_sizes
 from overtext.reading.spelling import choose_look_alikes, tidy
 from overtext.reading.strips import Strip, cut
 
@@ -106,7 +107,8 @@ class RapidReader:
         return self._judge(lattice, agreement, shapes), shapes
 
     def _judge(self, lattice: Lattice, agreement: float, shapes: Shapes) -> Reading:
-        glyphs = choose_look_alikes(restore_marks(_trimmed(lattice.glyphs), lattice, shapes))
+        glyphs = restore_marks(_trimmed(lattice.glyphs), lattice, shapes)
+        glyphs = choose_look_alikes(choose_sizes(glyphs, shapes))
         clarity, unread = _clarity(glyphs), unread_share(glyphs, shapes)
         unknown = UNREADABLE if shapes.look_like_words else NOTHING
         if not glyphs or (clarity < GUESSWORK and shapes.are_bold):

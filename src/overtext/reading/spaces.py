@@ -26,7 +26,8 @@ def with_word_gaps(glyphs: list[Glyph], lattice: Lattice, shapes: Shapes) -> lis
         left, right = _gap_between(first, second, shapes)
         inside = first.place < (left + right) / 2 / shapes.width < second.place
         wide = inside and right - left > NARROWEST_SPACE * shapes.size
-        if wide and lattice.chance_between(" ", first.place, second.place) > SPACE_HINT:
+        opening_dash = first is glyphs[0] and first.character in "-–—"
+        if wide and (opening_dash or lattice.chance_between(" ", first.place, second.place) > SPACE_HINT):
             before_space.append(first)
     return _spaced(glyphs, before_space)
 

@@ -1,7 +1,6 @@
 """Choosing between characters that look alike, by their neighbours."""
 
 import re
-from dataclasses import replace
 
 from overtext.reading.lattice import Glyph, spelled
 
@@ -22,12 +21,15 @@ LOOK_ALIKES = [
     (r"(?<=[A-Z]{2})(l)(?=[A-Z]|\b)", "I"),
     (r"(?<=[A-Z])(l)(?=[A-Z]{2})", "I"),
     (r"(?<=[A-Z])(0+)(?=[A-Z]+\b)", "O"),
+    (r"(?<![\w.,:])(0)(?=K\b|[a-z]{3}|[hfnr]\b(?! ?\d))", "O"),
+    (r"(?<=[A-Za-z]{3}[aeio])(1)(?= \d)", "l"),
+    (r"(?<![\w.,:])(1)(?=['’](?:m|d|ve|ll)\b)", "I"),
     (r"(?<=\d)([Oo]+)(?=[\d:]|\b)", "0"),
     (r"(?<=\d)([lI])(?=\d)", "1"),
     (r"(?<!\S)([2i])(?=[A-ZÁÉÍÓÚ].*\?)", "¿"),
     *(
         (rf"(?<![{KATAKANA}\d])({kana})(?![{KATAKANA}月所国])", han)
-        for kana, han in ("ロ口", "カ力", "ニ二", "タ夕")
+        for kana, han in ("ロ口", "カ力", "ニ二", "タ夕", "ヘへ", "ベべ", "ペぺ")
     ),
     *(
         (rf"(?<=[{KATAKANA}])({han})(?=[{KATAKANA}])", kana)
@@ -43,10 +45,8 @@ def choose_look_alikes(glyphs: list[Glyph]) -> list[Glyph]:
     for pattern, wanted in LOOK_ALIKES:
         for match in re.finditer(pattern, text):
             for index in range(*match.span(1)):
-                if wanted in (glyph := glyphs[index]).rivals and glyph.character != wanted:
-                    chance = min(1.0, glyph.chance + glyph.rivals[wanted])
-                    glyphs[index] = replace(glyph, character=wanted, chance=chance)
-                    text = spelled(glyphs)
+                glyphs[index] = glyphs[index].as_rival(wanted)
+        text = spelled(glyphs)
     return glyphs
 
 

@@ -8,7 +8,7 @@ from overtext.media.video import VideoInfo
 from overtext.results import DOUBTFUL_BELOW, Role, Scan, Span, Track, Waypoint
 from overtext.tracking.joining import join_seams, mend
 from overtext.tracking.roles import assign_roles
-from overtext.tracking.segment import Segment, Sighting, squeezed
+from overtext.tracking.segment import Segment, Sighting
 from overtext.tracking.slots import Slot
 from overtext.tracking.stage import Stage
 from overtext.tracking.stories import tell_once
@@ -51,7 +51,7 @@ def _is_credible(line: Sighting) -> bool:
     bold = not line.look.is_dull and not line.travels
     if line.text is None:
         return line.story or line.duration >= (0.5 if bold else 2.0)
-    letters = sum(character.isalnum() for character in squeezed(line.text))
+    letters = sum(character.isalnum() for character in line.text)
     if letters <= 2:
         return letters > 0 and bold and line.confidence >= DOUBTFUL_BELOW and line.duration >= 0.5
     return line.confidence >= (0.5 if bold and line.duration >= 0.5 else 0.75)

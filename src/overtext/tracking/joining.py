@@ -90,7 +90,8 @@ def _nearly(one: str, other: str, before: Sighting, after: Sighting) -> bool:
     weakest = min(before, after, key=lambda sighting: sighting.confidence)
     disturbed = before.overgrown or weakest.duration < SLIVER or weakest.confidence < 0.7
     unsure = weakest.confidence < DOUBTFUL_BELOW and disturbed
-    alike = Levenshtein.normalized_similarity(one, other) >= 0.7 and digits(one) == digits(other)
+    alike = Levenshtein.normalized_similarity(one, other) >= 0.7
+    alike &= digits(before.text or "") == digits(after.text or "")
     return one == other or (alike and (unsure or before.travels or after.travels))
 
 

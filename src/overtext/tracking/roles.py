@@ -48,7 +48,14 @@ def _subtitles(
 ) -> set[Sighting]:
     subtitles = {line for slot in speech for line in slot.lines if line.duration < 4 * LONGEST_CUE}
     loose = [(line, slot) for slot in slots if slot not in speech for line in slot.lines if line not in pages]
-    subtitles.update(line for line, slot in loose if _is_cue(line, company[line], slot, speech, stage))
+    possible = [(line, slot) for line, slot in loose if _may_be_cue(line, slot, stage)]
+    middle = [(line, slot) for line, slot in possible if _is_centred(line, company[line], stage)]
+    cues = [(line, slot) for line, slot in middle if _is_centred_cue(line, speech, stage)]
+    # In a short clip, even one centred cue shows what the subtitles look like.
+    models = speech or [slot for _, slot in cues]
+    subtitles.update(line for line, _ in cues)
+    aside = {line for line, _ in possible} - {line for line, _ in middle}
+    subtitles.update(line for line in aside if _is_cue_aside(line, company[line], models, stage))
     return subtitles | {
         line for line, _ in loose if any(_is_next_row(line, row) for row in company[line] if row in subtitles)
     }
@@ -102,36 +109,57 @@ def _speech_slots(slots: list[Slot], stage: Stage, pages: set[Sighting]) -> list
     return centred + [slot for slot in speech if slot not in centred and is_talk(slot)]
 
 
-def _is_cue(line: Sighting, company: list[Sighting], slot: Slot, speech: list[Slot], stage: Stage) -> bool:
-    """Whether a line outside the slots of speech is a subtitle all the same."""
-    if line.guessed or stage.is_tiny(line.box):
-        return False
-    if line.duration > LONGEST_CUE or (is_figures(line.text) and len(slot.lines) > 2):
-        return False
+def _may_be_cue(line: Sighting, slot: Slot, stage: Stage) -> bool:
+    clock = is_figures(line.text) and len(slot.lines) > 2
+    return not (line.guessed or clock or stage.is_tiny(line.box) or line.duration > LONGEST_CUE)
+
+
+def _is_centred(line: Sighting, company: list[Sighting], stage: Stage) -> bool:
     row = enclose([line.box, *(other.box for other in company if _is_beside(line.box, other.box))])
-    centred, sentence = (
-        stage.is_centred(row) or stage.is_centred(line.box),
-        SENTENCE_END.search(line.text or ""),
-    )
-    styled = [other for other in speech if same_style(line, other.model)]
-    if styled and centred:
-        return not _is_heading(line.text) or any(other.in_row(line.box) for other in styled)
-    if centred and any(other.has_room_for(line) for other in speech):
+    return stage.is_centred(row) or stage.is_centred(line.box)
+
+
+def _is_centred_cue(line: Sighting, speech: list[Slot], stage: Stage) -> bool:
+    """Whether a centred line outside the slots of speech is a subtitle all the same."""
+    if styled := [slot for slot in speech if same_style(line, slot.model)]:
+        in_row = any(slot.in_row(line.box) for slot in styled)
+        return in_row or (not _is_heading(line.text) and _stands_alone(line, stage))
+    if any(slot.has_room_for(line) for slot in speech):
         return True
-    if any(other.in_row(line.box) for other in styled):
-        return line.duration < LONE_CUE and not _is_scenery(line, stage) and len(squeezed(line.text)) != 1
-    if _is_scenery(line, stage) or stage.is_huge(line.box) or (line.text and line.confidence < 0.6):
+    if not _stands_alone(line, stage):
         return False
-    if centred:
-        outer = abs(line.box.centre[1] - stage.frame.centre[1]) > 0.22 * stage.frame.height
-        in_row = any(other.in_row(line.box) for other in speech)
-        if _is_heading(line.text):
-            return in_row or (outer and not speech and line.duration < LONE_CUE)
-        return outer or in_row or not speech
+    outer = abs(line.box.centre[1] - stage.frame.centre[1]) > 0.22 * stage.frame.height
+    in_row = any(slot.in_row(line.box) for slot in speech)
+    if _is_heading(line.text):
+        return in_row or (outer and not speech and line.duration < LONE_CUE)
+    return outer or in_row or not speech
+
+
+def _is_cue_aside(line: Sighting, company: list[Sighting], models: list[Slot], stage: Stage) -> bool:
+    """The same for a line that is off the centre, as banners also are."""
+    styled = [slot for slot in models if same_style(line, slot.model)]
+    if line.duration > LONE_CUE or not _stands_alone(line, stage):
+        return False
+    if any(slot.in_row(line.box) for slot in styled):
+        return len(squeezed(line.text)) != 1
     under_heading = any(_is_heading(other.text) and _is_next_row(line, other) for other in company)
-    if line.duration > LONE_CUE or under_heading or _is_heading(line.text):
+    if under_heading or _is_heading(line.text):
         return False
-    return bool(sentence and styled) if speech else bool(sentence) or _is_phrase(line, stage)
+    sentence = bool(SENTENCE_END.search(line.text or ""))
+    return sentence and bool(styled) if models else sentence or _is_phrase(line, stage)
+
+
+def _stands_alone(line: Sighting, stage: Stage) -> bool:
+    """Whether it is plainly laid over the picture, with no slot to vouch for it."""
+    if _is_scenery(line, stage) or stage.is_huge(line.box):
+        return False
+    if line.text is None:
+        return line.is_wordy and line.look.is_bold and not line.path
+    if len(squeezed(line.text)) > 2:
+        return line.confidence >= 0.6
+    # A lamp post or a wheel also reads as one character.
+    simple = set(squeezed(line.text)) <= set("lOo-一")
+    return line.confidence >= 0.9 and not simple and not line.path and not stage.is_cut(line.start)
 
 
 def _is_phrase(line: Sighting, stage: Stage) -> bool:

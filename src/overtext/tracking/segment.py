@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from overtext.geometry import Box, Quad, enclose
 from overtext.results import Span, Waypoint
 
+LOOK_ALIKES = str.maketrans("I1|0", "lllO")
 BOLD_CONTRAST = 110
 """Levels of luma. Subtitles stand out by more than this, and little in a filmed scene does."""
 DULL_CONTRAST = 70
@@ -53,6 +54,11 @@ class Sighting:
         return self.end - self.start
 
     @property
+    def is_wordy(self) -> bool:
+        """The detector found it, and it has the length of a few characters."""
+        return not self.guessed and self.box.width > 2.5 * self.box.height
+
+    @property
     def travels(self) -> bool:
         """It moves further than the jitter of a tape or a film gate."""
         if not self.path:
@@ -94,8 +100,8 @@ class Segment:
 
 
 def squeezed(text: str | None) -> str:
-    """Without spaces, which two readings of one line often disagree on."""
-    return "".join((text or "").split())
+    """Without what two readings of one line often disagree on: spaces, and which look-alike is meant."""
+    return "".join((text or "").split()).translate(LOOK_ALIKES)
 
 
 def digits(text: str) -> str:

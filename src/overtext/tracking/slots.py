@@ -53,6 +53,8 @@ class Slot:
         sayings = {line.text or line.start for line in self.lines if not is_figures(line.text)}
         if len(sayings) < 3 or 2 * sum(is_figures(line.text) for line in self.lines) > len(self.lines):
             return False
+        if 4 * sum(line.is_wordy for line in self.lines) < len(self.lines):
+            return False
         pace = median(b - a for a, b in pairwise(sorted(line.start for line in self.lines)))
         return 0.4 < median(line.duration for line in self.lines) <= SPEECH_SECONDS and pace < SPEECH_PACE
 
