@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from overtext.errors import InputError, OvertextError, UsageError
 from overtext.geometry import Box
 from overtext.options import Method, Options
-from overtext.results import Picture, Role, Scan, Subtitles
+from overtext.results import Picture, Role, Scan, Subtitles, as_roles
 
 if TYPE_CHECKING:
     from overtext.archive.indexing import Indexed
@@ -76,10 +76,7 @@ def subtitles(
 
     if keep is not None:
         language(keep)  # A wrong code is refused before the scan, not after.
-    try:
-        wanted = [Role(role) for role in ([roles] if isinstance(roles, str) else roles)]
-    except ValueError:
-        raise UsageError(f"the roles are {', '.join(Role)}") from None
+    wanted = as_roles(roles)
     if not isinstance(source, Scan) and not is_saved_scan(Path(source)):
         source = scan(source, **options)
     elif options:
@@ -117,7 +114,16 @@ def index(
     files = find_sources([Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths)))
     chosen = _options(options)
     return tuple(
-        index_files(locate(db), files, chosen, rescan=rescan, jobs=jobs, cluster=cluster, progress=progress)
+        index_files(
+            locate(db),
+            files,
+            chosen,
+            rescan=rescan,
+            method_named="method" in options,
+            jobs=jobs,
+            cluster=cluster,
+            progress=progress,
+        )
     )
 
 

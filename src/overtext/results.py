@@ -1,9 +1,11 @@
 """What the verbs return. Times are seconds as a player shows them; `end` is the first frame without."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from overtext.errors import UsageError
 from overtext.geometry import Box, Quad
 
 DOUBTFUL_BELOW = 0.9
@@ -16,6 +18,14 @@ class Role(StrEnum):
     WATERMARK = "watermark"
     TICKER = "ticker"
     SCENE = "scene"
+
+
+def as_roles(names: Collection[str]) -> list[Role]:
+    """From one name or several."""
+    try:
+        return [Role(name) for name in ([names] if isinstance(names, str) else names)]
+    except ValueError:
+        raise UsageError(f"the roles are {', '.join(Role)}") from None
 
 
 class Span(NamedTuple):

@@ -14,7 +14,7 @@ from system import OVERTEXT
 from overtext import Box, Role, Scan, Track, load_scan, save, scan
 from overtext.cli.arguments import parse_time
 from overtext.cli.messages import clock
-from overtext.media.video import probe
+from overtext.media.video import Video
 
 SHORT = ("--end", 3, "-j", 1)
 LINE = Track(61.5, 3725.0, Box(10, 20, 300, 44), Role.CAPTION, 0.95, "[bold]Hi[/] \x1b]0;title\x07 :smile:")
@@ -45,7 +45,7 @@ def test_a_scan_can_be_narrowed_and_drawn(overtext, film, tmp_path):
     [track] = json.loads(result.stdout)["tracks"]
     assert (track["start"], track["end"], track["text"]) == (3.6, 5, CUES[1][2])
     assert Box(*track["box"]).centre == pytest.approx((208, 204), abs=6)
-    assert (probe(drawn).width, probe(drawn).duration) == (416, pytest.approx(1.4))
+    assert (Video(drawn).info.width, Video(drawn).info.duration) == (416, pytest.approx(1.4))
 
 
 def test_the_table_shows_text_and_obeys_none_of_it(overtext, saved):

@@ -77,9 +77,9 @@ def test_outputs_never_collide_even_one_at_a_time(tmp_path):
     videos = [tmp_path / name for name in ("a.mp4", "A.mkv", "a.mp4.mkv", "b.mp4")]
     for video in videos:
         video.touch()
-    together = destinations(videos, None, ".srt", VIDEO_SUFFIXES)
+    together = destinations(videos, videos, None, ".srt", VIDEO_SUFFIXES)
     assert [path.name for path in together.values()] == ["a.mp4.srt", "A.mkv.srt", "a.mp4.mkv.srt", "b.srt"]
-    assert all(destinations([v], None, ".srt", VIDEO_SUFFIXES) == {v: together[v]} for v in videos)
+    assert all(destinations([v], [v], None, ".srt", VIDEO_SUFFIXES) == {v: together[v]} for v in videos)
 
 
 def test_damage_keeps_what_is_readable_and_names_the_rest(overtext, tmp_path):
@@ -154,3 +154,10 @@ def test_a_saved_scan_cannot_be_scanned_differently(export, tmp_path):
         subtitles(tmp_path / "a.json", lang="ko")
     unread = export([Track(1.0, 2.0, ROW, Role.SUBTITLE, 0.9)], engine=None)
     assert (unread.returncode, "--no-read" in unread.stderr) == (3, True)
+
+
+def test_outputs_mirror_the_named_folder_whatever_it_holds(tmp_path):
+    films, out = tmp_path / "films", tmp_path / "out"
+    (films / "s1").mkdir(parents=True)
+    episode = films / "s1" / "ep1.mp4"
+    assert destinations([episode], [films], out, ".srt", VIDEO_SUFFIXES) == {episode: out / "s1" / "ep1.srt"}

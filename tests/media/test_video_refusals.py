@@ -11,7 +11,7 @@ from PIL import Image
 from system import ffmpeg, run_overtext
 
 from overtext import InputError
-from overtext.media.video import probe
+from overtext.media.video import Video
 
 
 def refusal(overtext, path) -> str:
@@ -76,13 +76,13 @@ def test_an_mp4_cut_off_before_its_index(overtext, tmp_path):
 
 def test_a_video_under_the_wrong_suffix_works(tmp_path):
     path = make_counter(tmp_path / "a.mkv", range(25))
-    assert probe(path.rename(tmp_path / "a.txt")).duration == 1
+    assert Video(path.rename(tmp_path / "a.txt")).info.duration == 1
 
 
 def test_a_title_in_a_local_code_page_is_no_obstacle(tmp_path):
     path = make_counter(tmp_path / "a.avi", range(25))
     path.write_bytes(path.read_bytes().replace(b"Lavf", "第一".encode("gbk")))
-    assert probe(path).duration == 1
+    assert Video(path).info.duration == 1
 
 
 def test_a_playlist_opens_no_other_file_or_address(overtext, tmp_path):
@@ -104,9 +104,9 @@ def test_names_are_never_taken_for_addresses_or_patterns(tmp_path, monkeypatch):
     path = make_counter(tmp_path / "a.mp4", range(25))
     for name in ("concat:a|b.mp4", "frame%03d.mp4", "-"):
         path = path.rename(name)
-        assert probe(path).duration == 1
+        assert Video(path).info.duration == 1
     with pytest.raises(InputError, match="no such file"):
-        probe(path.with_name("pipe:0"))
+        Video(path.with_name("pipe:0"))
 
 
 def oversized_gif(path):

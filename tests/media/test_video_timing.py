@@ -8,7 +8,7 @@ from counter import FRAMES, RATE, make_counter, number_in
 from system import ffmpeg
 
 from overtext.media.ahead import run_ahead
-from overtext.media.video import Video, probe
+from overtext.media.video import Video
 
 H264 = ("-c:v", "libx264", "-preset", "superfast", "-g", 25)
 OPEN_GOP = (*H264, "-x264-params", "open-gop=1")
@@ -53,7 +53,7 @@ def even(first, stop):
 @pytest.mark.parametrize("name", RECIPES)
 def test_times_and_seeks_are_exact(source, tmp_path, name):
     ffmpeg("-i", source, *RECIPES[name], path := tmp_path / name)
-    assert probe(path).duration == pytest.approx(FRAMES / RATE)
+    assert Video(path).info.duration == pytest.approx(FRAMES / RATE)
     assert shown(path) == even(0, FRAMES)
     for first in (12, 24, 25, 49, 124, 190):
         assert shown(path, first / RATE, (first + 8) / RATE, threads=2) == even(first, first + 8)

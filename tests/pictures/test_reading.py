@@ -183,10 +183,19 @@ def test_neighbours_choose_between_look_alikes(read, meant):
     assert spelled(choose_look_alikes([Glyph(character, 0, 0.8, rivals) for character in read])) == meant
 
 
+@pytest.mark.parametrize("text", ["Win11", "a11y", "H2O", "B0B"])
+def test_digits_that_the_recogniser_is_sure_of_stay_among_letters(text):
+    rivals = dict.fromkeys("Il0O1", 0.01)
+    assert spelled(choose_look_alikes([Glyph(character, 0, 0.99, rivals) for character in text])) == text
+
+
 def test_a_look_alike_that_the_recogniser_ruled_out_is_not_chosen():
     assert spelled(choose_look_alikes([Glyph(character, 0) for character in "McIntyre"])) == "McIntyre"
 
 
-@pytest.mark.parametrize("text", ["cd ../up", "1..9", "My iPhone broke!", "他在6:45到", "f(x), g(y)?"])
+@pytest.mark.parametrize(
+    "text",
+    ["cd ../up", "a..b", "Buy an iRobot today!", "1..9", "My iPhone broke!", "他在6:45到", "f(x), g(y)?"],
+)
 def test_tidying_leaves_right_text_alone(text):
     assert tidy(text) == text

@@ -3,14 +3,16 @@
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from overtext.geometry import Box
+from overtext.results import Waypoint
 from overtext.tracking.engine import LEAD, TAIL
 from overtext.tracking.joining import join_seams, mend
+from overtext.tracking.repeats import tell_once
 from overtext.tracking.segment import Look, Segment, Sighting
-from overtext.tracking.stories import tell_once
 
 RATE = 25
 LOOK = Look(235, 220)
@@ -58,22 +60,63 @@ def test_seams_change_nothing(lines, data):
 
 @given(rows())
 def test_mending_loses_no_time_and_is_done_in_one_pass(lines):
-    mended = in_order(mend(lines))
-    assert in_order(mend(mended)) == mended
+    mended = in_order(mend(lines, RATE))
+    assert in_order(mend(mended, RATE)) == mended
     assert abs(sum(each.duration for each in mended) - sum(each.duration for each in lines)) < 1e-6
 
 
 def test_two_sure_readings_are_two_lines_however_alike():
     lines = [line("Room 101 is locked", 0, 1), line("Room 107 is locked", 1, 2)]
-    assert in_order(mend(lines)) == lines
+    assert in_order(mend(lines, RATE)) == lines
 
 
 def test_a_doubtful_sliver_joins_the_line_that_it_interrupts():
     lines = [line("Good night", 0, 1), line("Good nighl", 1, 1.2, confidence=0.6), line("Good night", 1.2, 2)]
-    assert mend(lines) == [line("Good night", 0, 2)]
+    assert mend(lines, RATE) == [line("Good night", 0, 2)]
 
 
-def test_stories_that_differ_in_a_digit_are_both_told():
-    texts = ["The home side leads 2-1 at half time", "The home side leads 3-1 at half time"] * 2
-    stories = [replace(line(text, 10 * n, 10 * n + 5), story=True) for n, text in enumerate(texts)]
-    assert tell_once(stories) == stories[:2]
+def test_a_gap_of_three_frames_parts_equal_lines_at_any_rate():
+    lines = [line("Again!", 0, 1), line("Again!", 1.05, 2)]
+    assert in_order(mend(lines, 60)) == lines
+
+
+@pytest.mark.parametrize(
+    "texts", [("First Assistant Camera", "Second Assistant Camera"), ("Himself", "Himself")]
+)
+def test_neighbouring_rows_of_credits_stay_apart(texts):
+    def rolling(text, start):
+        still = line(text, start, start + 4, row=8)
+        return replace(
+            still, path=(Waypoint(start, still.box), Waypoint(start + 4, still.box.shift(0, -320)))
+        )
+
+    lines = [rolling(texts[0], 0), rolling(texts[1], 0.35)]
+    assert in_order(mend(lines, RATE)) == lines
+
+
+def story(text, start, end):
+    return replace(line("a band", start, end), text=text, story=True)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("The home side leads 2-1 at half time", "The home side leads 3-1 at half time"),
+        ("Heavy snow is expected tonight in North Dakota", "Heavy snow is expected tonight in South Dakota"),
+    ],
+)
+def test_stories_that_differ_in_a_digit_or_a_word_are_both_told(texts):
+    stories = [story(text, 3 * n, 3 * n + 5) for n, text in enumerate(texts * 2)]
+    assert tell_once([stories]) == stories[:2]
+
+
+def test_a_story_that_a_seam_cuts_is_whole():
+    halves = (
+        [story("The harbour bridge will stay", 0, 5.4)],
+        [story("bridge will stay shut until May", 4.5, 9)],
+    )
+    assert tell_once(halves) == [story("The harbour bridge will stay shut until May", 0, 9)]
+
+
+def test_an_unread_ticker_is_one_line_across_seams():
+    assert tell_once([[story(None, 0, 5.4)], [story(None, 4.5, 9)]]) == [story(None, 0, 9)]

@@ -106,3 +106,13 @@ def test_a_split_scan_is_the_same_as_a_whole_one(tmp_path, monkeypatch, name):
         assert_cues(scan, talk)
         assert said(scan, "ticker") == STORIES
         assert said(scan, "watermark") == ["COAST TV"]
+    one, other = (
+        [time for track in scan.tracks for time in (track.start, track.end)] for scan in (whole, split)
+    )
+    assert other == pytest.approx(one, abs=0.3)
+
+
+def test_text_after_a_long_pause_in_a_screen_recording(scanned):
+    times = [0, 0.04, 0.08, *(60.25 + n / 25 for n in range(25))]
+    scan = scanned(Text("The build has finished.", 60.25, 62), times=times, name="clip.mkv", motion=0)
+    assert [(track.text, track.start) for track in scan.tracks] == [("The build has finished.", 60.25)]

@@ -57,6 +57,7 @@ def index_files(
     options: Options,
     *,
     rescan: bool = False,
+    method_named: bool = False,
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Callable[[Path, float, float], None] | None = None,
@@ -76,7 +77,9 @@ def index_files(
         waiting: dict[Options, list[Path]] = {}
         for path in survey.stamps:
             file = store.file_at(path)
-            if file and path in known and chosen <= file.options.items() and not rescan:
+            # The default method is stored as no choice, so asking for it by name is a case of its own.
+            overruled = file and method_named and file.options.get("method", Options.method) != options.method
+            if file and path in known and chosen <= file.options.items() and not (rescan or overruled):
                 yield Indexed(path, known[path], file.line_count, file.doubtful_count)
             else:
                 waiting.setdefault(with_language(options, file.options if file else {}), []).append(path)

@@ -17,7 +17,7 @@ from overtext.archive.store import Store, open_store
 from overtext.archive.terms import FILE_OF_KEY, NUMBER_OF_KEY, ROLE_CODES, ROLE_OF_KEY
 from overtext.errors import UsageError
 from overtext.geometry import Box
-from overtext.results import Role
+from overtext.results import Role, as_roles
 
 log = logging.getLogger(__name__)
 
@@ -59,10 +59,7 @@ def search(
 
     `file` is a file, a folder, a part of a name or a pattern such as `*.mkv`. `fuzzy` forgives misreadings.
     """
-    try:
-        wanted = [Role(role) for role in ([roles] if isinstance(roles, str) else roles)]
-    except ValueError:
-        raise UsageError(f"the roles are {', '.join(Role)}") from None
+    wanted = as_roles(roles)
     if limit is not None and limit < 1:
         raise UsageError("the limit must be 1 or more")
     with open_store(locate(db)) as store:

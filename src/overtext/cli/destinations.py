@@ -23,7 +23,11 @@ def names_folder(output: str, named: Sequence[Path]) -> bool:
 
 
 def destinations(
-    sources: Sequence[Path], folder: Path | None, suffix: str, video_suffixes: Collection[str]
+    sources: Sequence[Path],
+    named: Sequence[Path],
+    folder: Path | None,
+    suffix: str,
+    video_suffixes: Collection[str],
 ) -> dict[Path, Path]:
     """Each source's name with `suffix`, beside it or at the same depth below `folder`.
 
@@ -32,17 +36,19 @@ def destinations(
     by_folder: dict[Path, list[Path]] = {}
     for source in sources:
         by_folder.setdefault(Path(os.path.abspath(source.parent)), []).append(source)  # noqa: PTH100
-    top = os.path.commonpath(list(by_folder)) if folder else ""
+    # From the named folders down, so that a file added later cannot move the outputs of the others.
+    roots = [os.path.abspath(path) for path in named if path.is_dir()]  # noqa: PTH100
+    top = os.path.commonpath([*by_folder, *roots]) if folder else ""
     found = {}
     for parent, here in by_folder.items():
-        named = {source.name for source in here}
+        given = {source.name for source in here}
         videos = set()
         with suppress(OSError):
             videos = {file.name for file in parent.iterdir() if file.suffix.lower() in video_suffixes}
-        among_videos, among_named = _claims(named | videos), _claims(named)
+        among_videos, among_given = _claims(given | videos), _claims(given)
         for source in here:
             # A saved scan is no rival to the video that it was made from.
-            claims = among_videos if source.name in videos else among_named
+            claims = among_videos if source.name in videos else among_given
             name = (source.stem if claims[source.stem.casefold()] == 1 else source.name) + suffix
             found[source] = folder / parent.relative_to(top) / name if folder else source.parent / name
     return found

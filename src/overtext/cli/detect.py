@@ -10,7 +10,7 @@ import typer
 from overtext.cli import arguments
 from overtext.cli.destinations import STDOUT
 from overtext.cli.messages import complain, counted, harmless, say
-from overtext.errors import PARTIAL_EXIT_CODE, InputError, OvertextError, UsageError
+from overtext.errors import PARTIAL_EXIT_CODE, MissingError, OvertextError, UsageError
 from overtext.files import atomic_output, printable, write_text
 from overtext.options import Options
 from overtext.results import DOUBTFUL_BELOW, Picture
@@ -51,6 +51,7 @@ def detect(
     from overtext.cli.picture_run import PictureRun
     from overtext.export.pictures import draw_lines, picture_json
     from overtext.jobs.pictures import explain_pixels, scan_pixels
+    from overtext.jobs.task import as_bug
     from overtext.media.images import read_image, write_image
 
     options = Options(method, as_published, model, not no_read, lang, models)
@@ -64,11 +65,13 @@ def detect(
     for source in run.sources:
         try:
             image = read_image(source)
-        except InputError as error:
-            complain(error)
-            failures.append(error)
+            picture = scan_pixels(image, printable(source), options)
+        except (MissingError, UsageError):
+            raise
+        except Exception as error:
+            failures.append(error if isinstance(error, OvertextError) else as_bug(source, error))
+            complain(failures[-1])
             continue
-        picture = scan_pixels(image, printable(source), options)
         if format == Format.TABLE:
             _print_table(picture)
         elif format == Format.JSONL and not file:

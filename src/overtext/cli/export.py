@@ -44,7 +44,7 @@ def export(
     if output and output != STDOUT and not names_folder(output, paths):
         chosen, outputs = choose_format(SubtitleFormat, Path(output), format), {videos[0]: Path(output)}
     elif output != STDOUT:
-        outputs = destinations(videos, Path(output) if output else None, f".{chosen}", VIDEO_SUFFIXES)
+        outputs = destinations(videos, paths, Path(output) if output else None, f".{chosen}", VIDEO_SUFFIXES)
     if len(videos) > max(1, len(outputs)):
         raise UsageError("several videos need a folder for their subtitles; end its name with /")
     for video, path in outputs.items():

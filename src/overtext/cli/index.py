@@ -23,6 +23,7 @@ DbOption = Annotated[
 
 
 def index(
+    context: typer.Context,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Videos, pictures or folders.")],
     db: DbOption = None,
     rescan: Annotated[
@@ -42,8 +43,19 @@ def index(
 
     options = Options(method=method, as_published=as_published, model=model, lang=lang, models=models)
     sources, db = find_sources(paths), locate(db)
+    given = context.get_parameter_source("method")
+    named = given is not None and given.name != "DEFAULT"
     bars = Bars(len(sources))
-    run = index_files(db, sources, options, rescan=rescan, jobs=jobs, cluster=cluster, progress=bars.update)
+    run = index_files(
+        db,
+        sources,
+        options,
+        rescan=rescan,
+        method_named=named,
+        jobs=jobs,
+        cluster=cluster,
+        progress=bars.update,
+    )
     done = []
     with bars, closing(run):
         for file in run:

@@ -29,7 +29,7 @@ class PictureRun:
     def pictures(self, output: str, suffix: str) -> dict[Path, Path]:
         """A picture to write for each source: the named file, or one in the named folder."""
         if names_folder(output, self._named):
-            found = destinations(self.sources, Path(output), suffix, IMAGE_SUFFIXES)
+            found = destinations(self.sources, self._named, Path(output), suffix, IMAGE_SUFFIXES)
         else:
             check_image_suffix(Path(output))
             found = {self.sources[0]: Path(output)}

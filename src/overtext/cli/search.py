@@ -1,6 +1,5 @@
 """overtext search"""
 
-import json
 import os
 import re
 import sys
@@ -15,6 +14,7 @@ import typer
 from overtext.cli.index import DbOption
 from overtext.cli.messages import clock, harmless, say
 from overtext.errors import UsageError
+from overtext.export.json_text import to_json
 from overtext.files import printable
 from overtext.results import Role
 
@@ -61,7 +61,7 @@ def search(
     shown = hits[: limit or None]
     if format == Format.JSONL:
         for hit in shown:
-            print(json.dumps(asdict(hit) | {"source": printable(hit.source)}, ensure_ascii=False))
+            print(to_json(asdict(hit) | {"source": printable(hit.source)}))
     else:
         _print_table(shown)
     if not hits:

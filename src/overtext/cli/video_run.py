@@ -50,7 +50,9 @@ class VideoRun:
         if file := self.single_file(output):
             found = {self.sources[0]: file}
         else:
-            found = destinations(self.sources, Path(output) if output else None, suffix, VIDEO_SUFFIXES)
+            found = destinations(
+                self.sources, self._named, Path(output) if output else None, suffix, VIDEO_SUFFIXES
+            )
         taken = {path.resolve() for path in chain(self.sources, *(other.values() for other in self._outputs))}
         for path in found.values():
             if path.resolve() in taken:

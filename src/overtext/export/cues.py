@@ -2,17 +2,18 @@
 
 import unicodedata
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from overtext.export.bilingual import in_language
 from overtext.geometry import Box, enclose
-from overtext.reading.languages import written_in
 from overtext.results import Cue, Role, Scan, Span, Subtitles, Track
 
 TOGETHER = 0.22
 """Seconds. Rows of one cue cross the point of visibility a few frames apart when they fade."""
+REVEAL_SECONDS = 0.6
 ROW_GAP = 1.3
 """Row heights between two rows of one cue, at most."""
 TOP_SHARE = 0.35
@@ -24,11 +25,9 @@ def make_subtitles(
 ) -> Subtitles:
     """The cues of the lines with one of `roles`; of bilingual ones, only the language `keep`."""
     wanted = [track for track in scan.tracks if track.role in roles]
-    cues = [
-        cue
-        for group in _groups(track for track in wanted if track.text)
-        for cue in _cues(_in_language(group, keep), scan.height)
-    ]
+    groups = _groups(track for track in wanted if track.text)
+    kept = in_language(groups, keep) if keep else groups
+    cues = [cue for group in kept for cue in _cues(group, scan.height)]
     return Subtitles(
         scan.source,
         scan.width,
@@ -43,19 +42,14 @@ def make_subtitles(
 
 def _groups(tracks: Iterable[Track]) -> list[list[Track]]:
     """Sets of rows that are linked by showing next to each other."""
-    closed: list[list[Track]] = []
-    showing: list[list[Track]] = []
-    for track in sorted(tracks, key=lambda track: track.start):
-        joined, others = [track], []
-        for group in showing:
-            if any(_belong_together(track, row) for row in group):
-                joined += group
-            elif any(row.end > track.start for row in group):
-                others.append(group)
-            else:
-                closed.append(group)
-        showing = [*others, joined]
-    return closed + showing
+    groups: dict[int, list[Track]] = {}
+    showing: list[tuple[Track, int]] = []
+    for number, track in enumerate(sorted(tracks, key=lambda track: track.start)):
+        showing = [(row, key) for row, key in showing if row.end > track.start]
+        own, *linked = sorted({key for row, key in showing if _belong_together(track, row)}) or [number]
+        groups.setdefault(own, []).extend([track, *(row for key in linked for row in groups.pop(key))])
+        showing = [(row, own if key in linked else key) for row, key in showing] + [(track, own)]
+    return list(groups.values())
 
 
 def _belong_together(one: Track, other: Track) -> bool:
@@ -69,27 +63,29 @@ def _belong_together(one: Track, other: Track) -> bool:
     return one.box.shared_rows(other.box) > -ROW_GAP * height and one.box.shared_columns(other.box) > -height
 
 
-def _in_language(group: list[Track], language: str | None) -> list[Track]:
-    if language is None:
-        return group
-    kept = [row for row in group if written_in(row.text or "", language)]
-    # A row of digits is in no language: it stays unless a row in the right one is beside it.
-    return kept or [row for row in group if not any(map(str.isalpha, row.text or ""))][:1]
-
-
 def _cues(group: list[Track], height: int) -> Iterator[Cue]:
     """One cue for each stretch in which the same rows show."""
     starts, ends = _snapped((row.start for row in group), min), _snapped((row.end for row in group), max)
     rows = [replace(row, start=starts[row.start], end=ends[row.end]) for row in group]
-    if len({row.end for row in rows}) == 1:
-        # Rows that are revealed in turn, and leave together, are one cue.
-        rows = [replace(row, start=min(starts.values())) for row in rows]
+    rows.sort(key=lambda row: row.start)
+    if len({row.end for row in rows}) == 1 and all(_leads_into(*pair) for pair in pairwise(rows)):
+        rows = [replace(row, start=rows[0].start) for row in rows]
+    waiting = deque(rows)
+    shown: list[Track] = []
     for start, end in pairwise(sorted({time for row in rows for time in (row.start, row.end)})):
-        shown = [row for row in rows if row.start <= start and row.end >= end]
+        while waiting and waiting[0].start <= start:
+            shown.append(waiting.popleft())
+        shown = [row for row in shown if row.end >= end]
         if shown and (end - start >= TOGETHER or any((row.start, row.end) == (start, end) for row in shown)):
             box = enclose(row.box for row in shown)
             confidence = min(row.confidence for row in shown)
             yield Cue(start, end, _text(shown), box, confidence, top=_is_top(box, height))
+
+
+def _leads_into(row: Track, following: Track) -> bool:
+    """Rows that are revealed in turn are one cue, but an answer must not show before it is given."""
+    finished = (row.text or "").rstrip('"”’」』)').endswith(tuple(".!?。！？"))
+    return following.start - row.start < REVEAL_SECONDS or not finished
 
 
 def _snapped(times: Iterable[float], pick: Callable[[list[float]], float]) -> dict[float, float]:

@@ -1,11 +1,10 @@
 """A picture's lines as JSON, and drawn on the picture."""
 
-import json
-
 import cv2
 import msgspec
 import numpy as np
 
+from overtext.export.json_text import to_json
 from overtext.export.saved_scan import OPTIONAL_FIELDS
 from overtext.geometry import Quad
 from overtext.media import Pixels
@@ -22,7 +21,7 @@ def picture_json(picture: Picture) -> str:
         {name: value for name, value in line.items() if value or name not in OPTIONAL_FIELDS}
         for line in document.pop("lines")
     ]
-    return json.dumps(document, ensure_ascii=False)
+    return to_json(document)
 
 
 def draw_lines(image: Pixels, picture: Picture) -> Pixels:

@@ -2,16 +2,18 @@
 
 import csv
 import io
-import json
+import re
 from enum import StrEnum
 from typing import Any
 
+from overtext.export.json_text import to_json
 from overtext.export.saved_scan import scan_document
 from overtext.geometry import Box
 from overtext.results import Scan, Track
 
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 """A spreadsheet runs a cell that begins with one of these."""
+TERMINAL_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 CSV_COLUMNS = ("source", "start", "end", "role", "left", "top", "right", "bottom", "confidence", "text")
 BYTE_ORDER_MARK = "\ufeff"
 """Without it, Excel reads a CSV file in a local code page."""
@@ -34,20 +36,16 @@ def render_scan(scan: Scan, format: ScanFormat, *, header: bool = True) -> str:
         case ScanFormat.JSON:
             return _track_per_line(scan_document(scan))
         case ScanFormat.JSONL:
-            return _compact(scan_document(scan)) + "\n"
+            return to_json(scan_document(scan)) + "\n"
         case ScanFormat.CSV:
             return _csv(scan, header)
         case ScanFormat.GOOGLE:
-            return _compact(_google(scan)) + "\n"
-
-
-def _compact(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+            return to_json(_google(scan)) + "\n"
 
 
 def _track_per_line(document: dict[str, Any]) -> str:
-    tracks = ",".join(f"\n  {_compact(track)}" for track in document.pop("tracks"))
-    return f'{_compact(document).removesuffix("}")},\n "tracks": [{tracks}\n]}}\n'
+    tracks = ",".join(f"\n  {to_json(track)}" for track in document.pop("tracks"))
+    return f'{to_json(document).removesuffix("}")},\n "tracks": [{tracks}\n]}}\n'
 
 
 def _csv(scan: Scan, header: bool) -> str:
@@ -64,6 +62,7 @@ def _csv(scan: Scan, header: bool) -> str:
 
 
 def _cell(text: str) -> str:
+    text = TERMINAL_CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
     return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
 
 

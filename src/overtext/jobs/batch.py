@@ -14,6 +14,7 @@ from overtext.jobs.pool import Pool
 from overtext.jobs.resume import forget_abandoned
 from overtext.jobs.task import InProcess, Runner, Task, as_bug
 from overtext.options import Options
+from overtext.reading.languages import language
 from overtext.results import Scan
 from overtext.tracking.segment import Segment
 
@@ -38,6 +39,8 @@ def scan_files(
     """
     if jobs is not None and jobs < 1:
         raise UsageError("--jobs must be 1 or more")
+    if options.lang:
+        language(options.lang)  # A wrong code is refused once, not for each file.
     forget_abandoned()
     batch = _Batch(paths, options, progress)
     cores = jobs or available_cores()

@@ -33,6 +33,8 @@ DECODER_OPTIONS = {
     # Smoothing a picture that no other is built on is work that changes only a few levels of grey.
     "skip_loop_filter": "noref",
 }
+ROUGH_FROM_PIXELS = 960 * 720
+"""In frames this large, text spans many blocks, and reads as well with no smoothing between them at all."""
 LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 """Old files have titles in a local code page. PyAV 18, the last for Python 3.11, must be told to allow it."""
 
@@ -71,7 +73,7 @@ def _why_unopened(path: Path) -> str:
     return next(known, "is not a video, or its beginning is damaged")
 
 
-def main_stream(container: InputContainer, path: Path) -> av.VideoStream:
+def main_stream(container: InputContainer, path: Path, *, rough: bool = False) -> av.VideoStream:
     """The stream that a player would show: not cover art, nor a strip of thumbnails."""
     stills = Disposition.attached_pic | Disposition.timed_thumbnails
     streams = [stream for stream in container.streams.video if not stream.disposition & stills]
@@ -82,7 +84,10 @@ def main_stream(container: InputContainer, path: Path) -> av.VideoStream:
         raise InputError(f"{path}: its video is in a codec that FFmpeg cannot decode")
     stream = max(streams, key=_prominence)
     check_pixels(stream.codec_context.width, stream.codec_context.height, path)
-    stream.codec_context.options = dict(DECODER_OPTIONS)
+    # Skipping the loop filter of H.264 saves a fifth of the decoding.
+    large = stream.codec_context.width * stream.codec_context.height >= ROUGH_FROM_PIXELS
+    skips = rough and large and stream.codec_context.name == "h264"
+    stream.codec_context.options = DECODER_OPTIONS | ({"skip_loop_filter": "all"} if skips else {})
     return stream
 
 

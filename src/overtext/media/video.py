@@ -17,7 +17,7 @@ from overtext.media.layout import VideoInfo, read_layout
 from overtext.media.timeline import PacketReader
 from overtext.results import Span
 
-__all__ = ["VIDEO_SUFFIXES", "Frame", "Video", "VideoInfo", "probe"]
+__all__ = ["VIDEO_SUFFIXES", "Frame", "Video", "VideoInfo"]
 
 TIME_DIGITS = 6
 """Times are whole microseconds, so that the same frame compares equal however it was reached."""
@@ -37,15 +37,12 @@ AHEAD_PIXELS = 64 * 1280 * 720
 """Decoded ahead of the caller, in about 90 MB: enough to stay busy while it runs a network."""
 
 
-def probe(path: Path) -> VideoInfo:
-    return read_layout(path).info
-
-
 class Video:
     """A video file. `lost` gathers the times that `frames` was asked for and found missing or spoiled."""
 
-    def __init__(self, path: Path, *, threads: int = 1) -> None:
-        self._path, self._threads = path, threads
+    def __init__(self, path: Path, *, threads: int = 1, rough: bool = False) -> None:
+        """`rough` frames are quicker to decode, and are for analysis rather than for people."""
+        self._path, self._threads, self._rough = path, threads, rough
         self._layout = read_layout(path)
         self._runs: list[Generator[Frame, None, None]] = []
         self.info = self._layout.info
@@ -114,7 +111,7 @@ class Video:
 
     def _decode(self, target: float, asked: Span) -> Iterator[Decoded]:
         with open_container(self._path) as container:
-            stream = main_stream(container, self._path)
+            stream = main_stream(container, self._path, rough=self._rough)
             reader = PacketReader(container, stream, self._layout.timeline)
             decoder = Decoder(stream, self._layout.timeline, self._threads)
             ended = 0.0

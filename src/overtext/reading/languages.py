@@ -124,7 +124,8 @@ def written_in(text: str, code: str) -> bool:
     letters = Counter(filter(None, map(script_of, text)))
     # Lines in any script borrow Latin names, but Latin lines seldom borrow more than a character.
     latin = letters.pop(Script.LATIN, 0)
-    if latin > 8 * letters.total():
+    opens_in_latin = next(filter(None, map(script_of, text)), None) == Script.LATIN
+    if latin > 8 * letters.total() and opens_in_latin:
         return wanted == Script.LATIN
     if letters[Script.KANA]:
         return wanted == Script.KANA

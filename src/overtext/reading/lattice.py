@@ -13,9 +13,12 @@ from itertools import pairwise
 import numpy as np
 
 from overtext.media import Pixels
+from overtext.reading.languages import is_wide
 
 LEAST_CHANCE = 0.002
 """A character that never gets this far at any step is left out."""
+ELLIPSES = ".", "..", "...", "·", "・"
+"""The plain forms of whatever a row of dots is read as."""
 PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -61,8 +64,16 @@ class Lattice:
         self.glyphs = self._likeliest_path()
 
     def chance_of(self, glyphs: Sequence[Glyph]) -> float:
-        """The probability of a text, over all the ways to lay it along the steps."""
+        """The probability of a text, over all the ways to lay it along the steps.
+
+        The ink settles the dots of an ellipsis and the gaps in Chinese, so doubt about those is left out.
+        """
         names = [plain(glyph.character) for glyph in glyphs]
+        text = "".join(names)
+        settled = {*(ELLIPSES if ".." in text else ()), *(" " if any(map(is_wide, text)) else "")}
+        names = [name for name in names if name not in settled]
+        chances = self._chances.copy()
+        chances[:, 0] += chances[:, [name in settled for name in self._names]].sum(axis=1)
         if not set(names) <= set(self._names):
             return 0.0
         states = np.zeros(2 * len(names) + 1, int)
@@ -70,7 +81,7 @@ class Lattice:
         may_skip = states[2:] != states[:-2]
         reached = np.zeros(len(states))
         reached[0] = 1
-        for step in self._chances[:, states]:
+        for step in chances[:, states]:
             before = reached.copy()
             reached[1:] += before[:-1]
             reached[2:] += before[:-2] * may_skip

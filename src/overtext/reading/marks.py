@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from overtext.geometry import Box, enclose
 from overtext.reading.languages import is_wide
-from overtext.reading.lattice import Glyph, Lattice, plain, spelled
+from overtext.reading.lattice import ELLIPSES, Glyph, Lattice, plain, spelled
 from overtext.reading.shapes import Shapes
 from overtext.reading.spaces import with_phrase_gaps, with_word_gaps
 
@@ -22,7 +22,7 @@ def restore_marks(glyphs: list[Glyph], lattice: Lattice, shapes: Shapes) -> list
     wide = any(is_wide(glyph.character) for glyph in glyphs)
     glyphs = _with_notes(_with_ellipses(glyphs, lattice, shapes, wide=wide), lattice, shapes)
     if wide:
-        return with_phrase_gaps(glyphs, lattice, shapes)
+        return with_phrase_gaps(_with_wide_ellipsis(glyphs, shapes), lattice, shapes)
     glyphs = _with_leading_dash(_with_final_stop(glyphs, lattice, shapes), lattice, shapes)
     return _with_opening_exclamations(with_word_gaps(glyphs, lattice, shapes), shapes)
 
@@ -54,10 +54,7 @@ def _with_ellipses(glyphs: list[Glyph], lattice: Lattice, shapes: Shapes, *, wid
         span = enclose(run)
         left, right = span.left / shapes.width, span.right / shapes.width
         on_baseline = abs(span.bottom - shapes.baseline) < 0.12 * shapes.size
-        if (
-            not (wide or on_baseline)
-            or lattice.chance_near([".", "..", "...", "·", "・"], left, right) < HINT
-        ):
+        if not (wide or on_baseline) or lattice.chance_near(ELLIPSES, left, right) < HINT:
             continue
         first = stop = sum(glyph.place < (left + right) / 2 for glyph in glyphs)
         while first and glyphs[first - 1].character in DOTS:
@@ -68,6 +65,16 @@ def _with_ellipses(glyphs: list[Glyph], lattice: Lattice, shapes: Shapes, *, wid
         if plain(spelled(glyphs[first:stop])) != plain(dots):
             glyphs = [*glyphs[:first], *(Glyph(dot, (left + right) / 2) for dot in dots), *glyphs[stop:]]
     return glyphs
+
+
+def _with_wide_ellipsis(glyphs: list[Glyph], shapes: Shapes) -> list[Glyph]:
+    """Where the last dots cannot be counted, the room that they take still tells: a square for each three."""
+    words = glyphs[: len(spelled(glyphs).rstrip(DOTS))]
+    dots = glyphs[len(words) :]
+    if not words or not is_wide(words[-1].character) or plain(spelled(dots)).count(".") < 3:
+        return glyphs
+    squares = (shapes.box.right - words[-1].place * shapes.width) / shapes.size - 0.5
+    return [*words, *[replace(dots[0], character="…")] * 2] if 1.55 < squares < 2.5 else glyphs
 
 
 def _with_final_stop(glyphs: list[Glyph], lattice: Lattice, shapes: Shapes) -> list[Glyph]:

@@ -15,7 +15,7 @@ from overtext.networks import SHIPPED_RECOGNISER, STEP_WIDTH, STRIP_HEIGHT, Reco
 from overtext.reading import NOTHING, UNREADABLE, Reading
 from overtext.reading.foreign import is_beside_scenery, is_imitation, unread_share
 from overtext.reading.lattice import Glyph, Lattice, spelled
-from overtext.reading.marks import restore_marks
+from overtext.reading.marks import DOTS, restore_marks
 from overtext.reading.poses import Row, best_pose
 from overtext.reading.shapes import Shapes
 from overtext.reading.sizes import choose_sizes
@@ -135,7 +135,9 @@ def _trimmed(glyphs: list[Glyph]) -> list[Glyph]:
 
 
 def _clarity(glyphs: list[Glyph]) -> float:
-    return min(1.0, fmean([glyph.chance for glyph in glyphs if not glyph.character.isspace()] or [0]))
+    shown = [glyph for glyph in glyphs if not glyph.character.isspace()]
+    letters = [glyph for glyph in shown if glyph.character not in DOTS]
+    return min(1.0, fmean([glyph.chance for glyph in letters or shown] or [0]))
 
 
 def _text(glyphs: list[Glyph]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from overtext.reading.lattice import Glyph, spelled
+from overtext.reading.lattice import Glyph, plain, spelled
 
 LOWER = "a-zß-öø-ÿ"
 KATAKANA = "ァ-ヺー"
@@ -24,7 +24,7 @@ LOOK_ALIKES = [
     (r"(?<![\w.,:])(0)(?=K\b|[a-z]{3}|[hfnr]\b(?! ?\d))", "O"),
     (r"(?<=[A-Za-z]{3}[aeio])(1)(?= \d)", "l"),
     (r"(?<![\w.,:])(1)(?=['’](?:m|d|ve|ll)\b)", "I"),
-    (r"(?<=\d)([Oo]+)(?=[\d:]|\b)", "0"),
+    (r"(?<=\d)(?<![A-Za-z]\d)([Oo]+)(?=[\d:]|\b)", "0"),
     (r"(?<=\d)([lI])(?=\d)", "1"),
     (r"(?<!\S)([2i])(?=[A-ZÁÉÍÓÚ].*\?)", "¿"),
     *(
@@ -37,6 +37,8 @@ LOOK_ALIKES = [
     ),
     (r"(?<![ぁ-ゑんァ-ヺー])(ー)(?=[\u3400-\u9fffつ])", "一"),
 ]
+DIGIT_DOUBT = 0.04
+"""The chance that the recogniser must give to a letter, to have it replace a digit, or the reverse."""
 FULL_WIDTH = str.maketrans("?!,;:", "？！，；：")
 
 
@@ -44,18 +46,28 @@ def choose_look_alikes(glyphs: list[Glyph]) -> list[Glyph]:
     glyphs, text = list(glyphs), spelled(glyphs)
     for pattern, wanted in LOOK_ALIKES:
         for match in re.finditer(pattern, text):
-            for index in range(*match.span(1)):
-                glyphs[index] = glyphs[index].as_rival(wanted)
+            run = glyphs[slice(*match.span(1))]
+            if all(
+                _may_be(glyph, wanted, by_context="'" in plain(text[match.start(1) - 1])) for glyph in run
+            ):
+                glyphs[slice(*match.span(1))] = [glyph.as_rival(wanted) for glyph in run]
         text = spelled(glyphs)
     return glyphs
+
+
+def _may_be(glyph: Glyph, wanted: str, *, by_context: bool) -> bool:
+    """I and l are one shape in many fonts. A digit is not, and names such as H2O mix digits with letters."""
+    same_shape = by_context or wanted.isdigit() == glyph.character.isdigit()
+    return glyph.rivals.get(wanted, 0) > (0 if same_shape else DIGIT_DOUBT) or glyph.character == wanted
 
 
 def tidy(text: str) -> str:
     """Settle what pixels cannot: the width of punctuation, and the length of a space or a row of dots."""
     text = re.sub(r"(\s)\s+", r"\1", text.strip())
-    text = re.sub(r"(?<![.\d])\.\.(?![./\\\d])", "...", text)
-    # In some fonts ¡ stands on the baseline, where only a few product names have an i before a capital.
-    text = re.sub(r"(?<!\w)i(?!P(?:hone|ad|od|layer)|OS|Mac|Cloud|Tunes)(?=[A-ZÁÉÍÓÚÑ].*!)", "¡", text)
+    text = re.sub(r"(?<![.\d])\.\.(?=\s|$)|^\.\.(?=\w)", "...", text)
+    # In some fonts ¡ stands on the baseline, and few sentences open with an i before a capital.
+    opening = r"(^[-– ]*|[.!?] )i(?!P(?:hone|ad|od|layer)|OS|Mac|Cloud|Tunes)(?=[A-ZÁÉÍÓÚÑ].*!)"
+    text = re.sub(opening, r"\1¡", text)
     marks = rf"(?<=[{WIDE}…”」』》]) ?[?!,;:？！]+ ?(?![\x21-\x7e])"
     if re.search(f"[{WIDE}]", text):
         text = re.sub(rf"\(([^()]*[{WIDE}][^()]*)\)", r"（\1）", text)

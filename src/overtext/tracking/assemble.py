@@ -7,11 +7,11 @@ from overtext.geometry import Box
 from overtext.media.video import VideoInfo
 from overtext.results import DOUBTFUL_BELOW, Role, Scan, Span, Track, Waypoint
 from overtext.tracking.joining import join_seams, mend
+from overtext.tracking.repeats import tell_once
 from overtext.tracking.roles import assign_roles
 from overtext.tracking.segment import Segment, Sighting
 from overtext.tracking.slots import Slot
 from overtext.tracking.stage import Stage
-from overtext.tracking.stories import tell_once
 
 FOREIGN_SHARE = 0.3
 """When this much of a slot is in an unknown script, what was read in the rest is look-alikes."""
@@ -20,10 +20,8 @@ FOREIGN_SHARE = 0.3
 def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
     segments = sorted(segments, key=lambda segment: segment.start)
     span = Span(segments[0].start, max(segment.end for segment in segments))
-    sightings = join_seams(segments)
-    lines = mend(line for line in sightings if not line.story) + tell_once(
-        [line for line in sightings if line.story]
-    )
+    lines = mend((line for line in join_seams(segments) if not line.story), info.frame_rate)
+    lines += tell_once([[line for line in segment.sightings if line.story] for segment in segments])
     stage = Stage(
         Box(0, 0, info.width, info.height), span, [cut for segment in segments for cut in segment.cuts]
     )
@@ -50,7 +48,7 @@ def _is_credible(line: Sighting) -> bool:
         return False
     bold = not line.look.is_dull and not line.travels
     if line.text is None:
-        return line.story or line.duration >= (0.5 if bold else 2.0)
+        return line.story or (line.is_wordy and not line.path and line.duration >= (0.5 if bold else 2.0))
     letters = sum(character.isalnum() for character in line.text)
     if letters <= 2:
         return letters > 0 and bold and line.confidence >= DOUBTFUL_BELOW and line.duration >= 0.5

@@ -39,7 +39,7 @@ def scan_segment(
     # The arrays are small: handing them to OpenCV's threads costs more than it saves.
     cv2.setNumThreads(0)
     detector, reader = _load_models(options, threads)
-    with Video(path, threads=threads) as video:
+    with Video(path, threads=threads, rough=True) as video:
         scale = min(1.0, math.sqrt(WORKING_PIXELS / (video.info.width * video.info.height)))
         size = round(video.info.width * scale), round(video.info.height * scale)
         window = _window(options.region, video.info).scale(scale).clip(*size)

@@ -62,8 +62,15 @@ class Finder:
         box, usual = region.box, self._usual_row
         parts = [line for line in lines if line.box.share_inside(box.grow(3, 3)) > 0.8]
         others = [line for line in lines if line not in parts]
-        if len(parts) == 1:
-            return [*others, self._locator.complete(parts[0], region, shown)]
+        tallest = max(parts, key=lambda line: line.box.height, default=None)
+        if tallest and all(line is tallest or _is_marks_of(line.box, tallest.box) for line in parts):
+            whole = self._locator.complete(tallest, region, shown)
+            return [whole, *(line for line in others if line.box.share_inside(whole.box) < 0.5)]
         if parts and usual and box.height < 1.3 * usual.height and box.width < 3 * usual.height:
             return [*others, self._locator.guess(region, shown)]
         return lines
+
+
+def _is_marks_of(box: Box, line: Box) -> bool:
+    """A row of dots or a dash."""
+    return box.height < 0.4 * line.height and box.shared_rows(line) > box.height / 2

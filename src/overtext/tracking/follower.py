@@ -12,7 +12,7 @@ from overtext.results import Line, Waypoint
 from overtext.tracking.exposure import LEGIBLE, UNVERIFIED, Exposure
 from overtext.tracking.history import History, Moment, blend
 from overtext.tracking.imprint import RIM, Change, Difference, Imprint
-from overtext.tracking.motion import JITTER, best_match, extend_path
+from overtext.tracking.motion import JITTER, LONGEST_STEP, best_match, extend_path
 from overtext.tracking.segment import Sighting
 
 PRESENT_ABOVE = 0.62
@@ -169,8 +169,9 @@ class Follower:
             if unchanged or self.restless:
                 self._patch, self._probe = patch.copy(), self.imprint.probe(patch)
             self._confirm(now)
-        elif not self._doubt and len(now.ticks) == 1:
-            self._doubt = difference
+        elif self._doubted_ticks(history) < (2 if change.lost > SUSPECT_ABOVE else 4):
+            # A bright picture often lends a line some ink for a moment, but seldom takes any away.
+            self._doubt = lasting
         elif self._has_changed(history, change, reader):
             self._overgrown = change.lost < SUSPECT_ABOVE
             self._finish(history, lasting)
@@ -178,6 +179,12 @@ class Follower:
             self._patience = min(1.5 * self._patience, 0.4)
             self._relearn(history)
             self._confirm(now)
+
+    def _doubted_ticks(self, history: History) -> int:
+        return sum(len(moment.ticks) for moment in self._unconfirmed(history))
+
+    def _unconfirmed(self, history: History) -> list[Moment]:
+        return [moment for moment in history.since(self._confirmed) if moment.time > self._confirmed]
 
     def _is_fading_in(self, patch: Pixels, difference: Difference) -> bool:
         return difference.kept > INTACT_ABOVE and self.imprint.brightening(patch) > 0.15
@@ -212,8 +219,7 @@ class Follower:
         def shows_change(moment: Moment) -> bool:
             return 2 * _extent(self._seek(moment, jitter=self.restless)[1] & change) > _extent(change)
 
-        unconfirmed = [moment for moment in history.since(self._confirmed) if moment.time > self._confirmed]
-        self.end = next(filter(shows_change, unconfirmed), history.now).time
+        self.end = next(filter(shows_change, self._unconfirmed(history)), history.now).time
 
     def _seek(
         self, moment: Moment, known: Waypoint | None = None, *, jitter: bool = True
@@ -225,7 +231,11 @@ class Follower:
         difference = self.imprint.compare(moment.crop(self._rimmed(box)), loosely=self.restless)
         if not self.restless and (difference.kept > INTACT_ABOVE or not jitter):
             return box, difference
-        reach = 2 + self.height // 16 + round(0.3 * max(map(abs, self.velocity)) * abs(elapsed))
+        reach = (
+            2
+            + self.height // 16
+            + round(0.3 * max(map(abs, self.velocity)) * min(abs(elapsed), LONGEST_STEP))
+        )
         surroundings = self.imprint.relief_of(moment.crop(self._rimmed(box).grow(reach, reach)))
         match = best_match(self.imprint.relief, surroundings)
         if match.likeness < 0.7 or not (match.dx or match.dy):

@@ -136,8 +136,16 @@ class Gate:
         return [
             self._region(box, strokes, bold=False)
             for box, dense in _crowds(restless, MOVING_COUNT)
-            if box.width > max(3 * box.height, 2.5 * JOIN.shape[1]) and self._holds_a_row(box, dense)
+            if box.width > 2.5 * JOIN.shape[1]
+            and (box.width > 3 * box.height or self._is_stark(box, restless))
+            and self._holds_a_row(box, dense)
         ]
+
+    def _is_stark(self, box: Box, strokes: Pixels) -> bool:
+        """Close rows of credits make one block, which only its contrast tells from a moving hedge."""
+        part = strokes[box.slices]
+        stark = cv2.bitwise_and(part, _above(self._relief[box.slices], STARK_RELIEF))
+        return 3 * cv2.countNonZero(stark) > cv2.countNonZero(part)
 
     def reopen(self, box: Box, *, age: int = 1) -> None:
         """Let the strokes in `box` fire again, as if they had all come so many ticks ago."""

@@ -86,10 +86,6 @@ class Imprint:
     def look(self) -> Look:
         return Look(self._level if self.light else 255 - self._level, self._contrast)
 
-    @property
-    def size(self) -> int:
-        return self._points.size
-
     def probe(self, patch: Pixels) -> Pixels:
         """A few stroke pixels: a far cheaper sign of change than `compare`."""
         return patch[self._probe]

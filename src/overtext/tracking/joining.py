@@ -10,7 +10,7 @@ from overtext.results import DOUBTFUL_BELOW, Waypoint, box_along
 from overtext.tracking.segment import Segment, Sighting, digits, squeezed
 
 DROPOUT = 0.06
-"""Seconds. One lost frame is a fault of the tape; subtitlers leave at least two between cues."""
+"""Seconds, at most. One lost frame is a fault of the tape; subtitlers leave two or more between cues."""
 MOVING_DROPOUT = 2.0
 """Seconds. A moving line that was lost is only found again by the next sweep."""
 SLIVER = 0.4
@@ -36,16 +36,17 @@ def join_seams(segments: Sequence[Segment]) -> list[Sighting]:
     return closed + open_lines
 
 
-def mend(sightings: Iterable[Sighting]) -> list[Sighting]:
+def mend(sightings: Iterable[Sighting], frame_rate: float) -> list[Sighting]:
     """Join sightings that follow each other in one place and are plainly one line."""
     closed: list[Sighting] = []
     chains: list[list[Sighting]] = []
+    dropout = min(DROPOUT, 1.5 / frame_rate)
     for sighting in sorted(sightings, key=lambda sighting: (sighting.start, sighting.box)):
         for chain in [chain for chain in chains if chain[-1].end < sighting.start - MOVING_DROPOUT]:
             chains.remove(chain)
             closed += _revealed(chain)
         for chain in chains:
-            if _same_line(chain[-1], sighting):
+            if _same_line(chain[-1], sighting, dropout):
                 chain[-1] = _merged(chain[-1], sighting)
                 break
         else:
@@ -68,13 +69,11 @@ def _box_near(sighting: Sighting, time: float) -> Box:
     return box_along(sighting.path, time) if sighting.path else sighting.box
 
 
-def _same_line(before: Sighting, after: Sighting) -> bool:
+def _same_line(before: Sighting, after: Sighting, dropout: float) -> bool:
     gap, one, other = after.start - before.end, squeezed(before.text), squeezed(after.text)
     if before.travels or after.travels:
-        expected = _box_near(before, before.end).grow(before.box.height, before.box.height)
-        near = expected.shift(*_coasted(before, gap)).intersect(after.first_box).area > 0
-        return gap < MOVING_DROPOUT and near and bool(one) and _nearly(one, other, before, after)
-    if gap > DROPOUT or before.last_box.iou(after.first_box) < 0.5:
+        return bool(one) and _goes_on(before, after) and _nearly(one, other, before, after)
+    if gap > dropout or before.last_box.iou(after.first_box) < 0.5:
         return False
     if not one or not other:
         return gap < 0 or (
@@ -85,14 +84,26 @@ def _same_line(before: Sighting, after: Sighting) -> bool:
     )
 
 
+def _goes_on(before: Sighting, after: Sighting) -> bool:
+    """Whether `after` takes up the course of a moving line. Rows of credits share one, but not a place."""
+    gap = after.start - before.end
+    if gap < 0:
+        return _box_near(before, after.start).iou(after.first_box) > 0.5
+    expected = before.last_box.shift(*_coasted(before, gap))
+    slack = 0 if before.rolls else before.box.height
+    return (
+        gap < MOVING_DROPOUT and expected.grow(before.box.height, slack).intersect(after.first_box).area > 0
+    )
+
+
 def _nearly(one: str, other: str, before: Sighting, after: Sighting) -> bool:
     """Equal, or alike where one reading is not to be trusted. Two sure readings are two lines."""
     weakest = min(before, after, key=lambda sighting: sighting.confidence)
-    disturbed = before.overgrown or weakest.duration < SLIVER or weakest.confidence < 0.7
+    disturbed = before.overgrown or before.travels or weakest.duration < SLIVER or weakest.confidence < 0.7
     unsure = weakest.confidence < DOUBTFUL_BELOW and disturbed
     alike = Levenshtein.normalized_similarity(one, other) >= 0.7
     alike &= digits(before.text or "") == digits(after.text or "")
-    return one == other or (alike and (unsure or before.travels or after.travels))
+    return one == other or (alike and unsure)
 
 
 def _coasted(sighting: Sighting, seconds: float) -> tuple[int, int]:

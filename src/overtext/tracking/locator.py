@@ -63,8 +63,11 @@ class Locator:
         imprint = Imprint(blend(shown, box.grow(RIM, RIM)), box.height)
         if not imprint.look.is_bold:
             return line
-        row = row.grow(box.height // 2, box.height // 4 + 2)
+        row = row.grow(2 * box.height, box.height // 4 + 2)
         glyphs = runs(imprint.glyphs_in(blend(shown, row)).max(axis=0)) + row.left
+        fired = (glyphs[:, 1] > region.box.left) & (glyphs[:, 0] < region.box.right)
+        # Dots are too sparse for the gate to notice them all.
+        glyphs = glyphs[fired | (glyphs[:, 1] - glyphs[:, 0] < box.height / 4)]
         left, right, gap = box.left, box.right, WIDEST_GAP * box.height
         for first, stop in glyphs.tolist():
             right = max(right, stop) if first <= right + gap else right

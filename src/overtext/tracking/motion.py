@@ -12,6 +12,8 @@ from overtext.tracking.history import Moment
 
 JITTER = 2
 """Pixels. A step this small may be the shake of a tape, and is easily followed without a speed."""
+LONGEST_STEP = 0.4
+"""Seconds. A video with frames further apart than this shows stills, not movement."""
 FASTEST = 0.6
 """Frames' widths or heights a second. Faster text cannot be read."""
 
@@ -37,7 +39,7 @@ def best_match(pattern: Pixels, surroundings: Pixels) -> Match:
 def measure_velocity(box: Box, before: Moment, now: Moment) -> tuple[float, float] | None:
     """Pixels a second, across and down; None if what is in `box` now was nowhere near before."""
     elapsed = now.time - before.time
-    if not elapsed:
+    if not 0 < elapsed < LONGEST_STEP:
         return 0, 0
     # The middle of the line, since a ticker's ends were outside its band a moment ago.
     middle = box.grow(-max(0, box.width - 10 * box.height) // 2, 2)

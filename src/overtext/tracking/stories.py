@@ -1,17 +1,16 @@
-"""Cutting a ticker's running text into stories, and telling each of them once."""
+"""Cutting a ticker's running text into stories."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 
 import numpy as np
-from rapidfuzz import fuzz
 
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.reading import Reader
-from overtext.tracking.segment import Sighting, digits
+from overtext.tracking import rows
+from overtext.tracking.segment import Sighting
 from overtext.tracking.ticker import Ticker
 
 # Gaps and widths are in line heights.
@@ -20,9 +19,6 @@ WIDEST_PIECE = 16
 """The recogniser grows slow, and then careless, on longer pictures."""
 WIDEST_SEPARATOR = 0.8
 SEPARATOR = re.compile(r"[|｜•●■◆★▪►▶]+|(?:\+ ?){3}|/{2,}|\*{3}")
-SAME_STORY_ABOVE = 92
-"""Percent of likeness between two readings of one story."""
-SPLICE_CHARACTERS = 6
 
 
 @dataclass(frozen=True)
@@ -69,8 +65,7 @@ def _stories(ticker: Ticker, reader: Reader | None) -> Iterator[list[Piece]]:
 
 def _whole_glyphs(inked: Pixels, height: int) -> Pixels:
     """Runs of inked columns, as rows of (left, right), less a word that the strip's end cuts off."""
-    runs = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2)
-    words = _split(runs, WORD_GAP * height)
+    words = _split(rows.runs(inked), WORD_GAP * height)
     for index, edge in ((0, 0), (-1, inked.size)):
         if words and abs(words[index][index, index] - edge) < WORD_GAP * height:
             word = words[index]
@@ -78,7 +73,7 @@ def _whole_glyphs(inked: Pixels, height: int) -> Pixels:
             spaced = word[-1, 1] - word[0, 0] < 8 * height
             words[index] = word[:0] if spaced else word[np.abs(word.mean(axis=1) - edge) > height]
             words = [word for word in words if word.size]
-    return np.vstack(words) if words else runs[:0]
+    return np.vstack(words) if words else np.empty((0, 2), int)
 
 
 def _split(runs: Pixels, gap: float) -> list[Pixels]:
@@ -118,49 +113,3 @@ def _between_separators(piece: Piece) -> Iterator[Piece | None]:
         yield None
         begin = mark.end()
     yield replace(piece, left=columns[begin], text=piece.text[begin:])
-
-
-def tell_once(stories: list[Sighting]) -> list[Sighting]:
-    """Join the halves of stories that a seam cut, and keep the first whole showing of each."""
-    spliced: list[Sighting] = []
-    for story in sorted(stories, key=lambda story: story.start):
-        for index in reversed(range(max(0, len(spliced) - 8), len(spliced))):
-            if whole := _splice(spliced[index], story):
-                spliced[index] = whole
-                break
-        else:
-            spliced.append(story)
-    told: list[Sighting] = []
-    for story in spliced:
-        if not any(_repeats(story, other) for other in told):
-            told = [*(other for other in told if not _repeats(other, story)), story]
-    return told
-
-
-def _splice(first: Sighting, second: Sighting) -> Sighting | None:
-    if second.start >= first.end or first.box.shared_rows(second.box) < first.box.height / 2:
-        return None
-    if not first.text or not second.text:
-        return None
-    head, tail = first.text, second.text
-    at_head, at_tail, length = SequenceMatcher(None, head, tail, autojunk=False).find_longest_match()
-    lead, rest = min(at_head, at_tail), min(len(head) - at_head, len(tail) - at_tail)
-    overlap = head[at_head - lead : at_head + rest], tail[at_tail - lead : at_tail + rest]
-    if length < min(SPLICE_CHARACTERS, len(head), len(tail)) or not _alike(*overlap, least=85):
-        return None
-    opening = head[:at_head] if at_head >= at_tail else tail[:at_tail]
-    text = opening + max(head[at_head:], tail[at_tail:], key=len)
-    confidence = min(first.confidence, second.confidence)
-    return replace(first, end=max(first.end, second.end), text=text, confidence=confidence)
-
-
-def _repeats(story: Sighting, other: Sighting) -> bool:
-    """Whether `story` is `other` again, or the part of it that showed as the video began or ended."""
-    if not story.text or not other.text or len(story.text) > len(other.text) + 2:
-        return False
-    size = len(story.text)
-    return any(_alike(story.text, part) for part in (other.text, other.text[:size], other.text[-size:]))
-
-
-def _alike(one: str, other: str, *, least: float = SAME_STORY_ABOVE) -> bool:
-    return bool(fuzz.ratio(one, other, score_cutoff=least)) and digits(one) == digits(other)

@@ -8,6 +8,7 @@ from overtext.media import Pixels
 from overtext.tracking.history import Moment
 from overtext.tracking.imprint import RIM, Imprint
 from overtext.tracking.motion import best_match
+from overtext.tracking.rows import runs
 
 STEP_SECONDS = 0.24
 """Often enough that the next position is easy to predict."""
@@ -118,10 +119,8 @@ class Ticker:
             np.convolve((ink & self.imprint.ink_in(before.crop(box))).sum(axis=0), window, "same")
             for box in (self.box, moved)
         )
-        runs = np.flatnonzero(np.diff(in_place <= 1.1 * shifted + 2, prepend=False, append=False)).reshape(
-            -1, 2
-        )
-        left, right = max(runs.tolist(), key=lambda run: run[1] - run[0], default=(0, 0))
+        moving = runs(in_place <= 1.1 * shifted + 2).tolist()
+        left, right = max(moving, key=lambda run: run[1] - run[0], default=(0, 0))
         if right - left < self.box.width // 4:
             return self.box
         return self.box._replace(left=self.box.left + left, right=self.box.left + right)

@@ -38,7 +38,7 @@ class Tracker:
         locator = Locator(detector, self._gate.scale, frame)
         self._roster = Roster(frame, self._history, self._gate, locator, reader)
         self._finder = Finder(frame, self._history, self._gate, locator, self._roster)
-        self._trembled = -math.inf
+        self._trembled, self._watched, self._swept = -math.inf, 0, False
 
     def take(self, moment: Moment) -> None:
         self._history.add(moment)
@@ -60,6 +60,7 @@ class Tracker:
         self._retire()
 
     def _follow(self, moment: Moment) -> None:
+        self._watched += len(moment.ticks)
         self._gate.watch(moment.luma, len(moment.ticks))
         if self._gate.cut:
             self.cuts.append(moment.time)
@@ -73,7 +74,9 @@ class Tracker:
     def _find(self, moment: Moment) -> None:
         self._finder.find_still_lines(slow_turn=_is_due(moment, SLOW_PERIOD))
         shaky = moment.time < self._trembled + SHAKY_SECONDS
-        if _is_due(moment, SWEEP_PERIOD):
+        if _is_due(moment, SWEEP_PERIOD) or (not self._swept and self._watched > BOLD.age):
+            # The first comes at once, so that a line which only a sweep finds goes on past a seam.
+            self._swept = True
             self._finder.sweep()
         elif _is_due(moment, SHAKY_PERIOD if shaky else MOVING_PERIOD):
             self._finder.find_moving_lines()

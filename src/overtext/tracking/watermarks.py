@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from overtext.tracking.segment import Sighting, is_figures, squeezed
+from overtext.results import DOUBTFUL_BELOW
+from overtext.tracking.segment import Sighting, digits, is_figures, squeezed
 from overtext.tracking.stage import LONE_CUE, LONGEST_CUE, SENTENCE_END, Stage
 
 SEED_SHARE, SEED_SECONDS = 0.15, 30.0
@@ -24,34 +25,58 @@ def find_watermarks(
         place = None if line.travels else (line.box.top // 16, line.box.left // 64)
         showings[squeezed(line.text).casefold() or place].append(line)
     least = min(SEED_SECONDS, SEED_SHARE * stage.seconds)
-    seeds = [max(group, key=_duration) for group in showings.values() if stage.time_of(group) >= least]
+    seeds = [
+        seed
+        for group in showings.values()
+        if (seconds := stage.time_of(group)) >= least
+        and (seed := max(group, key=_duration)) not in pages
+        and _is_mark(seed, 4 * seconds, stage)
+    ]
     marks: list[Sighting] = []
-    rest = list(lines)
+    taken: set[Sighting] = set()
     for seed in sorted(seeds, key=lambda seed: (seed.text is None, -seed.box.width)):
-        pieces = [line for line in rest if _is_piece(line, seed, stage)]
-        if seed in pieces and _is_mark(seed, stage.time_of(pieces), stage, on_page=seed in pages):
+        if seed in taken:
+            continue
+        neighbours = [line for line in lines if _shares_place(line, seed) and line not in taken]
+        pieces = [line for line in neighbours if _is_piece(line, seed, stage)]
+        seconds = stage.time_of(pieces)
+        # A score or a title also stays for long, but other words take turns in its place.
+        rivals = (line for line in set(neighbours) - set(pieces) if _is_sure(line) and not seed.travels)
+        if _is_mark(seed, seconds, stage) and stage.time_of(rivals) < min(0.1 * seconds, SEED_SECONDS):
             marks += pieces if seed.travels else _united(pieces, seed)
-            taken = set(pieces)
-            rest = [line for line in rest if line not in taken]
-    return marks, rest
+            taken.update(pieces)
+    return marks, [line for line in lines if line not in taken]
+
+
+def _shares_place(line: Sighting, seed: Sighting) -> bool:
+    if seed.travels:
+        return line.box.height < 2 * seed.box.height
+    if line.box.shared_rows(seed.box) <= 0 or line.travels:
+        return False
+    slack = seed.box.height // 2
+    around = seed.box.share_inside(line.box) > 0.8 and line.box.width < 1.5 * seed.box.width
+    return around or line.box.share_inside(seed.box.grow(2 * slack, slack)) > 0.8
 
 
 def _is_piece(line: Sighting, seed: Sighting, stage: Stage) -> bool:
     """A translucent logo reads differently from shot to shot."""
-    if seed.travels:
-        return squeezed(line.text) == squeezed(seed.text) and line.box.height < 2 * seed.box.height
-    slack = seed.box.height // 2
-    within = line.box.share_inside(seed.box.grow(2 * slack, slack)) > 0.8
-    around = seed.box.share_inside(line.box) > 0.8 and line.box.width < 1.5 * seed.box.width
-    if line.travels or not (within or around):
-        return False
-    if not line.text or not seed.text:
-        return (line.text is None and not stage.is_centred(seed.box)) or line.box.iou(seed.box) > 0.8
     one, other = squeezed(line.text).casefold(), squeezed(seed.text).casefold()
-    return one == other or (not stage.is_centred(seed.box) and fuzz.partial_ratio(one, other) >= 70)
+    if seed.travels or line is seed:
+        return one == other
+    if not one or not other:
+        return (not one and not stage.is_centred(seed.box)) or line.box.iou(seed.box) > 0.8
+    if one == other or stage.is_centred(seed.box):
+        return one == other
+    fragment = one in other and line.box.width < 0.9 * seed.box.width
+    misread = not (_is_sure(line) and _is_sure(seed)) and digits(line.text or "") == digits(seed.text or "")
+    return fragment or (misread and fuzz.partial_ratio(one, other) >= 70)
 
 
-def _is_mark(line: Sighting, seconds: float, stage: Stage, *, on_page: bool) -> bool:
+def _is_sure(line: Sighting) -> bool:
+    return line.confidence >= DOUBTFUL_BELOW and line.look.is_bold
+
+
+def _is_mark(line: Sighting, seconds: float, stage: Stage) -> bool:
     share, box, frame = seconds / stage.seconds, line.box, stage.frame
     if line.travels:
         return (share > 0.5 and line.moves_evenly and not line.rolls and not stage.is_crossed(line)) or (
@@ -63,7 +88,7 @@ def _is_mark(line: Sighting, seconds: float, stage: Stage, *, on_page: bool) -> 
     at_rim = abs(box.centre[1] - frame.centre[1]) > 0.25 * frame.height
     if aside and at_rim and not (stage.seconds < LONE_CUE and SENTENCE_END.search(line.text or "")):
         return share > (0.5 if stage.seconds > 20 else 0.8) or seconds > 120
-    return not on_page and share > 0.85 and seconds > (3 if line.look.is_dull else LONGEST_CUE)
+    return share > 0.85 and seconds > (3 if line.look.is_dull else LONGEST_CUE)
 
 
 def _united(pieces: list[Sighting], seed: Sighting) -> Iterator[Sighting]:
