@@ -104,7 +104,9 @@ def _tight_box(image: Pixels, rough: Box) -> Box:
     # Where part of a line is too faint to measure, trust the network for how far it runs.
     slack = round(0.65 * rough.height)
     usual = rough.grow(-rough.height // 6, -(rough.height // 8))
-    if ink.height < 0.33 * rough.height and rough.width > 1.4 * rough.height:
+    # On a tight plate the network marks the whole plate, and the ink is a small part of that.
+    lowest = 0.2 if ink.width > 0.65 * rough.width else 0.33
+    if ink.height < lowest * rough.height and rough.width > 1.4 * rough.height:
         return usual
     left = ink.left if ink.left < rough.left + slack else usual.left
     right = ink.right if ink.right > rough.right - slack else usual.right

@@ -97,10 +97,11 @@ def _goes_on(before: Sighting, after: Sighting) -> bool:
 
 
 def _nearly(one: str, other: str, before: Sighting, after: Sighting) -> bool:
-    """Equal, or alike where one reading is not to be trusted. Two sure readings are two lines."""
+    """Equal, or alike where one reading is not to be trusted. Otherwise two sure readings are two lines."""
     weakest = min(before, after, key=lambda sighting: sighting.confidence)
     disturbed = before.overgrown or before.travels or weakest.duration < SLIVER or weakest.confidence < 0.7
-    unsure = weakest.confidence < DOUBTFUL_BELOW and disturbed
+    too_brief = min(before.duration, after.duration) < SLIVER and len(one) >= 10 and not before.travels
+    unsure = too_brief or (weakest.confidence < DOUBTFUL_BELOW and disturbed)
     alike = Levenshtein.normalized_similarity(one, other) >= 0.7
     alike &= digits(before.text or "") == digits(after.text or "")
     return one == other or (alike and unsure)
