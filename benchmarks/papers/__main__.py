@@ -3,7 +3,8 @@
     python benchmarks/papers [--seed 1] [--test-frames 400] [--train-frames 2000] [--roc FILE.svg]
 
 Test frames are synthesised from the fonts and backgrounds that training never sees. Whole detectors run
-with the shipped models; the experiments on classifiers fit their own. It needs what `overtext train` does.
+with the shipped models; those on classifiers fit their own. It needs what `overtext train` does, and the
+held-out fonts, which it names if they are missing.
 """
 
 import argparse

@@ -7,6 +7,7 @@ import cv2
 from tables import print_table
 
 from overtext.detection.adaboost import AdaBoostDetector, propose_as_published
+from overtext.detection.neural import NeuralDetector
 from overtext.detection.svm import SvmDetector
 from overtext.geometry import Box
 from overtext.training.examples import Example, Label
@@ -39,6 +40,9 @@ def whole_methods(frames: list[Example]) -> None:
             small = _score(found, lambda label: label.box.height < SMALL)
             large = _score(found, lambda label: label.box.height >= SMALL)
             by_height.append([name, small.detection_rate, large.detection_rate])
+    neural = NeuralDetector()
+    found = [(frame, [line.box for line in neural.detect(frame.image)]) for frame in frames]
+    overall.append(["neural", "", *_measures(found)])
     print_table("Before and after verification", ["Method", "Blocks", *MEASURES], overall)
     print_table("By language", ["Method", "Language", *MEASURES], by_language)
     heights = [f"Under {SMALL} pixels ({small.lines} lines)", f"{SMALL} and over ({large.lines})"]
