@@ -83,7 +83,7 @@ def _cartoon(picture: Pixels, rng: Random) -> Pixels:
     """Flat colours within dark outlines."""
     smooth = cv2.GaussianBlur(picture, (0, 0), rng.uniform(1.2, 3))
     step, threshold = rng.choice([32, 64]), rng.uniform(25, 70)
-    flat = cv2.medianBlur(smooth // step * step + step // 2, 5)
+    flat: Pixels = cv2.medianBlur(smooth // step * step + step // 2, 5)
     outlines = cv2.dilate(
         cv2.Canny(smooth, threshold / 2, threshold), np.ones((rng.randint(1, 2),) * 2, np.uint8)
     )
