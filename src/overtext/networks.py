@@ -105,8 +105,7 @@ def _session(model: Path, threads: int) -> Any:
     options.log_severity_level = 4
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    # Inputs differ in shape, so an arena and its plans would only grow.
-    options.enable_cpu_mem_arena = False
+    # Inputs differ in shape, so plans of their memory would only pile up.
     options.enable_mem_pattern = False
     try:
         return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])

@@ -89,6 +89,13 @@ def test_the_ink_settles_characters_that_differ_in_size(shown, read):
     assert spelled(choose_sizes(glyphs, Shapes(strip))) == shown
 
 
+def test_heavy_capitals_keep_their_spaces(reader):
+    image, box = one_line(
+        "WILL SAVE YOU A LOT", replace(OUTLINED, font="DejaVuSans-Bold.ttf", outline=6, size=34), 225
+    )
+    assert reader.read([bgr(image)], box).text == "WILL SAVE YOU A LOT"
+
+
 def test_a_line_that_fills_its_picture_is_read(reader):
     image, box = one_line("Edge to edge", PRINTED, 255)
     assert reader.read([bgr(image.crop(box))], Box(0, 0, box.width, box.height)).text == "Edge to edge"

@@ -72,6 +72,16 @@ def test_top_and_bottom_subtitles_together(scanned):
     assert [cue.top for cue in overtext.subtitles(scan).cues] == [True, False]
 
 
+def test_vertical_japanese(scanned):
+    lines = ["今日は天気がいい", "海へ行きましょう", "また明日会おう"]
+    columns = [
+        Text(character, text.start, text.end, Style(size=24, x=0.92, y=0.15 + row * 25 / 360))
+        for text in in_turn(*lines)
+        for row, character in enumerate(text.text)
+    ]
+    assert_cues(scanned(*columns, seconds=3.4), in_turn(*lines))
+
+
 def test_chinese_over_english_gives_both_or_either(scanned):
     texts = in_turn("今天天气很好\nIt is a fine day.", "我们出去走走吧\nLet us take a walk.")
     scan = scanned(*texts, seconds=2.4)

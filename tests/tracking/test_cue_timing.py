@@ -1,11 +1,10 @@
 """Cues start and end on the exact frame, and are neither merged nor split."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from clips import YELLOW, Style, Text, make_clip
+from clips import WHITE, YELLOW, Style, Text, make_clip
 from expected import assert_cues
 from PIL import Image, ImageChops
 
@@ -56,6 +55,13 @@ def test_a_line_that_differs_by_one_glyph_is_a_new_cue(scanned, lines):
     assert_cues(scanned(*texts, seconds=2.4), texts)
 
 
+def test_captions_of_one_word_at_a_time(scanned):
+    words = ["SO", "TODAY", "WE", "TRIED", "THE", "CHEAPEST", "PIZZA"]
+    style = Style(size=44, outline=4, y=0.62)
+    texts = [Text(word, round(0.4 * n, 2), round(0.4 * n + 0.4, 2), style) for n, word in enumerate(words)]
+    assert_cues(scanned(*texts, seconds=3, size=(360, 640)), texts)
+
+
 def test_a_cut_behind_a_cue(scanned):
     texts = [Text("The lamp is still burning.", 0.4, 2.6)]
     assert_cues(scanned(*texts, seconds=3, cuts=[1.0, 1.2, 2.0]), texts)
@@ -90,10 +96,9 @@ def test_words_that_appear_one_by_one_are_one_cue(scanned, style, step):
     assert_cues(scanned(*stages, seconds=3.2), [whole])
 
 
-@pytest.mark.parametrize("colour", [YELLOW, (40, 90, 255), (230, 20, 20)])
-def test_karaoke_colouring_is_one_cue(scanned, colour):
-    plain = Text("Row the boat across the bay", 0.2, 3.2)
-    sung = replace(plain, style=Style(colour=colour))
+@pytest.mark.parametrize("colours", [(WHITE, YELLOW), (WHITE, (230, 20, 20)), ((40, 90, 255), WHITE)])
+def test_karaoke_colouring_is_one_cue(scanned, colours):
+    plain, sung = (Text("Row the boat across the bay", 0.2, 3.2, Style(colour=colour)) for colour in colours)
     [box] = plain.boxes()
 
     def wipe(frame, time):

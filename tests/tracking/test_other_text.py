@@ -1,5 +1,7 @@
 """Logos, banners, clocks, slides and moving text are in the scan, and stay out of the subtitles."""
 
+from dataclasses import replace
+
 import pytest
 from clips import BLACK, Style, Text, make_clip
 from expected import assert_cues, said
@@ -73,6 +75,22 @@ def test_a_ticker_gives_each_story_once(scanned):
     scan = scanned(ticker(STORIES * 3, 9), seconds=9)
     assert said(scan, "ticker") == STORIES
     assert_cues(scan, [])
+
+
+def test_a_ticker_between_a_label_and_a_clock(scanned):
+    plate = Style(size=18, y=0.98, outline=0, box=(150, 20, 20))
+    label = Text("LATEST", 0, 7, replace(plate, x=0.01, align="l"))
+    clock = [
+        Text(f"18:0{4 + n}", 3.6 * n, min(7, 3.6 * (n + 1)), replace(plate, x=0.99, align="r"))
+        for n in (0, 1)
+    ]
+    scan = scanned(ticker(STORIES, 7), label, *clock, seconds=7)
+    assert said(scan, "ticker") == STORIES
+    assert sorted(track.text for track in scan.tracks if track.role != "ticker") == [
+        "18:04",
+        "18:05",
+        "LATEST",
+    ]
 
 
 def test_rolling_credits_give_each_line_once(scanned):

@@ -15,6 +15,9 @@ from overtext.cli import detect, evaluate, export, forget, index, scan, search, 
 from overtext.cli.messages import Warnings, complain
 from overtext.errors import InputError, OvertextError
 
+CLOSED_PIPE_EXIT_CODE = 141
+"""As the shell reports any program that `head` cuts short."""
+
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
@@ -65,6 +68,11 @@ def main() -> None:
     except OvertextError as error:
         complain(error)
         sys.exit(error.exit_code)
+    except SystemExit as end:
+        # Typer ends with 1 when the reader of a pipe has gone, and 1 is kept for bugs.
+        if isinstance(end.__context__, BrokenPipeError):
+            sys.exit(CLOSED_PIPE_EXIT_CODE)
+        raise
     except OSError as error:  # as when stdout goes to a full disk
         complain(InputError(f"{error.filename or 'input or output failed'}: {error.strerror or error}"))
         sys.exit(InputError.exit_code)

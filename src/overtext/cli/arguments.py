@@ -20,7 +20,9 @@ def parse_region(text: str | None) -> Box | None:
     if text is None:
         return None
     if not re.fullmatch(r"\d+(, *\d+){3}", text):
-        raise typer.BadParameter("give LEFT,TOP,RIGHT,BOTTOM in pixels, as in 0,540,1280,720")
+        raise typer.BadParameter(
+            "give LEFT,TOP,RIGHT,BOTTOM in pixels, as in 0,540,1280,720", param_hint="--region"
+        )
     return Box(*map(int, text.split(",")))
 
 

@@ -23,7 +23,7 @@ class Format(StrEnum):
 
 
 def detect(
-    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="Pictures or folders.")],
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE", help="Pictures or folders.")],
     output: Annotated[
         str | None,
         typer.Option("--output", "-o", metavar="FILE", help="One file (.json, .jsonl) for all the results."),

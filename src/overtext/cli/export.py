@@ -15,7 +15,7 @@ from overtext.files import check_writable
 
 
 def export(
-    paths: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="Indexed videos or folders.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="VIDEO", help="Indexed videos or folders.")],
     db: DbOption = None,
     output: Annotated[
         str | None,

@@ -11,7 +11,7 @@ from overtext.errors import PARTIAL_EXIT_CODE
 
 
 def forget(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Indexed files or folders.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Indexed files or folders.")],
     db: DbOption = None,
     missing: Annotated[bool, typer.Option("--missing", help="Only files that are no longer there.")] = False,
     force: Annotated[bool, typer.Option("--force", "-f", help="Also files that have corrections.")] = False,

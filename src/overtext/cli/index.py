@@ -24,7 +24,7 @@ DbOption = Annotated[
 
 def index(
     context: typer.Context,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Videos, pictures or folders.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Videos, pictures or folders.")],
     db: DbOption = None,
     rescan: Annotated[
         bool, typer.Option("--rescan", help="Scan unchanged files too. Corrections are kept.")

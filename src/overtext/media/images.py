@@ -42,7 +42,8 @@ def read_image(path: Path) -> Pixels:
                 ImageOps.exif_transpose(image, in_place=True)
                 return _to_bgr(image)
     except UnidentifiedImageError as error:
-        raise InputError(f"{path}: not a picture, or not one of {', '.join(FORMATS)}") from error
+        hint = "; for a video, use scan" if path.suffix.lower() in (".mp4", ".mkv", ".mov", ".webm") else ""
+        raise InputError(f"{path}: not a picture, or not one of {', '.join(FORMATS)}{hint}") from error
     except Image.DecompressionBombError as error:
         raise InputError(f"{path}: is far past the limit of {MAX_PIXELS // 10**6} megapixels") from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:

@@ -9,6 +9,8 @@ from overtext.reading.shapes import Shapes
 
 NARROWEST_SPACE = 0.23
 """Line heights of bare ground. Thin characters leave as much, so this alone proves nothing."""
+PLAIN_SPACE = 0.37
+"""Line heights. No two letters of a word stand this far apart, unless they all do."""
 SPACE_HINT = 0.1
 """The chance that the recogniser must give to a space between words, for the ink to confirm it."""
 SPACED_PITCH = 1.14
@@ -20,14 +22,21 @@ SPACED_KANA_PITCH = 1.22
 def with_word_gaps(glyphs: list[Glyph], lattice: Lattice, shapes: Shapes) -> list[Glyph]:
     """In tight type, a space shares its step with a thin letter and loses to it."""
     before_space = []
+    letter_gap = median_low([right - left for left, right in shapes.gaps] or [0])
     for first, second in pairwise(glyphs):
         if first.character.isspace() or not second.character.isalpha():
             continue
         left, right = _gap_between(first, second, shapes)
         inside = first.place < (left + right) / 2 / shapes.width < second.place
         wide = inside and right - left > NARROWEST_SPACE * shapes.size
+        chance = lattice.chance_between(" ", first.place, second.place)
         opening_dash = first is glyphs[0] and first.character in "-–—"
-        if wide and (opening_dash or lattice.chance_between(" ", first.place, second.place) > SPACE_HINT):
+        # Thick outlines run heavy words together, and the recogniser then doubts even the plainest gap.
+        plain = first.character.isalpha() and right - left > max(PLAIN_SPACE * shapes.size, 2 * letter_gap)
+        capitals = (first.character + second.character).isupper()
+        if wide and (
+            opening_dash or chance > SPACE_HINT or (plain and (capitals or chance > SPACE_HINT / 5))
+        ):
             before_space.append(first)
     return _spaced(glyphs, before_space)
 

@@ -10,7 +10,8 @@ WIDE = "\u3040-\u30ff\u3400-\u9fff"
 
 LOOK_ALIKES = [
     # Each pattern's group is a run of characters to be replaced, if the recogniser thought that possible.
-    (r"(?<![\w'’])(?<!\d )([l|])(?=['’](?:m|d|ve|[lI1]{2})\b| [a-z]{2})", "I"),
+    (r"(?<![\w'’])(?<!\d )([l|])(?=['’](?:m|d|ve|[lI1]{2})\b| [a-z]{2}|\.\.\.)", "I"),
+    (r"^I(II)(?= [a-z])", "l"),
     (r"(?<=[A-Za-z]['’])([lI1|]{2})\b(?![ ,.]*[A-Z]{2})(?<![A-Z]{2}['’]..)", "l"),
     (r"(?<![\w'’])(l)(?=[tfsn]\b[ '’]|[nm][bcdfgpstv]|ll)", "I"),
     (r"(?<=[a-zé] )(I)(?=['’][aeiouhàâéèêîô]\w)", "l"),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from overtext.geometry import Box
 from overtext.media.video import VideoInfo
 from overtext.results import DOUBTFUL_BELOW, Role, Scan, Span, Track, Waypoint
+from overtext.tracking.echoes import without_echoes
 from overtext.tracking.joining import join_seams, mend
 from overtext.tracking.repeats import tell_once
 from overtext.tracking.roles import assign_roles
@@ -22,6 +23,7 @@ def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
     span = Span(segments[0].start, max(segment.end for segment in segments))
     lines = mend((line for line in join_seams(segments) if not line.story), info.frame_rate)
     lines += tell_once([[line for line in segment.sightings if line.story] for segment in segments])
+    lines = without_echoes(lines)
     stage = Stage(
         Box(0, 0, info.width, info.height), span, [cut for segment in segments for cut in segment.cuts]
     )

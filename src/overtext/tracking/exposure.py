@@ -28,7 +28,7 @@ class Exposure:
         """`height` is that of the line's font; `light` ink is lighter than its ground."""
         self._line, self._height, self._light = line, height, light
         size = line.box
-        self._margin = max(height, min(size.width, 48)), max(height - size.height // 2, 24 - size.height)
+        self._margin = max(height, min(size.width, 48)), max(height // 2, 24 - size.height)
         self._box = size.shift(self._margin[0] - size.left, self._margin[1] - size.top)
         self._extreme = self._view(shown[-1:], line.box)
         self._total, self._samples = np.zeros(self._extreme.shape, np.float32), 0
@@ -74,7 +74,9 @@ class Exposure:
     def refit(self) -> Line:
         """With the moving picture wiped out, the line's rows are plainer than when it was found."""
         inked, found = tighten(self._extreme, self._box), self._box
-        if inked.shared_columns(found) > 0.7 * found.width:
+        # Ink that changes colour is wiped out as well, so a much lower box needs the average to agree.
+        lower = inked.height < 0.8 * found.height and inked.iou(tighten(self._average(), found)) < 0.7
+        if inked.shared_columns(found) > 0.7 * found.width and not lower:
             # Paler glyphs at its ends are easily lost, so a line only grows longer.
             self._box = inked._replace(left=min(inked.left, found.left), right=max(inked.right, found.right))
         dx, dy = self._line.box.left - self._margin[0], self._line.box.top - self._margin[1]

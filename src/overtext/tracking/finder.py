@@ -63,6 +63,8 @@ class Finder:
         parts = [line for line in lines if line.box.share_inside(box.grow(3, 3)) > 0.8]
         others = [line for line in lines if line not in parts]
         tallest = max(parts, key=lambda line: line.box.height, default=None)
+        if tallest and len(parts) == 1 and tallest.box.height > 4 * tallest.box.width and not tallest.quad:
+            return [*others, self._locator.guess(region, shown)]
         if tallest and all(line is tallest or _is_marks_of(line.box, tallest.box) for line in parts):
             whole = self._locator.complete(tallest, region, shown)
             return [whole, *(line for line in others if line.box.share_inside(whole.box) < 0.5)]

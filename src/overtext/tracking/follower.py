@@ -54,7 +54,7 @@ class Follower:
         self._learn(shown)
 
     def read(self, reader: Reader, history: History) -> Reading:
-        if self._exposure.glimpse and not self.is_legible(reader) and self.restless:
+        if self.restless and self._exposure.glimpse and self._exposure.glimpse.confidence < LEGIBLE:
             return NOTHING
         if self.box.width > 3 * self.box.height and not (self.line.quad or self.restless):
             self.line = self._exposure.refit()
@@ -91,8 +91,8 @@ class Follower:
     def presence(self, moment: Moment) -> float:
         return self._seek(moment)[1].kept
 
-    def is_legible(self, reader: Reader) -> bool:
-        return self._exposure.glance(reader).confidence >= LEGIBLE
+    def glance(self, reader: Reader) -> Reading:
+        return self._exposure.glance(reader)
 
     def stop(self, history: History, time: float) -> None:
         """End at `time`, where the frames do, unless the line was already out of sight."""

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from rapidfuzz.distance import Levenshtein
 
-from overtext.geometry import Box
-from overtext.results import DOUBTFUL_BELOW, Waypoint, box_along
+from overtext.results import DOUBTFUL_BELOW, Waypoint
 from overtext.tracking.segment import Segment, Sighting, digits, squeezed
 
 DROPOUT = 0.06
@@ -60,13 +59,9 @@ def mend(sightings: Iterable[Sighting], frame_rate: float) -> list[Sighting]:
 def _on_one_seam(before: Sighting, after: Sighting, seam: float) -> bool:
     if before.story or after.story or after.start >= seam:
         return False
-    one, other = _box_near(before, seam), _box_near(after, seam)
+    one, other = before.box_at(seam), after.box_at(seam)
     same_row = one.shared_rows(other) > 0.6 * min(one.height, other.height)
     return same_row and one.shared_columns(other) > 0.6 * min(one.width, other.width)
-
-
-def _box_near(sighting: Sighting, time: float) -> Box:
-    return box_along(sighting.path, time) if sighting.path else sighting.box
 
 
 def _same_line(before: Sighting, after: Sighting, dropout: float) -> bool:
@@ -79,16 +74,15 @@ def _same_line(before: Sighting, after: Sighting, dropout: float) -> bool:
         return gap < 0 or (
             (before.unreadable or after.unreadable) and min(before.duration, after.duration) < SLIVER
         )
-    return one == other or (
-        before.last_box.iou(after.first_box) > 0.75 and _nearly(one, other, before, after)
-    )
+    completed = before.overgrown and other.startswith(one) and abs(before.box.left - after.box.left) <= 2
+    return completed or _nearly(one, other, before, after)
 
 
 def _goes_on(before: Sighting, after: Sighting) -> bool:
     """Whether `after` takes up the course of a moving line. Rows of credits share one, but not a place."""
     gap = after.start - before.end
     if gap < 0:
-        return _box_near(before, after.start).iou(after.first_box) > 0.5
+        return before.box_at(after.start).iou(after.first_box) > 0.5
     expected = before.last_box.shift(*_coasted(before, gap))
     slack = 0 if before.rolls else before.box.height
     return (
@@ -118,7 +112,9 @@ def _coasted(sighting: Sighting, seconds: float) -> tuple[int, int]:
 def _merged(before: Sighting, after: Sighting) -> Sighting:
     def trust(sighting: Sighting) -> tuple[bool, bool, float]:
         # Where a line has grown, only the wider sighting has all its words.
-        whole = sighting.box.width > 0.9 * max(before.box.width, after.box.width)
+        whole = sighting.box.width > 0.9 * max(before.box.width, after.box.width) and not (
+            sighting.overgrown and squeezed(after.text)[:-1] == squeezed(sighting.text)
+        )
         return whole, sighting.duration >= SLIVER, sighting.confidence * min(sighting.duration, 2.0) ** 0.02
 
     path: tuple[Waypoint, ...] = ()

@@ -80,7 +80,7 @@ class Locator:
         box = line.box
         sides = box._replace(right=taken.left - 3), box._replace(left=taken.right + 3)
         rest = max(sides, key=lambda side: side.width)
-        return replace(line, box=_tightened(rest, shown), quad=None) if rest.width > box.height else None
+        return Line(_tightened(rest, shown), 0.5) if rest.width > box.height else None
 
     def _plan(self, regions: list[Region]) -> list[tuple[Box, float]]:
         """Boxes to search with their scales, merged wherever one search is cheaper than two."""

@@ -54,6 +54,12 @@ def _subtitles(
     # In a short clip, even one centred cue shows what the subtitles look like.
     models = speech or [slot for _, slot in cues]
     subtitles.update(line for line, _ in cues)
+    subtitles.update(
+        line
+        for slot in models
+        for line in slot.lines
+        if LONGEST_CUE < line.duration < 4 * LONGEST_CUE and SENTENCE_END.search(line.text or "")
+    )
     aside = {line for line, _ in possible} - {line for line, _ in middle}
     subtitles.update(line for line in aside if _is_cue_aside(line, company[line], models, stage))
     return subtitles | {

@@ -6,7 +6,7 @@ from collections import deque
 from overtext.geometry import Box
 from overtext.reading import Reader
 from overtext.results import Line
-from overtext.tracking.follower import PRESENT_ABOVE, Follower
+from overtext.tracking.follower import INTACT_ABOVE, PRESENT_ABOVE, Follower
 from overtext.tracking.gate import BOLD, Gate
 from overtext.tracking.history import KEPT_SECONDS, History, Moment
 from overtext.tracking.locator import Locator
@@ -63,7 +63,7 @@ class Roster:
                 continue
             across, down = velocity
             if carrier := next((ticker for ticker in self.tickers if ticker.carries(box, across)), None):
-                carrier.widen(box, now)
+                carrier.widen(box, before, now)
             elif not down and abs(across) > box.height and box.width > TICKER_WIDTH * self._frame.width:
                 self.tickers.append(Ticker(box, across, before, now))
             elif not any(velocity) or box.grow(2, 2).share_inside(self._frame) == 1:
@@ -83,11 +83,16 @@ class Roster:
         guessed: bool = False,
     ) -> None:
         """Follow as much of `line` as is not being followed already."""
-        in_ticker = any(line.box.share_inside(ticker.box.grow(4, 4)) > 0.5 for ticker in self.tickers)
-        if in_ticker or min(line.box.width, line.box.height) < 2:
+        for ticker in self.tickers:
+            if _collide(ticker.box, line.box):
+                # A detector joins a ticker to the clock or the label at its end.
+                if (rest := self._locator.beside(line, ticker.box, shown)) is None:
+                    return
+                line = rest
+        if min(line.box.width, line.box.height) < 2:
             return
         met = [follower for follower in self.followers if _collide(follower.box, line.box)]
-        under = _lying_under(met, line, shown)
+        under = _lying_under(met, line, shown) + [each for each in met if _is_amid(each.box, line.box)]
         grown = [
             follower for follower in met if follower not in under and self._has_grown(follower, line.box)
         ]
@@ -112,12 +117,17 @@ class Roster:
         if new.guessed:
             return new.imprint.look.is_bold
         huge = min(new.box.width, new.box.height) > HUGE * max(self._frame.height, self._frame.width // 2)
-        return not huge or self._reader is None or new.is_legible(self._reader)
+        if not huge or self._reader is None:
+            return True
+        glimpse = new.glance(self._reader)
+        return glimpse.confidence > (0.8 if len(glimpse.text or "") > 1 else 0.97)
 
     def _is_settled(self, new: Follower, shown: list[Moment]) -> bool:
         first, last = new.presence(shown[0]), new.presence(shown[-1])
         if min(first, last) >= PRESENT_ABOVE and abs(first - last) <= UNSETTLED_ABOVE:
-            return True
+            # Text that rolls over a still picture blends into a smear, which is no line.
+            smeared = len(shown) > 1 and min(first, last) < INTACT_ABOVE
+            return not (smeared and any(measure_velocity(new.box, *shown[-2:]) or ()))
         if not new.imprint.look.is_dull and not new.restless:
             self._gate.reopen(new.box, age=BOLD.age - 1)
         return False
@@ -138,6 +148,11 @@ def _collide(one: Box, other: Box) -> bool:
     """Whether two boxes claim the same glyphs; rows that merely touch do not."""
     rows, columns = one.shared_rows(other), one.shared_columns(other)
     return rows > 0.5 * min(one.height, other.height) and columns > 0.3 * min(one.width, other.width)
+
+
+def _is_amid(old: Box, new: Box) -> bool:
+    """Whether a new line reaches well past both ends of an old one, whose few strokes it happens to share."""
+    return min(old.left - new.left, new.right - old.right) > old.height / 2 and old.width < 2 * old.height
 
 
 def _lying_under(met: list[Follower], line: Line, shown: list[Moment]) -> list[Follower]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from overtext.geometry import Box, Quad, enclose
-from overtext.results import Span, Waypoint
+from overtext.results import Span, Waypoint, box_along
 
 LOOK_ALIKES = str.maketrans("I1|0", "lllO")
 BOLD_CONTRAST = 110
@@ -56,7 +56,11 @@ class Sighting:
     @property
     def is_wordy(self) -> bool:
         """The detector found it, and it has the length of a few characters."""
-        return not self.guessed and self.box.width > 2.5 * self.box.height
+        return not self.guessed and (self.box.width > 2.5 * self.box.height or self.is_column)
+
+    @property
+    def is_column(self) -> bool:
+        return self.box.height > 2.5 * self.box.width and len(self.text or "") > 2
 
     @property
     def travels(self) -> bool:
@@ -76,7 +80,10 @@ class Sighting:
         """Like credits: straight up or down at an even speed."""
         lefts = [box.left for _, box in self.path]
         rise = abs(self.last_box.top - self.first_box.top)
-        return rise > self.box.height and max(lefts) - min(lefts) <= 2 + 0.02 * rise and self.moves_evenly
+        return rise > self.box.height and max(lefts) - min(lefts) <= 4 + 0.03 * rise and self.moves_evenly
+
+    def box_at(self, time: float) -> Box:
+        return box_along(self.path, time) if self.path else self.box
 
     @property
     def first_box(self) -> Box:

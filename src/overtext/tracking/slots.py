@@ -29,6 +29,8 @@ class Slot:
 
     def fits(self, line: Sighting) -> bool:
         box, model = line.box, self.model.box
+        if line.is_column and self.model.is_column:
+            return max(abs(box.left - model.left), abs(box.top - model.top)) < 0.7 * model.width
         slack = 0.7 * model.height
         anchors = zip(
             (box.left, box.centre[0], box.right), (model.left, model.centre[0], model.right), strict=True
@@ -56,7 +58,7 @@ class Slot:
         if 4 * sum(line.is_wordy for line in self.lines) < len(self.lines):
             return False
         pace = median(b - a for a, b in pairwise(sorted(line.start for line in self.lines)))
-        return 0.4 < median(line.duration for line in self.lines) <= SPEECH_SECONDS and pace < SPEECH_PACE
+        return 0.2 < median(line.duration for line in self.lines) <= SPEECH_SECONDS and pace < SPEECH_PACE
 
 
 def find_slots(lines: Iterable[Sighting]) -> list[Slot]:

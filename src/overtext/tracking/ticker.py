@@ -26,8 +26,8 @@ class Ticker:
         self.margin = max(4, box.height // 4)
         self.imprint = Imprint(now.crop(box.grow(RIM, RIM)), box.height)
         # With room to tell a first word from one that the band's end cuts off.
-        self.box = box.grow(box.height, 0).clip(now.window.width, now.window.height)
-        self.box = self._moving_part(before, now)
+        band = box.grow(box.height, 0).clip(now.window.width, now.window.height)
+        self.box = self._moving_part(band, before, now)
         self._view = self._band(now)
         self._pieces = [self._view[:, : -self._inset]]
         self._entered = [(self._pieces[0].shape[1], now.time)]
@@ -37,9 +37,10 @@ class Ticker:
         in_band = self.box.shared_rows(box) > 0.6 * min(self.box.height, box.height)
         return in_band and abs(speed - self.speed) < 0.3 * abs(self.speed)
 
-    def widen(self, box: Box, now: Moment) -> None:
+    def widen(self, box: Box, before: Moment, now: Moment) -> None:
         """Take in more of the band, where its text has now been seen too."""
         self.follow(now, at_once=True)
+        box = self._moving_part(box._replace(top=self.box.top, bottom=self.box.bottom), before, now)
         old, both = self.box, enclose([self.box, box])
         self.box = old._replace(left=both.left, right=both.right)
         behind, ahead = old.left - both.left, both.right - old.right
@@ -110,17 +111,17 @@ class Ticker:
             band = cv2.resize(band[::2], band.shape[::-1], interpolation=cv2.INTER_CUBIC)
         return band[:, :: -1 if self.speed > 0 else 1].copy()
 
-    def _moving_part(self, before: Moment, now: Moment) -> Box:
+    def _moving_part(self, box: Box, before: Moment, now: Moment) -> Box:
         """Without a fixed label or clock that the detector took for a part of the line."""
-        moved = self.box.shift(-round(self.speed * (now.time - before.time)), 0)
-        ink = self.imprint.ink_in(now.crop(self.box))
-        window = np.ones(min(2 * self.box.height, self.box.width))
+        moved = box.shift(-round(self.speed * (now.time - before.time)), 0)
+        ink = self.imprint.ink_in(now.crop(box))
+        window = np.ones(min(2 * box.height, box.width))
         in_place, shifted = (
-            np.convolve((ink & self.imprint.ink_in(before.crop(box))).sum(axis=0), window, "same")
-            for box in (self.box, moved)
+            np.convolve((ink & self.imprint.ink_in(before.crop(place))).sum(axis=0), window, "same")
+            for place in (box, moved)
         )
         moving = runs(in_place <= 1.1 * shifted + 2).tolist()
         left, right = max(moving, key=lambda run: run[1] - run[0], default=(0, 0))
-        if right - left < self.box.width // 4:
-            return self.box
-        return self.box._replace(left=self.box.left + left, right=self.box.left + right)
+        if right - left < box.width // 4:
+            return box
+        return box._replace(left=box.left + left, right=box.left + right)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from rapidfuzz import fuzz
 
@@ -21,7 +22,7 @@ def find_watermarks(
 ) -> tuple[list[Sighting], list[Sighting]]:
     """The watermarks, each made whole from its pieces, and the lines that remain."""
     showings = defaultdict(list)
-    for line in lines:
+    for line in sorted(lines, key=lambda line: line.start):
         place = None if line.travels else (line.box.top // 16, line.box.left // 64)
         showings[squeezed(line.text).casefold() or place].append(line)
     least = min(SEED_SECONDS, SEED_SHARE * stage.seconds)
@@ -32,8 +33,8 @@ def find_watermarks(
         and (seed := max(group, key=_duration)) not in pages
         and _is_mark(seed, 4 * seconds, stage)
     ]
-    marks: list[Sighting] = []
-    taken: set[Sighting] = set()
+    marks = [line for group in showings.values() if _jumps(group, stage) for line in group]
+    taken = set(marks)
     for seed in sorted(seeds, key=lambda seed: (seed.text is None, -seed.box.width)):
         if seed in taken:
             continue
@@ -46,6 +47,18 @@ def find_watermarks(
             marks += pieces if seed.travels else _united(pieces, seed)
             taken.update(pieces)
     return marks, [line for line in lines if line not in taken]
+
+
+def _jumps(showings: list[Sighting], stage: Stage) -> bool:
+    """Whether one text hops from place to place all through the video, to be hard to crop out."""
+    hops = sum(
+        abs(other.start - one.end) < 1 and not one.box.iou(other.box) for one, other in pairwise(showings)
+    )
+    return (
+        hops >= 2
+        and not any(line.travels or not line.text for line in showings)
+        and stage.time_of(showings) > 0.8 * stage.seconds
+    )
 
 
 def _shares_place(line: Sighting, seed: Sighting) -> bool:
@@ -88,7 +101,8 @@ def _is_mark(line: Sighting, seconds: float, stage: Stage) -> bool:
     at_rim = abs(box.centre[1] - frame.centre[1]) > 0.25 * frame.height
     if aside and at_rim and not (stage.seconds < LONE_CUE and SENTENCE_END.search(line.text or "")):
         return share > (0.5 if stage.seconds > 20 else 0.8) or seconds > 120
-    return share > 0.85 and seconds > (3 if line.look.is_dull else LONGEST_CUE)
+    said = stage.is_centred(box) and SENTENCE_END.search(line.text or "")
+    return share > 0.85 and seconds > (3 if line.look.is_dull else (4 if said else 1) * LONGEST_CUE)
 
 
 def _united(pieces: list[Sighting], seed: Sighting) -> Iterator[Sighting]:

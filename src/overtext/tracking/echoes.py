@@ -1,0 +1,51 @@
+"""Dropping second sightings of a line that was followed already."""
+
+from collections.abc import Sequence
+
+from overtext.results import DOUBTFUL_BELOW
+from overtext.tracking.segment import Sighting, squeezed
+
+SLACK = 0.3
+"""Seconds by which an echo may outlast its line."""
+
+
+def without_echoes(lines: Sequence[Sighting]) -> list[Sighting]:
+    """A recoloured half of a line, or a blurred glimpse of a moving one, can pass for a line of its own."""
+    kept: list[Sighting] = []
+    showing: list[Sighting] = []
+    for line in sorted(lines, key=lambda line: line.start):
+        showing = [other for other in showing if other.end > line.start]
+        near = [other for other in showing if _meet(line, other)]
+        if any(_echoes(line, other) for other in near):
+            continue
+        if echoes := [other for other in near if _echoes(other, line)]:
+            kept, showing = ([each for each in group if each not in echoes] for group in (kept, showing))
+        kept.append(line)
+        showing.append(line)
+    stories = [line for line in kept if line.story]
+    return [line for line in kept if not (line.travels and any(_is_part(line, story) for story in stories))]
+
+
+def _meet(one: Sighting, other: Sighting) -> bool:
+    return not (one.story or other.story) and bool(
+        one.path or other.path or one.box.shared_rows(other.box) > 0
+    )
+
+
+def _echoes(line: Sighting, other: Sighting) -> bool:
+    if not other.text or line.start < other.start - SLACK or line.end > other.end + SLACK:
+        return False
+    time = (line.start + line.end) / 2
+    inside = line.box_at(time).share_inside(other.box_at(time).grow(4, 4))
+    if line.text and squeezed(line.text) in squeezed(other.text):
+        return inside > 0.5
+    doubtful = (
+        line.confidence < min(DOUBTFUL_BELOW, other.confidence) and line.box.height < 2 * other.box.height
+    )
+    return doubtful and inside > (0.3 if other.travels else 0.6)
+
+
+def _is_part(line: Sighting, story: Sighting) -> bool:
+    """The first words of a ticker are followed as a line, until there are enough to show what it is."""
+    in_band = line.box.shared_rows(story.box) > line.box.height / 2 and line.start < story.end
+    return in_band and squeezed(line.text)[:-1] in squeezed(story.text)
