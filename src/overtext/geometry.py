@@ -27,7 +27,8 @@ class Box(NamedTuple):
 
     @property
     def area(self) -> int:
-        return self.width * self.height
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top) if right > left and bottom > top else 0
 
     @property
     def centre(self) -> tuple[float, float]:
@@ -64,7 +65,8 @@ class Box(NamedTuple):
 
     def share_inside(self, other: "Box") -> float:
         """How much of this box lies within `other`, from 0 to 1."""
-        return self.intersect(other).area / self.area if self.area else 0.0
+        rows, columns = self.shared_rows(other), self.shared_columns(other)
+        return rows * columns / self.area if rows > 0 and columns > 0 else 0.0
 
     def shared_rows(self, other: "Box") -> int:
         """Pixel rows that both boxes cover; negative for the gap between them."""

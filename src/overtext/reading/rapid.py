@@ -83,7 +83,11 @@ class RapidReader:
             return NOTHING
         reading, shapes = self._read_within(rows)
         before, after = (round(MISSED_GLYPH * box.height) * cut_off for cut_off in shapes.run_on)
-        if not reading.text or not (before or after):
+        if (
+            not reading.text
+            or not (before or after)
+            or (reading.confidence < GUESSWORK and not shapes.are_bold)
+        ):
             return reading
         wider = box._replace(left=max(0, box.left - before), right=min(image.shape[1], box.right + after))
         other = self._read_within([(view, wider) for view, _ in rows])[0]
@@ -98,7 +102,8 @@ class RapidReader:
         strip, lattice = self._look(*rows[0], FIRST_LOOK)
         shapes, lattices = Shapes(strip), [lattice]
         agreement = lattice.chance_of(lattice.glyphs)
-        if lattice.glyphs and unread_share(lattice.glyphs, shapes) < 2 * MOSTLY_UNREAD:
+        scenery = _clarity(lattice.glyphs) < GUESSWORK and not shapes.look_like_writing
+        if lattice.glyphs and not scenery and unread_share(lattice.glyphs, shapes) < 2 * MOSTLY_UNREAD:
             # The first view is the best, so it gets a second look before any other.
             for row, framing in zip((rows[0], rows[-1]), FURTHER_LOOKS, strict=True):
                 if agreement < SURE:

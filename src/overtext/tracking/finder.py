@@ -8,21 +8,34 @@ from overtext.tracking.locator import Locator
 from overtext.tracking.roster import Roster
 from overtext.tracking.segment import Sighting
 
+BARREN_SECONDS = 2.5
+"""How long weak strokes are passed over where the detector has just found nothing in this shot."""
+
 
 class Finder:
     def __init__(self, frame: Box, history: History, gate: Gate, locator: Locator, roster: Roster) -> None:
         self._frame, self._history, self._gate = frame, history, gate
         self._locator, self._roster = locator, roster
         self._usual_row: Box | None = None
+        self._barren: list[tuple[Box, float]] = []
 
     def find_still_lines(self, *, slow_turn: bool) -> None:
         regions = self._gate.appeared(self._roster.overlays, self._roster.others, slow_turn=slow_turn)
         likely = [region for region in regions if self._may_be_cue(region)]
-        regions = [region for region in regions if region.shapely or region in likely]
+        now = self._history.now.time
+        self._barren = (
+            [] if self._gate.cut else [each for each in self._barren if each[1] > now - BARREN_SECONDS]
+        )
+        regions = [each for each in regions if each in likely or (each.shapely and not self._is_barren(each))]
         if not regions:
             return
         shown = self._history.recent(BOLD.age)
         lines = self._locator.lines_in(regions, shown)
+        self._barren += [
+            (region.box.grow(8, 8), now)
+            for region in regions
+            if not any(line.box.intersect(region.box).area for line in lines)
+        ]
         for region in likely:
             lines = self._unbroken(lines, region, shown)
         for line in lines:
@@ -45,6 +58,13 @@ class Finder:
             both = enclose([box, usual or box])
             self._usual_row = both if usual and usual.iou(both) > 0.7 else box
             self._gate.expect(self._usual_row, sighting.look.contrast)
+
+    def _is_barren(self, region: Region) -> bool:
+        """A hedge in the wind comes to rest again and again. Bold strokes and the row of cues count."""
+        usual = self._usual_row
+        if region.bold or (usual and region.box.shared_rows(usual) > 0.6 * region.box.height):
+            return False
+        return any(region.box.share_inside(box) > 0.6 for box, _ in self._barren)
 
     def _may_be_cue(self, region: Region) -> bool:
         """Detectors overlook lines of one or two characters, so likely places are read anyway."""
