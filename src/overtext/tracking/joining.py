@@ -44,12 +44,17 @@ def mend(sightings: Iterable[Sighting], frame_rate: float) -> list[Sighting]:
         for chain in [chain for chain in chains if chain[-1].end < sighting.start - MOVING_DROPOUT]:
             chains.remove(chain)
             closed += _revealed(chain)
-        for chain in chains:
+        near = [
+            chain
+            for chain in chains
+            if chain[-1].path or sighting.path or chain[-1].box.shared_rows(sighting.box) > 0
+        ]
+        for chain in near:
             if _same_line(chain[-1], sighting, dropout):
                 chain[-1] = _merged(chain[-1], sighting)
                 break
         else:
-            if longer := next((chain for chain in chains if _adds_words(chain[-1], sighting)), None):
+            if longer := next((chain for chain in near if _adds_words(chain[-1], sighting)), None):
                 longer.append(sighting)
             else:
                 chains.append([sighting])

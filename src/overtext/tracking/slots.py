@@ -1,5 +1,6 @@
 """Slots: places where line after line shows in one style, as subtitles, clocks and banners do."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -8,6 +9,8 @@ from statistics import median
 from overtext.geometry import Box
 from overtext.tracking.segment import Sighting, is_figures
 
+BAND = 8
+"""Pixels. Slots are filed by height in the picture, since a long film has thousands."""
 SAME_LEVEL = 36
 """Levels of luma within which two inks count as one."""
 SAME_HEIGHT = 1.75
@@ -63,12 +66,17 @@ class Slot:
 
 def find_slots(lines: Iterable[Sighting]) -> list[Slot]:
     slots: list[Slot] = []
+    by_band: dict[int, list[Slot]] = defaultdict(list)
     for line in sorted(
         lines, key=lambda line: (line.guessed, -min(len(line.text or ""), 12), -line.confidence)
     ):
-        slot = next((slot for slot in slots if slot.fits(line)), None)
+        box = line.box
+        near = by_band[(box.top + min(box.height, box.width) // 2) // BAND]
+        slot = next((slot for slot in near if slot.fits(line)), None)
         if slot is None:
             slots.append(slot := Slot())
+            for band in range((box.top - box.height) // BAND, box.bottom // BAND + 2):
+                by_band[band].append(slot)
         slot.lines.append(line)
     return slots
 
