@@ -17,6 +17,8 @@ AVERAGED_TICKS = 96
 """Eight seconds wipe out any background that more would."""
 SURE_READING, LEGIBLE = 0.8, 0.5
 """Confidences of a quick reading. Below the second, a shape is probably not writing."""
+SHORTEST_GLANCE = 4
+"""Line heights. A reader pads what is shorter, so it is read no sooner."""
 UNVERIFIED = 0.8
 """The most confidence for a line that may have changed while it was followed."""
 COLOURED_ABOVE = 60
@@ -59,7 +61,8 @@ class Exposure:
         view, left = self._view(shown, box), self._box.left
         part = self._box._replace(left=left + columns.start, right=left + columns.stop)
         part = part.grow(self._height, 0).intersect(self._box)
-        if 2 * part.width < self._box.width and not (self.glimpse and self.glimpse.confidence < LEGIBLE):
+        cheaper = 2 * max(part.width, SHORTEST_GLANCE * self._height) < self._box.width
+        if cheaper and not (self.glimpse and self.glimpse.confidence < LEGIBLE):
             before, after = (reader.glance(image, part).text for image in (self._average(), view))
             if before and squeezed(before) == squeezed(after):
                 return True

@@ -10,6 +10,8 @@ from overtext.tracking.segment import Sighting
 
 BARREN_SECONDS = 2.5
 """How long weak strokes are passed over where the detector has just found nothing in this shot."""
+USUAL_CONFIDENCE = 0.9
+"""For a line that is known by its place alone. Only a reading makes it surer."""
 
 
 class Finder:
@@ -30,7 +32,9 @@ class Finder:
         if not regions:
             return
         shown = self._history.recent(BOLD.age)
-        lines = self._locator.lines_in(regions, shown)
+        plain = {region: line for region in likely if (line := self._as_usual(region, shown))}
+        regions, likely = ([each for each in some if each not in plain] for some in (regions, likely))
+        lines = self._locator.lines_in(regions, shown, self._roster.known)
         self._barren += [
             (region.box.grow(8, 8), now)
             for region in regions
@@ -38,7 +42,7 @@ class Finder:
         ]
         for region in likely:
             lines = self._unbroken(lines, region, shown)
-        for line in lines:
+        for line in [*plain.values(), *lines]:
             self._roster.admit(line, shown)
         for region in likely:
             if not any(region.box.intersect(taken).area for taken in self._roster.boxes):
@@ -46,7 +50,7 @@ class Finder:
 
     def find_moving_lines(self) -> None:
         regions = self._gate.moving(self._roster.boxes)
-        self._roster.admit_in_motion(self._locator.lines_in(regions, [self._history.now]))
+        self._roster.admit_in_motion(self._locator.lines_in(regions, [self._history.now], self._roster.known))
 
     def sweep(self) -> None:
         self._roster.admit_in_motion(self._locator.sweep(self._history.now))
@@ -76,6 +80,16 @@ class Finder:
             return min(map(abs, anchors)) < usual.height
         centred = abs(box.centre[0] - frame.centre[0]) < 0.02 * frame.width
         return centred and max(box.width, box.height) < 0.08 * max(frame.width, frame.height)
+
+    def _as_usual(self, region: Region, shown: list[Moment]) -> Line | None:
+        """Strokes that fill the row of cues, and end as far left of its middle as right, need no detector."""
+        usual = self._usual_row
+        if usual is None or region.box.width < 4 * usual.height or region.box.height > 1.25 * usual.height:
+            return None
+        box, slack = self._locator.guess(region, shown).box, 0.1 * usual.height
+        level = abs(box.top - usual.top) <= slack and 0.75 < box.height / usual.height < 1.1
+        centred = abs(box.centre[0] - usual.centre[0]) <= slack
+        return Line(box, USUAL_CONFIDENCE) if level and centred and box.iou(region.box) > 0.7 else None
 
     def _unbroken(self, lines: list[Line], region: Region, shown: list[Moment]) -> list[Line]:
         """A detector may find half of a short line, or take one large character for several lines."""

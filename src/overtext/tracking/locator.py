@@ -31,10 +31,11 @@ class Locator:
     def __init__(self, detector: Detector, scale: float, frame: Box) -> None:
         self._detector, self._scale, self._frame = detector, scale, frame
 
-    def lines_in(self, regions: list[Region], shown: list[Moment]) -> list[Line]:
+    def lines_in(self, regions: list[Region], shown: list[Moment], known: list[Box]) -> list[Line]:
+        """Only a line within a `known` box may come cut off, where the search ended."""
         lines: list[Line] = []
         for box, scale in self._plan(regions):
-            lines += self._search_whole_lines(box, scale, shown)
+            lines += self._search_whole_lines(box, scale, shown, known)
         return lines
 
     def sweep(self, now: Moment) -> list[Line]:
@@ -105,10 +106,13 @@ class Locator:
         lone_row = region.bold and box.height < 1.5 * row and box.height * self._scale < 2 * AMPLE_ROW
         return min(self._scale, AMPLE_ROW / box.height) if lone_row else self._scale
 
-    def _search_whole_lines(self, box: Box, scale: float, shown: list[Moment]) -> list[Line]:
+    def _search_whole_lines(
+        self, box: Box, scale: float, shown: list[Moment], known: list[Box]
+    ) -> list[Line]:
         for _ in range(3):
             lines = self._search(box, scale, shown)
-            wider = enclose([box, *(self._room_for(line.box, box) for line in lines)]).intersect(self._frame)
+            new = [line.box for line in lines if not any(line.box.share_inside(old) > 0.9 for old in known)]
+            wider = enclose([box, *(self._room_for(line, box) for line in new)]).intersect(self._frame)
             if wider == box:
                 break
             box = wider

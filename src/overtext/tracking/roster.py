@@ -46,6 +46,12 @@ class Roster:
     def boxes(self) -> list[Box]:
         return self.overlays + self.others
 
+    @property
+    def known(self) -> list[Box]:
+        """Places whose text need not be found whole again. A ticker may run on across the frame."""
+        bands = [each.box.grow(self._frame.width, 0) for each in self.tickers]
+        return [box.grow(4, 4) for box in bands + [each.box for each in self.followers if each.is_overlay]]
+
     def vacate(self, box: Box, time: float) -> None:
         """No later line in this place can have begun before `time`."""
         self._vacated.append((box, time))
