@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from clips import BLACK, Style, Text, make_clip
 from expected import assert_cues, said
+from PIL import Image
 
 import overtext
 
@@ -47,10 +48,11 @@ def test_a_name_banner_and_a_clock_are_captions(scanned):
     assert banner.text in [cue.text for cue in overtext.subtitles(scan, roles=["subtitle", "caption"]).cues]
 
 
-def test_slides_are_captions_line_by_line(scanned):
-    def paper(frame, time):
-        frame.paste((250, 250, 245), (0, 0, *frame.size))
+def paper(frame, time):
+    frame.paste((250, 250, 245), (0, 0, *frame.size))
 
+
+def test_slides_are_captions_line_by_line(scanned):
     style = Style(size=17, colour=BLACK, outline=0, x=0.08, y=0.7, align="l")
     pages = [
         "Tides\nThe moon pulls the sea\nTwo highs come each day\nSpring tides are large\nNeaps are small",
@@ -61,6 +63,25 @@ def test_slides_are_captions_line_by_line(scanned):
     )
     assert said(scan, "caption") == "\n".join(pages).split("\n")
     assert_cues(scan, [])
+
+
+def test_the_small_print_of_a_slide_is_found_with_its_times(scanned):
+    style = Style(size=30, colour=BLACK, outline=0, x=0.08, y=0.5, align="l")
+    page = Text("Tides\nThe moon pulls\nTwo highs a day\nSprings are large\nNeaps are small", 1, 3, style)
+    label = Text("ebb", 1, 3, Style(size=14, colour=(130, 130, 130), outline=0, x=0.8, y=0.7))
+    scan = scanned(page, label, behind=paper, size=(1280, 720), rate=10, seconds=3)
+    assert [(track.start, track.end) for track in scan.tracks if track.text == "ebb"] == [(1, 3)]
+
+
+def test_tilted_rows_whose_boxes_overlap(scanned):
+    rows = ["Fresh fish every day", "Open until seven"]
+
+    def sign(frame, time):
+        paper(frame, time)
+        Text("\n".join(rows), 0, 2, Style(colour=BLACK, outline=0, y=0.55)).draw(frame, time)
+        frame.paste(frame.rotate(20, Image.Resampling.BICUBIC, fillcolor=frame.getpixel((0, 0))))
+
+    assert sorted(track.text for track in scanned(paint=sign, seconds=2, rate=10).tracks) == rows
 
 
 STORIES = ["Bridge opens on Friday", "Fish prices fall by 3%", "Fog expected at dawn"]

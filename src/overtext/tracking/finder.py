@@ -1,15 +1,20 @@
 """From the gate's regions to lines, with a second chance where a cue is likely."""
 
+import math
+
 from overtext.geometry import Box, enclose
 from overtext.results import Line
 from overtext.tracking.gate import BOLD, Gate, Region
 from overtext.tracking.history import History, Moment
 from overtext.tracking.locator import Locator
+from overtext.tracking.roles import PAGE_LINES
 from overtext.tracking.roster import Roster
 from overtext.tracking.segment import Sighting
 
 BARREN_SECONDS = 2.5
 """How long weak strokes are passed over where the detector has just found nothing in this shot."""
+PAGE_SETTLES = 0.6
+"""Seconds from a slide's start to its close search: soon enough to trace what it finds back to that start."""
 USUAL_CONFIDENCE = 0.9
 """For a line that is known by its place alone. Only a reading makes it surer."""
 
@@ -20,6 +25,7 @@ class Finder:
         self._locator, self._roster = locator, roster
         self._usual_row: Box | None = None
         self._barren: list[tuple[Box, float]] = []
+        self._page_searched = -math.inf
 
     def find_still_lines(self, *, slow_turn: bool) -> None:
         regions = self._gate.appeared(self._roster.overlays, self._roster.others, slow_turn=slow_turn)
@@ -54,6 +60,17 @@ class Finder:
 
     def sweep(self) -> None:
         self._roster.admit_in_motion(self._locator.sweep(self._history.now))
+
+    def find_small_print(self) -> None:
+        """Search a new slide closely, once: its labels are too small or too few to fire the gate."""
+        now = self._history.now
+        starts = (follower.start for follower in self._roster.followers if not follower.restless)
+        new = sum(self._page_searched < start < now.time - PAGE_SETTLES for start in starts)
+        if new >= PAGE_LINES and self._gate.is_calm:
+            self._page_searched = now.time
+            for line in self._locator.sweep(now, closely=True):
+                if not any(line.box.share_inside(taken) > 0.5 for taken in self._roster.boxes):
+                    self._roster.admit(line, [now])
 
     def learn(self, sighting: Sighting) -> None:
         """Expect the next cue where a whole line has just been read."""

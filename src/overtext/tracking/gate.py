@@ -26,6 +26,8 @@ STEADY_WITHIN = 20
 """Levels of luma. Compression noise on a still stroke stays below this."""
 CUT_ABOVE = 14
 """Mean change of luma in one tick that, coming suddenly, marks a cut."""
+CALM_BELOW = 1.0
+"""The same for a picture at rest, with room for a speaker in its corner."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,10 @@ class Gate:
         self._age = cv2.add(cv2.subtract(self._age, changed), np.array([float(min(ticks, 255))]))
         self._unseen |= changed
         self._relief = _relief(frame, THIN)
+
+    @property
+    def is_calm(self) -> bool:
+        return self._motion < CALM_BELOW
 
     def appeared(self, overlays: Iterable[Box], others: Iterable[Box], *, slow_turn: bool) -> list[Region]:
         """Where new strokes have come to rest. Each is reported once.

@@ -30,6 +30,7 @@ CALL_COST = 48 * 96
 class Locator:
     def __init__(self, detector: Detector, scale: float, frame: Box) -> None:
         self._detector, self._scale, self._frame = detector, scale, frame
+        self._close_scale = min(2 * scale, 1.5)
 
     def lines_in(self, regions: list[Region], shown: list[Moment], known: list[Box]) -> list[Line]:
         """Only a line within a `known` box may come cut off, where the search ended."""
@@ -38,9 +39,9 @@ class Locator:
             lines += self._search_whole_lines(box, scale, shown, known)
         return lines
 
-    def sweep(self, now: Moment) -> list[Line]:
+    def sweep(self, now: Moment, *, closely: bool = False) -> list[Line]:
         """All lines in the frame, in colour, for those that the gate cannot see."""
-        return self._detector.detect(now.colour(), scale=self._scale)
+        return self._detector.detect(now.colour(), scale=self._close_scale if closely else self._scale)
 
     def guess(self, region: Region, shown: list[Moment]) -> Line:
         """Take the strokes of a region for a line, without asking the detector."""
@@ -102,7 +103,7 @@ class Locator:
         if box.width < 4 * row:
             return self._scale
         if row * self._scale < SMALL_ROW:
-            return min(2 * self._scale, 1.5)
+            return self._close_scale
         lone_row = region.bold and box.height < 1.5 * row and box.height * self._scale < 2 * AMPLE_ROW
         return min(self._scale, AMPLE_ROW / box.height) if lone_row else self._scale
 

@@ -2,6 +2,10 @@
 
 import math
 from collections import deque
+from itertools import pairwise
+
+import cv2
+import numpy as np
 
 from overtext.geometry import Box
 from overtext.reading import Reader
@@ -97,7 +101,7 @@ class Roster:
                 line = rest
         if min(line.box.width, line.box.height) < 2:
             return
-        met = [follower for follower in self.followers if _collide(follower.box, line.box)]
+        met = [follower for follower in self.followers if _claims(follower, line)]
         under = _lying_under(met, line, shown) + [each for each in met if _is_amid(each.box, line.box)]
         grown = [
             follower for follower in met if follower not in under and self._has_grown(follower, line.box)
@@ -122,7 +126,12 @@ class Roster:
     def _is_plausible(self, new: Follower) -> bool:
         if new.guessed:
             return new.imprint.look.is_bold
-        huge = min(new.box.width, new.box.height) > HUGE * max(self._frame.height, self._frame.width // 2)
+        sides = (
+            [math.dist(*side) for side in pairwise(new.line.quad)]
+            if new.line.quad
+            else [new.box.width, new.box.height]
+        )
+        huge = min(sides) > HUGE * max(self._frame.height, self._frame.width // 2)
         if not huge or self._reader is None:
             return True
         glimpse = new.glance(self._reader)
@@ -154,6 +163,16 @@ def _collide(one: Box, other: Box) -> bool:
     """Whether two boxes claim the same glyphs; rows that merely touch do not."""
     rows, columns = one.shared_rows(other), one.shared_columns(other)
     return rows > 0.5 * min(one.height, other.height) and columns > 0.3 * min(one.width, other.width)
+
+
+def _claims(follower: Follower, line: Line) -> bool:
+    """The upright boxes of tilted rows overlap where their glyphs do not."""
+    if not _collide(follower.box, line.box):
+        return False
+    if follower.restless or not (follower.line.quad and line.quad):
+        return True
+    one, other = np.array([follower.line.quad, line.quad], np.float32)
+    return cv2.intersectConvexConvex(one, other)[0] > 0.4 * min(cv2.contourArea(one), cv2.contourArea(other))
 
 
 def _is_amid(old: Box, new: Box) -> bool:

@@ -73,6 +73,7 @@ class Tracker:
 
     def _find(self, moment: Moment) -> None:
         self._finder.find_still_lines(slow_turn=_is_due(moment, SLOW_PERIOD))
+        self._finder.find_small_print()
         shaky = moment.time < self._trembled + SHAKY_SECONDS
         if _is_due(moment, SWEEP_PERIOD) or (not self._swept and self._watched > BOLD.age):
             # The first comes at once, so that a line which only a sweep finds goes on past a seam.
