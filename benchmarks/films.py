@@ -122,7 +122,7 @@ def _shot(film: Film, number: int, chance: random.Random) -> tuple[list[object],
     width, height = film.size
     filled = f"scale={width * 5 // 4}:{height * 5 // 4}:force_original_aspect_ratio=increase,format=yuv420p"
     if chance.random() < 0.5:
-        source = ["-t", 2 * SHOT_SECONDS + 1, "-i", chance.choice(FOOTAGE)]
+        source = ["-an", "-t", 2 * SHOT_SECONDS + 1, "-i", chance.choice(FOOTAGE)]
         view = (
             f"trim={chance.randrange(5)},setpts=PTS-STARTPTS,{filled},fps={film.rate},crop={width}:{height}"
         )
