@@ -106,6 +106,8 @@ class Imprint:
         shade, relief = self._shade(patch), self.relief_of(patch)
         # New ink is much lighter than what was there, or has the full shade away from old strokes.
         gained = self._ink(shade, relief) & (self._blank if loosely else shade > self._inked_above)
+        if gained.any():
+            gained &= self._clear_of_ground(shade)
         if loosely:
             shade, relief = (cv2.dilate(values, np.ones((2, 2), np.uint8)) for values in (shade, relief))
         reliefs = relief.take(self._points)
@@ -129,6 +131,11 @@ class Imprint:
     def is_drowned(self, patch: Pixels) -> bool:
         """Whether the whole patch has the ink's shade, so that the line could be there unseen."""
         return bool(np.mean(self._shade(patch) > self._level - SAME_SHADE * self._contrast) > 0.9)
+
+    def _clear_of_ground(self, shade: Pixels) -> Pixels:
+        """A bright picture reaches in between words from above or below; added glyphs come from the side."""
+        bright = (shade > self._level - 0.4 * self._contrast).view(np.uint8)
+        return _enclosed(cv2.copyMakeBorder(bright, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=(0,)))[:, 1:-1]
 
     def _per_glyph(self, columns: Pixels) -> Pixels:
         return np.convolve(columns, np.ones(self._glyph_width, np.int64), "valid")

@@ -94,7 +94,7 @@ class Roster:
     ) -> None:
         """Follow as much of `line` as is not being followed already."""
         for ticker in self.tickers:
-            if _collide(ticker.box, line.box):
+            if _collide(ticker.box, line.box) or _laps(ticker.box, line.box):
                 # A detector joins a ticker to the clock or the label at its end.
                 if (rest := self._locator.beside(line, ticker.box, shown)) is None:
                     return
@@ -163,6 +163,11 @@ def _collide(one: Box, other: Box) -> bool:
     """Whether two boxes claim the same glyphs; rows that merely touch do not."""
     rows, columns = one.shared_rows(other), one.shared_columns(other)
     return rows > 0.5 * min(one.height, other.height) and columns > 0.3 * min(one.width, other.width)
+
+
+def _laps(band: Box, line: Box) -> bool:
+    """Whether an end of the line takes a glyph from the band."""
+    return min(band.shared_rows(line), band.shared_columns(line)) > line.height / 2
 
 
 def _claims(follower: Follower, line: Line) -> bool:
