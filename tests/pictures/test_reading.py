@@ -57,6 +57,7 @@ def looks(monkeypatch):
         "今夜はカードで払うらしい",
         "一",
         "二",
+        "三",
     ],
 )
 def test_a_line_is_read_as_shown(reader, text, style):

@@ -102,7 +102,8 @@ class RapidReader:
         strip, lattice = self._look(*rows[0], FIRST_LOOK)
         shapes, lattices = Shapes(strip), [lattice]
         agreement = lattice.chance_of(lattice.glyphs)
-        scenery = _clarity(lattice.glyphs) < GUESSWORK and not shapes.look_like_writing
+        written = shapes.look_like_writing or shapes.may_be_one_glyph
+        scenery = not written and _clarity(lattice.glyphs) < GUESSWORK
         if lattice.glyphs and not scenery and unread_share(lattice.glyphs, shapes) < 2 * MOSTLY_UNREAD:
             # The first view is the best, so it gets a second look before any other.
             for row, framing in zip((rows[0], rows[-1]), FURTHER_LOOKS, strict=True):

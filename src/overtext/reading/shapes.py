@@ -14,6 +14,8 @@ FAINTEST, CLEAR, BOLD = 24, 55, 80
 """Levels of grey between fill and ground: above noise, above most scenery, and usual for subtitles."""
 BARE = 0.3
 """Of the strength of the edges within the glyphs."""
+WIDEST_GLYPH = 1.7
+"""Line heights."""
 
 
 class Shapes:
@@ -95,9 +97,14 @@ class Shapes:
         )
 
     @property
+    def may_be_one_glyph(self) -> bool:
+        """A lone character need not look like writing: its strokes may all run one way."""
+        return self.box.width < WIDEST_GLYPH * self.size and self.strokes.contrast >= BOLD
+
+    @property
     def look_like_words(self) -> bool:
         """A clear row with quieter ground above or below. One shape alone is as likely a roof or an icon."""
-        if self.box.width < 1.7 * self.size or len(self.blobs) < 4 or self.strokes.contrast < CLEAR:
+        if self.box.width < WIDEST_GLYPH * self.size or len(self.blobs) < 4 or self.strokes.contrast < CLEAR:
             return False
         rows = self._edges[:, self.box.left : self.box.right].mean(axis=1)
         quietest = min(rows[:3].mean(), rows[-3:].mean())
