@@ -7,6 +7,8 @@ from overtext.tracking.segment import Sighting, squeezed
 
 SLACK = 0.3
 """Seconds by which an echo may outlast its line."""
+TALLER = 1.3
+"""Times a line's height. A row that repeats part of its neighbour is not taller than this."""
 
 
 def without_echoes(lines: Sequence[Sighting]) -> list[Sighting]:
@@ -37,12 +39,12 @@ def _echoes(line: Sighting, other: Sighting) -> bool:
         return False
     time = (line.start + line.end) / 2
     inside = line.box_at(time).share_inside(other.box_at(time).grow(4, 4))
+    unsure = line.confidence < min(DOUBTFUL_BELOW, other.confidence)
     if line.text and squeezed(line.text) in squeezed(other.text):
-        return inside > 0.5
-    doubtful = (
-        line.confidence < min(DOUBTFUL_BELOW, other.confidence) and line.box.height < 2 * other.box.height
-    )
-    return doubtful and inside > (0.3 if other.travels else 0.6)
+        # Tall scenery that touches a line is read with a margin, which takes in that line's words.
+        borrowed = unsure and inside > 0 and line.box.height > TALLER * other.box.height
+        return inside > 0.5 or borrowed
+    return unsure and line.box.height < 2 * other.box.height and inside > (0.3 if other.travels else 0.6)
 
 
 def _is_part(line: Sighting, story: Sighting) -> bool:

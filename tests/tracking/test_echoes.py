@@ -1,0 +1,36 @@
+"""A second sighting of a line is dropped, and a real neighbour is not."""
+
+import pytest
+
+from overtext.geometry import Box
+from overtext.tracking.echoes import without_echoes
+from overtext.tracking.segment import Look, Sighting
+
+
+def line(text, box, confidence=1.0):
+    return Sighting(1.0, 3.0, box, confidence, text, Look(235, 220))
+
+
+ROW = line("Wait for the last ferry,", Box(300, 500, 800, 540))
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [line("Wait for", Box(300, 500, 470, 540)), line("for the", Box(400, 450, 540, 507), 0.6)],
+    ids=["recoloured half", "scenery that touches it"],
+)
+def test_an_echo_is_dropped_whichever_comes_first(echo):
+    assert without_echoes([ROW, echo]) == without_echoes([echo, ROW]) == [ROW]
+
+
+@pytest.mark.parametrize(
+    "neighbour",
+    [
+        line("Wait", Box(500, 462, 600, 502), 0.6),
+        line("ferry", Box(400, 450, 540, 507)),
+        line("ferry", Box(400, 400, 540, 457), 0.6),
+    ],
+    ids=["doubtful row", "clear heading", "doubtful sign apart"],
+)
+def test_a_neighbour_may_repeat_a_word(neighbour):
+    assert without_echoes([ROW, neighbour]) == [ROW, neighbour]
