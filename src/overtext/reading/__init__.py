@@ -9,6 +9,16 @@ from overtext.media import Pixels
 
 
 @dataclass(frozen=True)
+class Rival:
+    script: str
+    text: str
+    confidence: float
+    """If the line is in this script."""
+    share: float
+    """The probability of this script, from the line's pixels alone."""
+
+
+@dataclass(frozen=True)
 class Reading:
     text: str | None
     confidence: float
@@ -16,6 +26,11 @@ class Reading:
     """It is text, but in a script that the reader does not know; `text` is None."""
     quad: Quad | None = None
     """Of a column, the corners in the order that its writing proved to run."""
+    script: str | None = None
+    """ISO 15924, as "Latn" or "Cyrl". None for a line of digits and marks alone."""
+    italic: bool = False
+    rivals: tuple[Rival, ...] = ()
+    """Where the pixels fit several scripts, what the line says in each. `prior.settle` chooses."""
 
 
 NOTHING = Reading(None, 0.0)
