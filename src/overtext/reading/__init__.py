@@ -31,6 +31,8 @@ class Reading:
     italic: bool = False
     rivals: tuple[Rival, ...] = ()
     """Where the pixels fit several scripts, what the line says in each. `prior.settle` chooses."""
+    clarity: float = 0.0
+    """The mean probability of the characters: whether this is writing at all, not whether it is exact."""
 
 
 NOTHING = Reading(None, 0.0)

@@ -65,7 +65,9 @@ class RapidReader:
         if not box.area or box.width > LONGEST_LINE * box.height:
             return NOTHING
         glyphs = self._look(image, box, FIRST_LOOK)[1].glyphs
-        return Reading(_text(glyphs), _clarity(glyphs)) if _text(glyphs) else NOTHING
+        return (
+            Reading(_text(glyphs), _clarity(glyphs), clarity=_clarity(glyphs)) if _text(glyphs) else NOTHING
+        )
 
     def _look(self, image: Pixels, box: Box, framing: Framing) -> tuple[Strip, Lattice]:
         strip = cut(
@@ -126,7 +128,8 @@ class RapidReader:
             unread = MOSTLY_UNREAD / 2
         if self._model.name == SHIPPED_RECOGNISER and is_imitation(glyphs, shapes, unread):
             return UNREADABLE
-        return Reading(_text(glyphs), clarity * (1 - DOUBT_WEIGHT * (1 - agreement)) * (1 - unread))
+        confidence = clarity * (1 - DOUBT_WEIGHT * (1 - agreement)) * (1 - unread)
+        return Reading(_text(glyphs), confidence, clarity=confidence)
 
 
 def _vote(lattices: Sequence[Lattice]) -> tuple[Lattice, float]:

@@ -106,7 +106,7 @@ def _vote(readings: list[Reading], looks: int) -> Reading:
     if not readings:
         return NOTHING
     best = max(readings, key=lambda reading: (support(reading), reading.confidence))
-    return Reading(best.text, support(best))
+    return Reading(best.text, support(best), clarity=best.confidence)
 
 
 def _run(*arguments: str, given: bytes = b"") -> str:
