@@ -13,7 +13,7 @@ UNSEEN = 0.05
 
 
 def settle(readings: Sequence[Reading]) -> list[Reading]:
-    """Take the readings of one video or picture in the order of showing, and give them back without rivals."""
+    """Take the readings of one video or picture in order of showing, and give them back without rivals."""
     settled = list(readings)
     for index, reading in enumerate(readings):
         if reading.rivals:
