@@ -7,7 +7,20 @@ from typing import TYPE_CHECKING, Any
 from overtext.errors import InputError, MissingError, OutputError, OvertextError, UsageError
 from overtext.geometry import Box
 from overtext.options import Method, Options
-from overtext.results import Cue, Line, Picture, Role, Scan, Span, Subtitles, Track, Waypoint
+from overtext.results import (
+    Block,
+    Coverage,
+    Cue,
+    Line,
+    NearMiss,
+    Picture,
+    Role,
+    Scan,
+    Span,
+    Subtitles,
+    Track,
+    Waypoint,
+)
 
 if TYPE_CHECKING:
     from overtext.api import detect, evaluate, index, scan, scan_many, subtitles, train
@@ -19,13 +32,16 @@ if TYPE_CHECKING:
     from overtext.web.server import serve
 
 __all__ = [
+    "Block",
     "Box",
+    "Coverage",
     "Cue",
     "Hit",
     "InputError",
     "Line",
     "Method",
     "MissingError",
+    "NearMiss",
     "Options",
     "OutputError",
     "OvertextError",

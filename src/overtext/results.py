@@ -1,12 +1,13 @@
 """What the verbs return. Times are seconds as a player shows them; `end` is the first frame without."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from overtext.errors import UsageError
-from overtext.geometry import Box, Quad
+from overtext.geometry import Box, Quad, enclose
 
 DOUBTFUL_BELOW = 0.9
 """Confidence under which a reading deserves a look from a person."""
@@ -31,6 +32,17 @@ def as_roles(names: Collection[str]) -> list[Role]:
 class Span(NamedTuple):
     start: float
     end: float
+
+
+def merged_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """The same times, in order, with no two spans that touch."""
+    merged: list[Span] = []
+    for span in sorted(spans):
+        if merged and span.start <= merged[-1].end:
+            merged[-1] = Span(merged[-1].start, max(merged[-1].end, span.end))
+        else:
+            merged.append(span)
+    return tuple(merged)
 
 
 class Waypoint(NamedTuple):
@@ -59,6 +71,12 @@ class Line:
     quad: Quad | None = None
     unreadable: bool = False
     """It is text, but in a script that the reader does not know."""
+    script: str | None = None
+    """ISO 15924, as "Latn" or "Cyrl". None for digits and marks alone."""
+    block: int | None = None
+    """From 1; shared by the lines that are read as one piece, which are listed in reading order."""
+    role: Role | None = None
+    """None when reading was off."""
 
 
 @dataclass(frozen=True)
@@ -86,9 +104,66 @@ class Track:
     """It is text, but in a script that the reader does not know."""
     path: tuple[Waypoint, ...] = ()
     """Empty for a line that holds still."""
+    script: str | None = None
+    """ISO 15924, as "Latn" or "Cyrl". None for digits and marks alone."""
+    italic: bool = False
+    colour: str | None = None
+    """Of the ink, as "#RRGGBB"."""
+    block: int | None = None
+    """From 1; shared by the lines that are read as one piece, which are listed in reading order."""
+    role_confidence: float | None = None
+    """The probability of `role`."""
 
     def box_at(self, time: float) -> Box:
         return box_along(self.path, time) if self.path else self.box
+
+
+@dataclass(frozen=True)
+class Block:
+    """Lines that are read as one piece, such as a cue, a banner or a bullet, in reading order."""
+
+    tracks: tuple[Track, ...]
+
+    @property
+    def start(self) -> float:
+        return min(track.start for track in self.tracks)
+
+    @property
+    def end(self) -> float:
+        return max(track.end for track in self.tracks)
+
+    @property
+    def box(self) -> Box:
+        return enclose(track.box for track in self.tracks)
+
+    @property
+    def role(self) -> Role:
+        return self.tracks[0].role
+
+    @property
+    def text(self) -> str:
+        """Its rows, joined by newlines."""
+        return "\n".join(track.text for track in self.tracks if track.text)
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much of a video has text of one role, in shares from 0 to 1."""
+
+    time: float
+    """Of the video's duration."""
+    area: float
+    """Of the picture, on average over that time."""
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    """A line that was nearly taken for a subtitle; with no `text`, unread strokes where subtitles show."""
+
+    start: float
+    end: float
+    text: str | None
+    box: Box
 
 
 @dataclass(frozen=True)
@@ -102,6 +177,32 @@ class Scan:
     """What read the text; None when reading was off."""
     lost: tuple[Span, ...] = ()
     """Times that could not be decoded."""
+    near_misses: tuple[NearMiss, ...] = ()
+
+    def at(self, time: float) -> tuple[Track, ...]:
+        """The tracks that are on screen at `time`."""
+        return tuple(track for track in self.tracks if track.start <= time < track.end)
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        """In the order in which they appear; those that come together, in reading order."""
+        blocks: dict[int, list[Track]] = {}
+        for index, track in enumerate(self.tracks):
+            blocks.setdefault(~index if track.block is None else track.block, []).append(track)
+        return tuple(Block(tuple(tracks)) for tracks in blocks.values())
+
+    @cached_property
+    def summary(self) -> dict[Role, Coverage]:
+        """For every role, even one that no track has."""
+        return {role: self._coverage([each for each in self.tracks if each.role == role]) for role in Role}
+
+    def _coverage(self, tracks: list[Track]) -> Coverage:
+        seconds = sum(end - start for start, end in merged_spans(Span(t.start, t.end) for t in tracks))
+        if not (seconds and self.duration):
+            return Coverage(0.0, 0.0)
+        pixels = sum(track.box.area * (track.end - track.start) for track in tracks) / seconds
+        shares = seconds / self.duration, pixels / (self.width * self.height)
+        return Coverage(*(round(min(1.0, share), 6) for share in shares))
 
 
 @dataclass(frozen=True)
@@ -115,6 +216,12 @@ class Cue:
     confidence: float
     top: bool = False
     """It sits in the upper part of the picture."""
+    script: str | None = None
+    """Of its longest row."""
+    italic: bool = False
+    """It slants, and most other cues do not."""
+    colour: str | None = None
+    """Of its longest row."""
 
     @property
     def doubtful(self) -> bool:
@@ -133,3 +240,5 @@ class Subtitles:
     """How many lines of each role were not asked for."""
     unreadable: tuple[Span, ...] = ()
     """When wanted lines showed in a script that the reader does not know."""
+    near_misses: tuple[NearMiss, ...] = ()
+    """What may be a subtitle, and is in no cue."""

@@ -28,6 +28,9 @@ def make_subtitles(
     groups = _groups(track for track in wanted if track.text)
     kept = in_language(groups, keep) if keep else groups
     cues = [cue for group in kept for cue in _cues(group, scan.height)]
+    if 2 * sum(cue.italic for cue in cues) > len(cues):
+        cues = [replace(cue, italic=False) for cue in cues]
+    taken = {(track.start, track.box) for track in wanted if track.text}
     return Subtitles(
         scan.source,
         scan.width,
@@ -37,6 +40,11 @@ def make_subtitles(
         scan.lost,
         dict(Counter(track.role for track in scan.tracks if track.role not in roles)),
         tuple(sorted({Span(track.start, track.end) for track in wanted if track.unreadable})),
+        tuple(
+            miss
+            for miss in scan.near_misses
+            if Role.SUBTITLE in roles and (miss.start, miss.box) not in taken
+        ),
     )
 
 
@@ -79,7 +87,9 @@ def _cues(group: list[Track], height: int) -> Iterator[Cue]:
         if shown and (end - start >= TOGETHER or any((row.start, row.end) == (start, end) for row in shown)):
             box = enclose(row.box for row in shown)
             confidence = min(row.confidence for row in shown)
-            yield Cue(start, end, _text(shown), box, confidence, top=_is_top(box, height))
+            longest = max(shown, key=lambda row: row.box.width)
+            style = longest.script, all(row.italic for row in shown), longest.colour
+            yield Cue(start, end, _text(shown), box, confidence, _is_top(box, height), *style)
 
 
 def _leads_into(row: Track, following: Track) -> bool:

@@ -1,6 +1,7 @@
 """A scan as Overtext's own JSON, which every later release opens."""
 
 import json
+import re
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,23 @@ from overtext.results import Scan, Track
 FORMAT = 1
 LARGEST_NUMBER = 10**9
 """As seconds or as pixels, far past any video."""
-OPTIONAL_FIELDS = ("quad", "unreadable", "path")
-"""Most tracks have no use for these, and leave them out."""
+OPTIONAL_FIELDS = (
+    "quad",
+    "unreadable",
+    "path",
+    "script",
+    "italic",
+    "colour",
+    "block",
+    "role",
+    "role_confidence",
+)
+"""A track leaves these out where it has no use for them."""
+COLOUR, SCRIPT = re.compile("#[0-9A-Fa-f]{6}"), re.compile("[A-Z][a-z]{3}")
 
 
 def scan_document(scan: Scan) -> dict[str, Any]:
-    document = {"format": FORMAT, **msgspec.to_builtins(scan)}
+    document = {"format": FORMAT, **msgspec.to_builtins(scan), "summary": msgspec.to_builtins(scan.summary)}
     document["tracks"] = [
         {name: value for name, value in track.items() if value or name not in OPTIONAL_FIELDS}
         for track in document.pop("tracks")
@@ -59,6 +71,8 @@ def _check(scan: Scan) -> None:
         raise ValueError("its width or height is impossible")
     if not all(_in_order(*span) for span in [(0, scan.duration), *scan.lost]):
         raise ValueError("its duration or a lost range is impossible")
+    if not all(_in_order(miss.start, miss.end) for miss in scan.near_misses):
+        raise ValueError("a near miss has impossible times")
     for number, track in enumerate(scan.tracks):
         if fault := _fault(track):
             raise ValueError(f"{fault} - at `$.tracks[{number}]`")
@@ -67,8 +81,14 @@ def _check(scan: Scan) -> None:
 def _fault(track: Track) -> str | None:
     if not _in_order(track.start, track.end):
         return "impossible times"
-    if not 0 <= track.confidence <= 1:
+    if not (0 <= track.confidence <= 1 and 0 <= (track.role_confidence or 0) <= 1):
         return "confidence is not between 0 and 1"
+    if track.colour is not None and not COLOUR.fullmatch(track.colour):
+        return "colour is not #RRGGBB"
+    if track.script is not None and not SCRIPT.fullmatch(track.script):
+        return "script is no ISO 15924 code"
+    if track.block is not None and track.block < 1:
+        return "block is less than 1"
     for box in (track.box, *(point.box for point in track.path)):
         if box.right < box.left or box.bottom < box.top or max(map(abs, box)) >= LARGEST_NUMBER:
             return "impossible box"

@@ -1,11 +1,13 @@
 """From the segments of a video to its finished scan."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from overtext.geometry import Box
 from overtext.media.video import VideoInfo
-from overtext.results import DOUBTFUL_BELOW, Role, Scan, Span, Track, Waypoint
+from overtext.reading import Reading
+from overtext.reading.prior import settle
+from overtext.results import DOUBTFUL_BELOW, Role, Scan, Span, Track, Waypoint, merged_spans
 from overtext.tracking.echoes import without_echoes
 from overtext.tracking.joining import join_seams, mend
 from overtext.tracking.repeats import tell_once
@@ -23,7 +25,7 @@ def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
     span = Span(segments[0].start, max(segment.end for segment in segments))
     lines = mend((line for line in join_seams(segments) if not line.story), info.frame_rate)
     lines += tell_once([[line for line in segment.sightings if line.story] for segment in segments])
-    lines = without_echoes(lines)
+    lines = without_echoes(_settled(lines))
     stage = Stage(
         Box(0, 0, info.width, info.height), span, [cut for segment in segments for cut in segment.cuts]
     )
@@ -36,7 +38,7 @@ def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
     ]
     tracks.sort(key=lambda track: (track.start, track.box.top, track.box.left))
     engine = next((segment.engine for segment in segments if segment.engine), None)
-    lost = _merged_spans(gap for segment in segments for gap in segment.lost)
+    lost = merged_spans(gap for segment in segments for gap in segment.lost)
     return Scan(source, info.width, info.height, info.duration, tuple(tracks), engine, lost)
 
 
@@ -68,14 +70,17 @@ def _track(line: Sighting, role: Role, span: Span) -> Track:
         line.quad,
         line.unreadable,
         tuple(Waypoint(round(time, 6), box) for time, box in line.path) if line.travels else (),
+        line.script,
+        line.italic,
     )
 
 
-def _merged_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
-    merged: list[Span] = []
-    for span in sorted(spans):
-        if merged and span.start <= merged[-1].end:
-            merged[-1] = Span(merged[-1].start, max(merged[-1].end, span.end))
-        else:
-            merged.append(span)
-    return tuple(merged)
+def _settled(lines: list[Sighting]) -> list[Sighting]:
+    lines = sorted(lines, key=lambda line: line.start)
+    readings = settle(
+        [Reading(each.text, each.confidence, script=each.script, rivals=each.rivals) for each in lines]
+    )
+    return [
+        replace(line, text=reading.text, confidence=reading.confidence, script=reading.script, rivals=())
+        for line, reading in zip(lines, readings, strict=True)
+    ]

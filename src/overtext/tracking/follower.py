@@ -75,6 +75,9 @@ class Follower:
             tuple(self.path) if self.restless else (),
             guessed=self.guessed,
             overgrown=self._overgrown,
+            script=reading.script,
+            italic=reading.italic,
+            rivals=reading.rivals,
         )
 
     @property

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from overtext.geometry import Box, Quad, enclose
+from overtext.reading import Rival
 from overtext.results import Span, Waypoint, box_along
 
 LOOK_ALIKES = str.maketrans("I1|0", "lllO")
@@ -48,6 +49,9 @@ class Sighting:
     """The detector saw nothing here, so it only counts where subtitles are known to show."""
     overgrown: bool = False
     """It ended because ink was added, while all its own strokes stayed."""
+    script: str | None = None
+    italic: bool = False
+    rivals: tuple[Rival, ...] = ()
 
     @property
     def duration(self) -> float:
