@@ -32,3 +32,10 @@ class OutputError(OvertextError):
     """A result or saved progress could not be written, as on a full disk."""
 
     exit_code = 3
+
+
+def how_to_install(what: str, debian_packages: str) -> str:
+    """Advice for a `MissingError` that fits this system."""
+    from shutil import which
+
+    return f"run `apt-get install {debian_packages}`" if which("apt-get") else f"install {what}"

@@ -37,13 +37,14 @@ NoReadOption = Annotated[bool, typer.Option("--no-read", help="Locate the lines 
 LangOption = Annotated[
     str | None,
     typer.Option(
-        "--lang", metavar="CODE", help="ISO 639-1, as in ko. Chinese, Japanese and Latin scripts need none."
+        "--lang", metavar="CODE", help="Force a language's script and letters, as in ko. None is needed."
     ),
 ]
 ModelsOption = Annotated[
     Path | None,
-    typer.Option("--models", metavar="DIR", help="A folder of RapidOCR recognisers, in place of its hub."),
+    typer.Option("--models", metavar="DIR", help="A folder of RapidOCR recognisers, to read --lang with."),
 ]
+TesseractOption = Annotated[bool, typer.Option("--tesseract", help="Read --lang with Tesseract.")]
 StartOption = Annotated[
     float | None,
     typer.Option("--start", parser=parse_time, metavar="TIME", help="Begin here: seconds or [HH:]MM:SS."),

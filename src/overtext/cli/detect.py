@@ -41,6 +41,7 @@ def detect(
     ] = None,
     lang: arguments.LangOption = None,
     models: arguments.ModelsOption = None,
+    tesseract: arguments.TesseractOption = False,
     no_read: arguments.NoReadOption = False,
     method: arguments.MethodOption = Options.method,
     as_published: arguments.AsPublishedOption = False,
@@ -54,7 +55,7 @@ def detect(
     from overtext.jobs.task import as_bug
     from overtext.media.images import read_image, write_image
 
-    options = Options(method, as_published, model, not no_read, lang, models)
+    options = Options(method, as_published, model, not no_read, lang, models, tesseract=tesseract)
     format = _chosen(format, output)
     run = PictureRun(images, force=force)
     file = run.claim(Path(output)) if output and output != STDOUT else None

@@ -51,6 +51,7 @@ def scan(
     region: arguments.RegionOption = None,
     lang: arguments.LangOption = None,
     models: arguments.ModelsOption = None,
+    tesseract: arguments.TesseractOption = False,
     no_read: arguments.NoReadOption = False,
     method: arguments.MethodOption = Options.method,
     as_published: arguments.AsPublishedOption = False,
@@ -67,7 +68,9 @@ def scan(
     from overtext.export.scan_formats import ScanFormat, render_scan
 
     area = arguments.parse_region(region)
-    options = Options(method, as_published, model, not no_read, lang, models, start or 0.0, end, area)
+    options = Options(
+        method, as_published, model, not no_read, lang, models, start or 0.0, end, area, tesseract
+    )
     run = VideoRun(videos, force=force)
     if output == STDOUT:
         output, format = None, format or Format.JSON

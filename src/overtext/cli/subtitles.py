@@ -40,6 +40,7 @@ def subtitles(
     ] = None,
     lang: arguments.LangOption = None,
     models: arguments.ModelsOption = None,
+    tesseract: arguments.TesseractOption = False,
     start: arguments.StartOption = None,
     end: arguments.EndOption = None,
     region: arguments.RegionOption = None,
@@ -60,7 +61,10 @@ def subtitles(
     for code in filter(None, (lang, keep)):
         language(code)
     area = arguments.parse_region(region)
-    options = Options(method, as_published, model, True, lang, models, start or 0.0, end, area)
+    scene = Role.SCENE in (role or ())
+    options = Options(
+        method, as_published, model, True, lang, models, start or 0.0, end, area, tesseract, scene
+    )
     run = VideoRun(videos, force=force)
     if output == STDOUT and len(run.sources) > 1:
         raise UsageError("-o - takes one video")

@@ -66,7 +66,7 @@ class VideoRun:
         """Scan the sources and deliver each scan, then exit with the code that the whole run earned."""
         waiting = [source for source in self.sources if self._outputs_free(source)]
         saved = [source for source in waiting if is_saved_scan(source)]
-        if saved and options != Options():
+        if saved and options != Options(scene=options.scene):
             raise UsageError(f"{saved[0]}: options for scanning cannot change a scan that is already made")
         videos = [source for source in waiting if not is_saved_scan(source)]
         scans = scan_files(videos, options, jobs=jobs, cluster=cluster, progress=self.bars.update)
