@@ -78,7 +78,8 @@ def subtitles(
         language(keep)  # A wrong code is refused before the scan, not after.
     wanted = as_roles(roles)
     if not isinstance(source, Scan) and not is_saved_scan(Path(source)):
-        source = scan(source, **{"scene": Role.SCENE in wanted} | options)
+        options.setdefault("scene", Role.SCENE in wanted)
+        source = scan(source, **options)
     elif options:
         raise UsageError(f"{', '.join(options)} cannot change a scan that is already made")
     elif not isinstance(source, Scan):
