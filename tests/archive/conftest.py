@@ -6,6 +6,7 @@ import uvicorn
 from shelf import Shelf
 
 from overtext.web.app import make_app
+from overtext.web.tokens import Tokens
 
 
 @pytest.fixture(autouse=True)
@@ -21,9 +22,14 @@ def shelf(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def address(tmp_path):
+def tokens():
+    return Tokens()
+
+
+@pytest.fixture
+def address(tmp_path, tokens):
     """Of a server on the index that a `Shelf` in `tmp_path` has."""
-    server = uvicorn.Server(uvicorn.Config(make_app(Shelf(tmp_path).db), log_config=None, ws="none"))
+    server = uvicorn.Server(uvicorn.Config(make_app(Shelf(tmp_path).db, tokens), log_config=None, ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()

@@ -18,6 +18,10 @@ def line(text, start=1.0, end=None, *, role=Role.SUBTITLE, box=LOWER_ROW, confid
     return Track(start, start + 2 if end is None else end, box, role, confidence, text)
 
 
+def unreadable(start: float) -> Track:
+    return Track(start, start + 2, LOWER_ROW, Role.SUBTITLE, 0.0, unreadable=True)
+
+
 def in_turn(*texts: str, start=1.0) -> list[Track]:
     return [line(text, start + 3 * place) for place, text in enumerate(texts)]
 

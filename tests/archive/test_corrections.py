@@ -1,6 +1,6 @@
 import pysubs2
 import pytest
-from shelf import CORNER, LOWER_ROW, UPPER_ROW, in_turn, line
+from shelf import CORNER, LOWER_ROW, UPPER_ROW, in_turn, line, scan_of, unreadable
 
 import overtext as library
 from overtext.archive.entries import Correction
@@ -137,3 +137,31 @@ def test_the_export_command(shelf, film, overtext, tmp_path):
     shelf.add("film.mkv", [line("Another.")]).unlink()
     overtext("export", shelf.folder, "--db", shelf.db, "-o", tmp_path / "out", "--format", "vtt")
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["film.mkv.vtt", "film.mp4.vtt"]
+
+
+@pytest.mark.parametrize(
+    ("tracks", "lost", "code"),
+    [
+        ([line("Ahoy.", confidence=0.6), line("Orbit", role=Role.WATERMARK, box=CORNER)], [Span(10, 20)], 5),
+        ([line("Ahoy."), unreadable(4)], [], 0),
+        ([line("Ahoy."), unreadable(4), unreadable(7)], [], 5),
+        ([unreadable(4)], [], 4),
+    ],
+    ids=["damaged", "a stray line", "mostly unreadable", "unreadable"],
+)
+def test_export_gives_the_notices_and_the_exit_code_of_subtitles(shelf, overtext, tracks, lost, code):
+    video = shelf.add("a.mp4", tracks, lost=lost)
+    library.save(scan_of(tracks, lost=lost), saved := video.with_suffix(".json"))
+    exported, made = (
+        overtext("export", video, "--db", shelf.db, "-o", "-"),
+        overtext("subtitles", saved, "-o", "-"),
+    )
+    assert (exported.returncode, made.returncode, exported.stdout) == (code, code, made.stdout)
+    assert exported.stderr == made.stderr.replace(str(saved), str(video))
+
+
+def test_a_line_that_was_typed_in_is_no_longer_unreadable(shelf, overtext):
+    video = shelf.add("a.mp4", [unreadable(4)])
+    shelf.correct(video, None, text="Typed in.")
+    done = overtext("export", video, "--db", shelf.db)
+    assert done.returncode == 0 and "script" not in done.stderr

@@ -4,13 +4,14 @@ import sqlite3
 import stat
 import sys
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from shelf import line
+from system import run_overtext
 
 import overtext as library
-from overtext.archive.database import SCHEMA_VERSION, locate
+from overtext.archive.database import SCHEMA_VERSION, locate, uri_of
 from overtext.archive.entries import Presence
 from overtext.archive.store import open_store
 from overtext.archive.terms import update_terms
@@ -107,3 +108,27 @@ def test_the_default_index_is_private(shelf, overtext, monkeypatch, tmp_path):
     assert "apples" in overtext("search", "apples").stdout
     assert locate(None) == tmp_path / "data/overtext/index.db"
     assert stat.S_IMODE(locate(None).parent.stat().st_mode) == 0o700
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="only POSIX lets a test forbid writing")
+def test_a_full_disk_does_not_stop_reading(shelf):
+    import resource
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    video = shelf.add("a.mp4", [line("apples")])
+    for command in ("search", "apples"), ("export", video, "-o", "-"):
+        done = run_overtext(*command, "--db", shelf.db, preexec_fn=fill_disk)
+        assert done.returncode == 0 and "apples" in done.stdout, done.stderr
+
+
+def test_an_index_on_a_network_share_has_an_address_that_sqlite_takes(tmp_path):
+    assert uri_of(PureWindowsPath(r"\\nas\share\my index.db")) == "file:////nas/share/my%20index.db"
+    assert uri_of(PureWindowsPath(r"C:\index.db")) == "file:///C:/index.db"
+
+
+def test_an_old_sqlite_is_named(shelf, overtext, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    done = overtext("index", shelf.put("a.mp4", []), "--db", shelf.db)
+    assert done.returncode == 4 and "SQLite 3.35" in done.stderr and not shelf.db.exists()

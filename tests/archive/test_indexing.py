@@ -159,3 +159,16 @@ def test_forgetting(shelf, overtext):
 def test_a_part_of_a_video_is_refused(shelf):
     with pytest.raises(library.UsageError):
         library.index(shelf.put("a.mp4", []), db=shelf.db, end=10)
+
+
+@pytest.mark.parametrize("link", ["b.mp4", "season"])
+def test_a_folder_includes_what_its_links_lead_to(shelf, overtext, tmp_path, link):
+    shelf.add("a.mp4", [line("pear one")])
+    target = shelf.add("../elsewhere/b.mp4", [line("pear two")])
+    (shelf.folder / link).symlink_to(target if link == "b.mp4" else target.parent)
+    shelf.index()
+    assert shelf.names("pear", file=shelf.folder) == ["a.mp4", "b.mp4"]
+    assert overtext("export", shelf.folder, "--db", shelf.db).returncode == 0
+    assert "pear two" in (shelf.folder / ("b.srt" if link == "b.mp4" else "season/b.srt")).read_text()
+    library.forget(shelf.folder, db=shelf.db)
+    assert shelf.names("pear") == []

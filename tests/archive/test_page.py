@@ -6,12 +6,12 @@ import pysubs2
 import pytest
 from clips import SIZE, Text, make_clip
 from playwright.sync_api import Page, expect, sync_playwright
-from shelf import CORNER, Shelf, in_turn, line
+from shelf import CORNER, Shelf, in_turn, line, unreadable
 from system import require
 
 import overtext
 from overtext.geometry import Box
-from overtext.results import Role
+from overtext.results import Role, Span
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PATIENCE_MILLISECONDS = 60_000
@@ -26,11 +26,12 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, address):
+def page(browser, address, tokens):
     """A script error, or a request to anywhere else, fails the test."""
     problems = []
     with browser.new_context(base_url=address) as context:
         context.set_default_timeout(PATIENCE_MILLISECONDS)
+        context.request.get(f"/?token={tokens.lasting}")
         page = context.new_page()
         page.on("pageerror", lambda error: problems.append(error))
         page.on("request", lambda request: address in request.url or problems.append(request.url))
@@ -194,3 +195,10 @@ def test_a_long_film_opens_at_its_line_even_when_the_file_is_gone(shelf, page):
     assert page.locator(".line").count() < 300
     press(page, "End")
     expect(selected(page)).to_contain_text("Line 1499")
+
+
+def test_a_download_says_what_it_lacks(shelf, page):
+    shelf.add("a.mp4", [line("Ahoy."), unreadable(4)], lost=[Span(10, 20)])
+    review(page)
+    assert download(page, "s") == [(1000, 3000, "Ahoy.")]
+    expect(page.locator("#toast")).to_contain_text("lost at 0:10–0:20. 1 subtitle could not be read")

@@ -20,10 +20,37 @@ CORRECT = "/api/files/1/lines/0?revision=1"
 
 
 @pytest.fixture
-def client(shelf, address):
+def client(shelf, address, tokens):
     shelf.add("a.mp4", [line("apples")])
     with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
+        client.get("/", params={"token": tokens.lasting})
         yield client
+
+
+def test_nothing_is_served_without_the_token(shelf, client, tokens):
+    [cookie] = client.cookies
+    client.cookies.clear()
+    for proof in {}, {"params": {"token": "é"}}, {"headers": {"Cookie": f"{cookie}=0"}}:
+        for path in "/", "/main.js", "/api/files", "/api/files/1/video", "/api/files/1/subtitles.srt":
+            assert client.get(path, **proof).status_code == 403
+    assert client.put(CORRECT, json={"text": "pears"}).status_code == 403
+    assert shelf.texts("apples") == ["apples"]
+
+
+def test_the_token_works_on_the_other_port_of_a_tunnel(client, tokens):
+    client.cookies.clear()
+    client.headers["Host"] = "localhost:9000"
+    cookie = client.get("/", params={"token": tokens.lasting}).headers["set-cookie"]
+    assert "HttpOnly" in cookie
+    assert client.get("/api/files", headers={"Cookie": cookie.split(";")[0]}).status_code == 200
+
+
+def test_the_token_on_a_browsers_command_line_works_once(client, tokens):
+    once = {"token": tokens.single_use()}
+    for status in 200, 403:
+        client.cookies.clear()
+        assert client.get("/", params=once).status_code == status
+        assert client.get("/api/files").status_code == status
 
 
 @pytest.mark.parametrize(
@@ -112,7 +139,8 @@ def test_the_command_listens_on_loopback_until_interrupted(shelf):
         try:
             address = server.stdout.readline().strip()
             assert urlsplit(address).hostname == "127.0.0.1"
-            assert "apples" in httpx.get(f"{address}api/search?q=apples", trust_env=False, timeout=60).text
+            search = address.replace("/?", "/api/search?q=apples&")
+            assert "apples" in httpx.get(search, trust_env=False, timeout=60).text
             server.send_signal(signal.SIGINT)
             assert "Traceback" not in server.communicate(timeout=60)[1]
             assert server.returncode == 130

@@ -9,16 +9,20 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 import platformdirs
 
-from overtext.errors import InputError, OutputError
+from overtext.errors import InputError, MissingError, OutputError
 
 APPLICATION_ID = int.from_bytes(b"OvTx")
 SCHEMA_VERSION = 1
+OLDEST_SQLITE = (3, 35)
+"""The first with RETURNING."""
 LOCK_WAIT_SECONDS = 60
 """A writer holds the lock while it stores one file, which takes well under a second."""
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
 
 # `terms`, `vocabulary`, `search_key` and the counts can be worked out again from the rest.
 SCHEMA = f"""
@@ -93,6 +97,11 @@ def locate(db: str | os.PathLike[str] | None) -> Path:
 @contextmanager
 def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]:
     """Open an index. Anything else at `path` is refused before a byte of it changes."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise MissingError(
+            f"the index needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this Python has "
+            f"{sqlite3.sqlite_version}; use a newer build of Python"
+        )
     try:
         is_new = not path.exists() or (path.is_file() and path.stat().st_size == 0)
         if is_new and not create:
@@ -101,10 +110,11 @@ def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]
             _create(path)
         else:
             _check_application(path)
-        with closing(_open(path, "immutable=1" if _is_frozen(path) else "mode=rw")) as connection:
+        with closing(_open_existing(path)) as connection:
             _check_version(connection, path)
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA secure_delete = ON")
+            connection.execute("PRAGMA temp_store = MEMORY")
             if create:
                 _use_log(connection)
             yield connection
@@ -132,9 +142,33 @@ def _data_folder() -> Path:
     return platformdirs.user_data_path("overtext", appauthor=False)
 
 
+def uri_of(path: PurePath) -> str:
+    """SQLite takes no host, so the server of a network share goes into the path."""
+    text = path.as_posix()
+    return f"file://{'' if text.startswith('/') else '/'}{quote(os.fsencode(text), safe='/:')}"
+
+
 def _open(path: Path, mode: str) -> sqlite3.Connection:
-    uri = f"{path.absolute().as_uri()}?{mode}"
+    uri = f"{uri_of(path.absolute())}?{mode}"
     return sqlite3.connect(uri, uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
+
+
+def _open_existing(path: Path) -> sqlite3.Connection:
+    if _is_frozen(path):
+        return _open(path, "immutable=1")
+    connection = _open(path, "mode=rw")
+    try:
+        connection.execute("PRAGMA user_version")
+    except sqlite3.DatabaseError as error:
+        connection.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_CANTOPEN and not _has_log(path):
+            return _open(path, "immutable=1")  # The disk has no room even for an empty file.
+        if error.sqlite_errorcode not in _NO_ROOM:
+            raise
+        # With the file to itself, SQLite keeps in memory what it would share through a side file.
+        connection = _open(path, "mode=rw")
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return connection
 
 
 def _create(path: Path) -> None:
@@ -159,7 +193,11 @@ def _use_log(connection: sqlite3.Connection) -> None:
 
 def _is_frozen(path: Path) -> bool:
     """On a read-only drive SQLite cannot make its side files, so it must be told to do without."""
-    return not os.access(path.resolve().parent, os.W_OK) and not Path(f"{path.resolve()}-wal").exists()
+    return not os.access(path.resolve().parent, os.W_OK) and not _has_log(path)
+
+
+def _has_log(path: Path) -> bool:
+    return Path(f"{path.resolve()}-wal").exists()
 
 
 def _check_application(path: Path) -> None:

@@ -1,6 +1,7 @@
 """Subtitles from the index, with the user's corrections."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from overtext.archive.database import locate, transaction
 from overtext.archive.entries import Entry
 from overtext.archive.store import NotIndexedError, Store, StoredFile, open_store
 from overtext.export.cues import make_subtitles
-from overtext.results import Cue, Role, Scan, Subtitles, Track
+from overtext.results import Cue, Role, Scan, Span, Subtitles, Track
 
 
 def indexed_subtitles(
@@ -24,16 +25,15 @@ def indexed_subtitles(
 
 def indexed_videos(paths: Iterable[Path], *, db: Path | None = None) -> list[Path]:
     with open_store(locate(db)) as store:
-        return sorted(
-            file.path for file in store.files_under(paths) if not file.picture and not file.replaced
-        )
+        return sorted(name for name, file in store.files_under(paths) if not (file.picture or file.replaced))
 
 
 def subtitles_of(store: Store, file: StoredFile) -> Subtitles:
     scan = store.scan(file)
     cues: list[Cue] = []
     loose_rows: list[Entry] = []
-    for entry in store.entries(file.id):
+    entries = store.entries(file.id)
+    for entry in entries:
         line = entry.shown
         if entry.dropped or line.role != Role.SUBTITLE or not line.text:
             continue
@@ -45,7 +45,15 @@ def subtitles_of(store: Store, file: StoredFile) -> Subtitles:
             loose_rows.append(entry)
     cues += _gather(scan, loose_rows)
     cues.sort(key=lambda cue: (cue.start, cue.box.top))
-    return Subtitles(scan.source, scan.width, scan.height, tuple(cues), scan.engine, scan.lost)
+    lines = [entry.shown for entry in entries if not entry.dropped]
+    unread = {Span(line.start, line.end) for line in lines if line.role == Role.SUBTITLE and not line.text}
+    machine = make_subtitles(scan)
+    return replace(
+        machine,
+        cues=tuple(cues),
+        left_out=dict(Counter(line.role for line in lines if line.role != Role.SUBTITLE)),
+        unreadable=tuple(span for span in machine.unreadable if span in unread),
+    )
 
 
 def _gather(scan: Scan, rows: list[Entry]) -> tuple[Cue, ...]:

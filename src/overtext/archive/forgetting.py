@@ -30,7 +30,7 @@ def forget(
     """
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
     with open_store(locate(db)) as store, transaction(store.connection, write=True):
-        files = [file for file in store.files_under(map(Path, named)) if file.missing or not missing]
+        files = [file for _, file in store.files_under(map(Path, named)) if file.missing or not missing]
         removed = [file for file in files if force or not file.corrected_count]
         for file in removed:
             store.remove(file.id)

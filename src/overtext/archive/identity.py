@@ -64,4 +64,6 @@ def with_language(options: Options, before: Choices) -> Options:
     if options.lang or "lang" not in before:
         return options
     models = Path(os.fsdecode(unquote_to_bytes(before["models"]))) if "models" in before else None
-    return replace(options, lang=before["lang"], models=options.models or models)
+    return replace(
+        options, lang=before["lang"], models=options.models or models, tesseract="tesseract" in before
+    )

@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from overtext.archive.database import transaction
 from overtext.archive.identity import Origin, Stamp, choices_of, digest_of, stamp_of, with_language
-from overtext.archive.planning import reconcile
+from overtext.archive.inheriting import adopt_orphans, inherit
+from overtext.archive.planning import Survey, reconcile
 from overtext.archive.recording import record
-from overtext.archive.store import Store, open_store
+from overtext.archive.store import NotIndexedError, Store, open_store
 from overtext.errors import InputError, MissingError, OvertextError, UsageError
 from overtext.files import check_readable
 from overtext.jobs.sources import expand
@@ -74,6 +76,9 @@ def index_files(
             **dict.fromkeys(survey.moved, Status.MOVED),
             **dict.fromkeys(survey.copied, Status.COPIED),
         }
+        for path in known:
+            _keep_corrections(store, path, survey)
+        adopt_orphans(store, known)
         waiting: dict[Options, list[Path]] = {}
         for path in survey.stamps:
             file = store.file_at(path)
@@ -85,7 +90,17 @@ def index_files(
                 waiting.setdefault(with_language(options, file.options if file else {}), []).append(path)
         for shared, group in waiting.items():
             with closing(_scan(group, shared, jobs, cluster, progress)) as results:
-                yield from _store_all(store, results, survey.stamps, shared)
+                yield from _store_all(store, results, survey, shared)
+        if waiting:
+            adopt_orphans(store, survey.stamps)
+
+
+def _keep_corrections(store: Store, path: Path, survey: Survey) -> None:
+    """A film that moved away took its corrections along, but they also suit the same film in its place."""
+    heir = store.file_at(path)
+    if heir and (earlier := survey.corrected.get(path, heir.id)) != heir.id:
+        with suppress(NotIndexedError):  # Its copies have adopted its corrections.
+            inherit(store, heir, store.file(earlier))
 
 
 def _scan(
@@ -116,16 +131,19 @@ def _scan(
 def _store_all(
     store: Store,
     results: Iterable[tuple[Path, Scan | Picture | OvertextError]],
-    stamps: dict[Path, Stamp],
+    survey: Survey,
     options: Options,
 ) -> Iterator[Indexed]:
-    choices = choices_of(options)
+    choices, stamps = choices_of(options), survey.stamps
     for path, result in results:
         if isinstance(result, OvertextError):
             yield Indexed(path, Status.FAILED, error=result)
             continue
         origin = Origin(path, stamps[path], _digest_if_unchanged(path, stamps[path]), choices)
-        file = store.file(record(store, origin, result))
+        with transaction(store.connection, write=True):
+            file_id = record(store, origin, result)
+            _keep_corrections(store, path, survey)
+        file = store.file(file_id)
         lines, lost = (result.tracks, result.lost) if isinstance(result, Scan) else (result.lines, ())
         unreadable = sum(line.unreadable for line in lines)
         yield Indexed(path, Status.SCANNED, file.line_count, file.doubtful_count, unreadable, lost)

@@ -21,6 +21,8 @@ class Survey:
     moved: set[Path] = field(default_factory=set)
     copied: set[Path] = field(default_factory=set)
     failed: dict[Path, OvertextError] = field(default_factory=dict)
+    corrected: dict[Path, int] = field(default_factory=dict)
+    """The entry with corrections that a path had before the run."""
 
 
 def reconcile(store: Store, paths: Sequence[Path]) -> Survey:
@@ -39,7 +41,9 @@ def reconcile(store: Store, paths: Sequence[Path]) -> Survey:
     for path in paths:
         try:
             stamp = _stamp(path)
-            if (own := store.file_at(path)) and is_in_place(own):
+            if (own := store.file_at(path)) and own.corrected_count:
+                survey.corrected[path] = own.id
+            if own and is_in_place(own):
                 survey.unchanged.add(path)
                 if stamp != own.stamp:
                     places[own.id] = path, stamp
@@ -56,9 +60,9 @@ def reconcile(store: Store, paths: Sequence[Path]) -> Survey:
 
     if places:
         store.relocate(places)
-    survey.copied = {
-        path for path, twin in originals.items() if _copy(store, twin, path, survey.stamps[path])
-    }
+    for path, twin in originals.items():
+        _copy(store, twin, path, survey.stamps[path])
+    survey.copied = set(originals)
     return survey
 
 
@@ -68,12 +72,11 @@ def _stamp(path: Path) -> Stamp:
     return Stamp(status.st_size, status.st_mtime_ns)
 
 
-def _copy(store: Store, twin_id: int, path: Path, stamp: Stamp) -> bool:
+def _copy(store: Store, twin_id: int, path: Path, stamp: Stamp) -> None:
     """Give the copy an entry of its own, which starts with the original's lines and corrections."""
     with transaction(store.connection, write=True):
         if (own := store.file_at(path)) and own.corrected_count:
-            return False  # It took the place of a corrected file. A scan carries those corrections over.
+            store.retire(own)
         twin = store.file(twin_id)
         origin = Origin(path, stamp, twin.sha256, twin.options)
         store.save(origin, store.scan(twin), store.entries(twin_id), picture=twin.picture)
-    return True

@@ -86,8 +86,8 @@ def find(
 def files_matching(store: Store, wanted: str | os.PathLike[str]) -> list[int]:
     """The indexed files at or under a path; failing that, those whose path holds this text or pattern."""
     text = _plain(wanted)
-    if "\0" not in text and (found := store.ids_under(Path(wanted))):
-        return found
+    if "\0" not in text and (found := store.names_under(Path(wanted))):
+        return list(found)
     paths = [(file, _plain(path)) for file, path in store.paths()]
     return [file for file, path in paths if text in path or fnmatchcase(path, f"*{os.sep}{text}")]
 

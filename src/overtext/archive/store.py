@@ -14,6 +14,7 @@ import msgspec
 from overtext.archive.database import connect, transaction
 from overtext.archive.entries import Correction, Entry, Presence, Reading
 from overtext.archive.identity import Choices, Origin, Stamp, stamp_of
+from overtext.archive.links import links_below
 from overtext.archive.terms import update_terms
 from overtext.errors import InputError, UsageError
 from overtext.export.saved_scan import scan_document
@@ -29,6 +30,7 @@ SELECT id, path, size, modified_ns, sha256, options, replaced, picture, partial,
 _ENTRIES = """
 SELECT reading, correction, anchor, presence FROM lines LEFT JOIN corrections USING (file, number)
 WHERE file = ?"""
+_SEPARATOR = os.sep.encode()
 _FREE_PATH = "UPDATE files SET replaced = TRUE WHERE id = ?"
 _read_reading = msgspec.json.Decoder(Reading).decode
 _read_correction = msgspec.json.Decoder(Correction).decode
@@ -98,20 +100,28 @@ class Store:
     def paths(self) -> list[tuple[int, bytes]]:
         return self.connection.execute("SELECT id, path FROM files").fetchall()
 
-    def ids_under(self, path: Path) -> list[int]:
-        """The entries of a file, or of everything in a folder, whether or not it still exists."""
-        exact = os.fsencode(os.path.realpath(path))
-        folder = exact.rstrip(os.sep.encode()) + os.sep.encode()
-        return [file for file, stored in self.paths() if stored == exact or stored.startswith(folder)]
+    def corrected_files(self) -> list[StoredFile]:
+        return self._files("corrected_count > 0")
 
-    def files_under(self, paths: Iterable[Path]) -> list[StoredFile]:
-        """Each entry once. A path with none is refused, as it is probably mistyped."""
-        ids: set[int] = set()
+    def names_under(self, path: Path) -> dict[int, Path]:
+        """The entries of a file or a folder, whether or not it still exists, and their names from `path`."""
+        names: dict[int, Path] = {}
+        for name, target in [(path, Path(os.path.realpath(path))), *links_below(path)]:
+            exact = os.fsencode(target)
+            folder = exact.rstrip(_SEPARATOR) + _SEPARATOR
+            for file, stored in self.paths():
+                if stored == exact or stored.startswith(folder):
+                    names.setdefault(file, name / os.fsdecode(stored[len(folder) :]))
+        return names
+
+    def files_under(self, paths: Iterable[Path]) -> list[tuple[Path, StoredFile]]:
+        """Each entry once, with its name. A path with none is refused, as it is probably mistyped."""
+        names: dict[int, Path] = {}
         for path in paths:
-            if not (found := self.ids_under(path)):
+            if not (found := self.names_under(path)):
                 raise NotIndexedError(f"{path}: not in the index")
-            ids.update(found)
-        return [self.file(file_id) for file_id in sorted(ids)]
+            names = found | names
+        return [(names[file_id], self.file(file_id)) for file_id in sorted(names)]
 
     def scan(self, file: StoredFile) -> Scan:
         (stored,) = self.connection.execute("SELECT scan FROM scans WHERE file = ?", (file.id,)).fetchone()
@@ -147,6 +157,16 @@ class Store:
             self.connection.execute(
                 "REPLACE INTO scans VALUES (?, ?)", (file_id, _json(scan_document(replace(scan, source=""))))
             )
+            self._write_entries(file_id, entries)
+        return file_id
+
+    def set_entries(self, file_id: int, entries: Sequence[Entry]) -> None:
+        with transaction(self.connection, write=True):
+            self.connection.execute("UPDATE files SET revision = revision + 1 WHERE id = ?", (file_id,))
+            self._write_entries(file_id, entries)
+
+    def _write_entries(self, file_id: int, entries: Sequence[Entry]) -> None:
+        with transaction(self.connection, write=True):
             update_terms(self.connection, file_id, [])
             self.connection.execute("DELETE FROM corrections WHERE file = ?", (file_id,))
             self.connection.execute("DELETE FROM lines WHERE file = ?", (file_id,))
@@ -158,7 +178,6 @@ class Store:
                 if entry.correction:
                     self._save_correction(file_id, number, entry)
             self._refresh(file_id, entries)
-        return file_id
 
     def correct(self, file_id: int, number: int, correction: Correction | None, *, revision: int) -> Entry:
         """Set a line's correction, or with None go back to the machine's reading."""

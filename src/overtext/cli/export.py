@@ -6,12 +6,14 @@ from typing import Annotated
 import typer
 
 from overtext.cli import arguments
+from overtext.cli import subtitle_notices as notices
 from overtext.cli.destinations import STDOUT, destinations, names_folder
 from overtext.cli.index import DbOption
-from overtext.cli.messages import counted, say
-from overtext.errors import InputError, UsageError
+from overtext.cli.messages import complain, say
+from overtext.errors import PARTIAL_EXIT_CODE, InputError, MissingError, UsageError
 from overtext.export.subtitle_files import SubtitleFormat, render
 from overtext.files import check_writable
+from overtext.results import Subtitles
 
 
 def export(
@@ -34,7 +36,7 @@ def export(
     """Write subtitles from the index, with your corrections."""
     from overtext.archive.database import locate
     from overtext.archive.exporting import indexed_subtitles, indexed_videos
-    from overtext.export.saving import choose_format, save
+    from overtext.export.saving import choose_format
     from overtext.media.video import VIDEO_SUFFIXES
 
     videos = indexed_videos(paths, db=db)
@@ -48,15 +50,35 @@ def export(
     if len(videos) > max(1, len(outputs)):
         raise UsageError("several videos need a folder for their subtitles; end its name with /")
     for video, path in outputs.items():
-        if path.resolve() in (video, locate(db).resolve()):
+        if path.resolve() in (video.resolve(), locate(db).resolve()):
             raise UsageError(f"{path}: is also an input; choose another name")
         check_writable(path, force=force)
+    unread, partial = 0, False
     for video in videos:
         subtitles = indexed_subtitles(video, db=db)
-        if not subtitles.cues:
-            say(f"{video}: has no subtitles, so nothing was written")
-        elif outputs:
-            save(subtitles, outputs[video], format=chosen, force=force)
-            say(f"{video}: {counted(len(subtitles.cues), 'cue')}, saved as {outputs[video]}")
+        if not subtitles.cues and subtitles.unreadable:
+            complain(MissingError(notices.needs_language(video, subtitles)))
+            unread += 1
         else:
-            print(render(subtitles, chosen), end="")
+            _deliver(video, subtitles, outputs.get(video), chosen, force)
+        notices.report_damage(video, subtitles)
+        partial |= bool(subtitles.lost) or notices.is_unfinished(subtitles)
+    if partial:
+        raise typer.Exit(MissingError.exit_code if unread == len(videos) else PARTIAL_EXIT_CODE)
+
+
+def _deliver(
+    video: Path, subtitles: Subtitles, path: Path | None, format: SubtitleFormat, force: bool
+) -> None:
+    from overtext.export.saving import save
+
+    if not subtitles.cues:
+        kept = f"; the earlier {path} remains" if path and path.exists() else ""
+        say(f"{video}: no subtitles found, so nothing was written{kept}")
+    elif path:
+        save(subtitles, path, format=format, force=force)
+        say(f"{video}: {notices.summary(subtitles)}, saved as {path}")
+    else:
+        print(render(subtitles, format), end="", flush=True)
+        say(f"{video}: {notices.summary(subtitles)}")
+    notices.report(video, subtitles)

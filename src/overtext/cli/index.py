@@ -31,6 +31,7 @@ def index(
     ] = False,
     lang: arguments.LangOption = None,
     models: arguments.ModelsOption = None,
+    tesseract: arguments.TesseractOption = False,
     method: arguments.MethodOption = Options.method,
     as_published: arguments.AsPublishedOption = False,
     model: arguments.ModelOption = None,
@@ -41,7 +42,9 @@ def index(
     from overtext.archive.database import locate
     from overtext.archive.indexing import Status, find_sources, index_files
 
-    options = Options(method=method, as_published=as_published, model=model, lang=lang, models=models)
+    options = Options(
+        method=method, as_published=as_published, model=model, lang=lang, models=models, tesseract=tesseract
+    )
     sources, db = find_sources(paths), locate(db)
     given = context.get_parameter_source("method")
     named = given is not None and given.name != "DEFAULT"

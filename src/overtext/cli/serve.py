@@ -20,9 +20,7 @@ def serve(
     from overtext.web import server
 
     def ready(address: str) -> None:
-        say("The page is at this address, on this machine only. Ctrl-C stops it.")
+        say("The page is at this address, for you alone: its token is the password. Ctrl-C stops it.")
         print(address, flush=True)
-        if sys.stdout.isatty() and not no_browser:
-            typer.launch(address)
 
-    server.serve(db=db, port=port, ready=ready)
+    server.serve(db=db, port=port, ready=ready, browser=sys.stdout.isatty() and not no_browser)

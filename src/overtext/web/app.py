@@ -27,7 +27,8 @@ from overtext.geometry import Box
 from overtext.media.layout import read_layout
 from overtext.results import Role
 from overtext.web.frames import jpeg
-from overtext.web.guard import LocalOnly
+from overtext.web.guard import OwnerOnly
+from overtext.web.tokens import Tokens
 from overtext.web.views import file_view, hit_view, line_view
 
 PAGE = Path(__file__).with_name("page")
@@ -41,9 +42,9 @@ Offset = Annotated[int, Query(ge=0, lt=2**31)]
 Order = Literal["name", "doubtful", "recent"]
 
 
-def make_app(db: Path) -> FastAPI:
+def make_app(db: Path, tokens: Tokens) -> FastAPI:
     app = FastAPI(openapi_url=None)
-    app.add_middleware(LocalOnly)
+    app.add_middleware(OwnerOnly, tokens=tokens)
     decoders = threading.Semaphore(os.cpu_count() or 1)
 
     @app.exception_handler(OvertextError)

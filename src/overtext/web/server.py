@@ -10,6 +10,7 @@ from collections.abc import Callable
 from overtext.archive.database import locate
 from overtext.archive.store import open_store
 from overtext.errors import MissingError, UsageError
+from overtext.web.tokens import Tokens
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8437
@@ -21,9 +22,13 @@ def serve(
     *,
     db: str | os.PathLike[str] | None = None,
     port: int | None = None,
-    ready: Callable[[str], object] = webbrowser.open,
+    ready: Callable[[str], object] | None = None,
+    browser: bool = False,
 ) -> None:
-    """Serve the page on loopback until interrupted. `ready` gets its address; by default, to open it."""
+    """Serve the page on loopback until interrupted.
+
+    `ready` gets its address, token included. With no `ready`, or with `browser`, a browser opens it.
+    """
     try:
         import uvicorn
 
@@ -35,13 +40,19 @@ def serve(
         pass
     # The Windows registry often calls scripts plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
+    tokens = Tokens()
     config = uvicorn.Config(
-        make_app(db), log_level="error", ws="none", timeout_graceful_shutdown=CLOSING_SECONDS
+        make_app(db, tokens), log_level="error", ws="none", timeout_graceful_shutdown=CLOSING_SECONDS
     )
     with _listen(port) as listener:
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
-        # Opening a browser can block until it closes, while it waits for the page.
-        threading.Thread(target=ready, args=[address], daemon=True).start()
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token="
+        # Either can block for as long as it waits for the page.
+        if ready:
+            threading.Thread(target=ready, args=[address + tokens.lasting], daemon=True).start()
+        if browser or not ready:
+            threading.Thread(
+                target=webbrowser.open, args=[address + tokens.single_use()], daemon=True
+            ).start()
         uvicorn.Server(config).run([listener])
 
 

@@ -80,6 +80,8 @@ function switchTheme() {
   localStorage.theme = document.documentElement.dataset.theme = dark ? "light" : "dark";
 }
 
+// The server has set a cookie, so the token need not show, or be copied with a link.
+if (location.search) history.replaceState(null, "", location.pathname + location.hash);
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
 document.getElementById("theme").onclick = switchTheme;
 document.getElementById("help-button").onclick = () => help.showModal();

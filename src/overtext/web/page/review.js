@@ -208,6 +208,8 @@ class Review {
     try {
       const href = URL.createObjectURL(await (await ask(`files/${this.file.id}/subtitles.${suffix}`)).blob());
       h("a", { href, download: `${this.file.name.replace(/\.[^.]*$/, "")}.${suffix}` }).click();
+      const gaps = shortcomings(this.file);
+      if (gaps.length) toast(`The download is incomplete. ${gaps.join(" ")}`, "error");
     } catch (error) {
       complain(error);
     }
@@ -265,6 +267,15 @@ const NO_CORRECTION = { text: null, times: null, role: null, dropped: false };
 
 function complain(error) {
   toast(capital(error.message), "error");
+}
+
+function shortcomings({ lost, lines }) {
+  const ranges = (spans) => spans.slice(0, 4).map(([start, end]) => `${clock(start)}–${clock(end)}`).join(", ");
+  const unread = lines.filter((line) => line.role === "subtitle" && !line.text && !line.dropped);
+  return [
+    lost.length && `The file is damaged: text may be lost at ${ranges(lost)}.`,
+    unread.length && `${counted(unread.length, "subtitle")} could not be read: ${ranges(unread.map((line) => [line.start, line.end]))}.`,
+  ].filter(Boolean);
 }
 
 function notices({ missing, replaced, changed, partial, lost }) {

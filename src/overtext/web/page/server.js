@@ -18,6 +18,7 @@ export async function ask(path, parameters, options) {
     throw new Error("Overtext does not answer. Is `overtext serve` still running?");
   }
   if (response.ok) return response;
+  if (response.status === 403) throw new Error(await response.text());
   const { detail } = await response.json().catch(() => ({}));
   const message = typeof detail === "string" ? detail : `The server answered ${response.status}.`;
   throw Object.assign(new Error(message), { status: response.status });

@@ -1,0 +1,41 @@
+"""What `subtitles` and `export` say about the subtitles that they write."""
+
+from pathlib import Path
+
+from overtext.cli.messages import clock, counted, say, time_ranges
+from overtext.results import Scan, Subtitles
+
+
+def summary(result: Subtitles) -> str:
+    return counted(len(result.cues), "cue") + (f", read by {result.engine}" if result.engine else "")
+
+
+def needs_language(source: Path, result: Subtitles) -> str:
+    return (
+        f"{source}: subtitles in a script that {result.engine or 'the reader'} cannot read, at"
+        f" {time_ranges(result.unreadable)}; name their language with --lang, as in --lang ko"
+    )
+
+
+def is_unfinished(result: Subtitles) -> bool:
+    """A stray line is a remark, but a file that lacks most of its subtitles is not a finished one."""
+    return len(result.unreadable) > len(result.cues)
+
+
+def report(source: Path, result: Subtitles) -> None:
+    if left_out := {role: count for role, count in result.left_out.items() if count}:
+        lines = ", ".join(counted(count, f"{role} line") for role, count in left_out.items())
+        flags = " ".join(f"--role {role}" for role in left_out)
+        say(f"{source}: left out {lines}; to include them, add {flags}")
+    if result.unreadable:
+        say(needs_language(source, result))
+    if doubtful := [cue for cue in result.cues if cue.doubtful]:
+        say(f"{source}: {counted(len(doubtful), 'doubtful cue')} to check:")
+        for cue in doubtful:
+            rows = " / ".join(cue.text.splitlines())
+            say(f"  {clock(cue.start)}-{clock(cue.end)}  {cue.confidence:.2f}  {rows}")
+
+
+def report_damage(source: Path, result: Scan | Subtitles) -> None:
+    if result.lost:
+        say(f"{source}: damaged or cut off; text may be lost at {time_ranges(result.lost)}")
