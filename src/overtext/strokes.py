@@ -1,5 +1,6 @@
 """Telling a line's glyphs from their outline, shadow, panel and background."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -154,6 +155,20 @@ def to_grey(patch: Pixels) -> Pixels:
     detail = [cv2.norm(plane[:, 2:], plane[:, :-2], cv2.NORM_L2) for plane in planes]
     best = int(np.argmax(detail))
     return planes[best] if detail[best] > 1.8 * detail[0] else luma
+
+
+def runs(profile: Iterable[float], level: float = 0, *, bridge: int = 0) -> list[tuple[int, int]]:
+    """The stretches of values over `level`, as (start, stop). Gaps of up to `bridge` do not end one."""
+    # Profiles are short: a plain loop beats the half-dozen NumPy calls that would replace it.
+    found: list[tuple[int, int]] = []
+    start = stop = -bridge - 1
+    for index, value in enumerate(profile):
+        if value > level:
+            if index - stop > bridge:
+                found.append((start, stop))
+                start = index
+            stop = index + 1
+    return [*found, (start, stop)][1:]
 
 
 def _quantile(values: Pixels, mask: Pixels | None, share: float) -> int:

@@ -9,11 +9,12 @@ from overtext.detection.adaboost import candidates as adaboost
 from overtext.detection.classical.fitting import fit_to_ink
 from overtext.detection.classical.joining import distinct, join
 from overtext.detection.classical.morphology import closing, opening
-from overtext.detection.classical.profiles import connected_blocks, outlined_blocks, runs
+from overtext.detection.classical.profiles import connected_blocks, outlined_blocks
 from overtext.detection.classical.pyramid import pyramid
 from overtext.detection.svm import candidates as svm
 from overtext.geometry import Box
 from overtext.results import Line
+from overtext.strokes import runs
 
 PHOTOGRAPH = skimage.data.camera()[::4, ::4].copy()
 
@@ -86,7 +87,7 @@ def test_a_block_inside_a_frame_is_found_and_the_hole_is_not(find):
 
 def test_profiles_are_cut_at_gaps_wider_than_the_bridge():
     profile = [9, 9, 0, 1, 0, 0, 0, 20]
-    assert runs(profile, 0.05) == [(0, 2), (7, 8)]
+    assert runs(profile, 0.05 * max(profile)) == [(0, 2), (7, 8)]
     assert runs(profile, 0, bridge=2) == [(0, 4), (7, 8)]
     assert runs([0, 0], 0.05) == []
 

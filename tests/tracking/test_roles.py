@@ -1,11 +1,11 @@
 """Roles and cues, from lines whose places and times are given."""
 
 from overtext import Box, Role, Scan, Track, subtitles
+from overtext.assembly.video import assemble
 from overtext.media.video import VideoInfo
-from overtext.tracking.assemble import assemble
-from overtext.tracking.segment import Look, Segment, Sighting
+from overtext.tracking.segment import Ink, Segment, Tracklet
 
-BOLD, FAINT = Look(235, 220), Look(170, 60)
+BOLD, FAINT = Ink(235, 220), Ink(170, 60)
 CORNER = Box(40, 30, 260, 54)
 
 
@@ -16,7 +16,7 @@ def roles_of(lines, seconds):
 
 
 def in_corner(texts, each, look=BOLD):
-    return [Sighting(n * each, (n + 1) * each, CORNER, 0.99, text, look) for n, text in enumerate(texts)]
+    return [Tracklet(n * each, (n + 1) * each, CORNER, 0.99, text, look) for n, text in enumerate(texts)]
 
 
 def test_a_score_in_a_corner_keeps_each_of_its_texts():
@@ -38,7 +38,7 @@ def test_a_faint_logo_that_reads_differently_in_each_shot_is_one_watermark():
 
 def test_posts_in_the_middle_of_the_picture_are_no_subtitles():
     posts = [
-        Sighting(3 * n, 3 * n + 2, Box(632, 600, 648, 640), 0.95, text, BOLD) for n, text in enumerate("1Il0")
+        Tracklet(3 * n, 3 * n + 2, Box(632, 600, 648, 640), 0.95, text, BOLD) for n, text in enumerate("1Il0")
     ]
     assert "subtitle" not in [role for role, *_ in roles_of(posts, 12)]
 

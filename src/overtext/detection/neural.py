@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from overtext.detection import is_row
-from overtext.detection.cores import in_reading_order, lines_from_cores
+from overtext.detection.probability_map import in_reading_order, lines_from_map
 from overtext.media import Pixels
 from overtext.networks import DETECTOR_STRIDE, DetectionNetwork
 from overtext.results import Line
@@ -66,7 +66,7 @@ class NeuralDetector:
         )
         below, beside = -height % DETECTOR_STRIDE, -width % DETECTOR_STRIDE
         padded = cv2.copyMakeBorder(scaled, 0, below, 0, beside, cv2.BORDER_REPLICATE)
-        return lines_from_cores(self._core_map(padded)[:height, :width], image)
+        return lines_from_map(self._core_map(padded)[:height, :width], image)
 
     def _core_map(self, image: Pixels) -> Pixels:
         height, width = image.shape[:2]

@@ -51,7 +51,7 @@ class Job:
         self.advance(number, self._lengths[number])
 
     def result(self) -> Scan | OvertextError:
-        from overtext.tracking.assemble import assemble
+        from overtext.assembly.video import assemble
 
         try:
             if self._file_state() != self._state:

@@ -1,1 +1,1 @@
-"""Following lines of text through a video."""
+"""One segment, frame by frame: pixels in, tracklets out."""

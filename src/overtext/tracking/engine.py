@@ -9,7 +9,6 @@ from pathlib import Path
 import cv2
 
 from overtext.detection import Detector, load_detector
-from overtext.errors import UsageError
 from overtext.geometry import Box, move_quad
 from overtext.media.video import Frame, Video, VideoInfo
 from overtext.options import Options
@@ -17,7 +16,7 @@ from overtext.reading import Reader
 from overtext.reading.engines import load_reader
 from overtext.results import Span, Waypoint
 from overtext.tracking.history import Moment
-from overtext.tracking.segment import Segment, Sighting
+from overtext.tracking.segment import Segment, Tracklet
 from overtext.tracking.tracker import Tracker
 
 LEAD, TAIL = 0.9, 0.4
@@ -38,13 +37,13 @@ def scan_segment(
     """Find, follow and read the lines from `start` to `end`. `progress` gets seconds newly done."""
     # The arrays are small: handing them to OpenCV's threads costs more than it saves.
     cv2.setNumThreads(0)
-    detector, reader = _load_models(options, threads)
+    detector, reader = _load_models(replace(options, start=0.0, end=None, region=None, scene=True), threads)
     with Video(path, threads=threads, rough=True) as video:
         scale = min(1.0, math.sqrt(WORKING_PIXELS / (video.info.width * video.info.height)))
         size = round(video.info.width * scale), round(video.info.height * scale)
-        window = _window(options.region, video.info).scale(scale).clip(*size)
+        window = options.window(video.info.width, video.info.height).scale(scale).clip(*size)
         frames = video.frames(max(0.0, start - LEAD), end + TAIL, size=size)
-        sightings: list[Sighting] = []
+        tracklets: list[Tracklet] = []
         cuts: list[float] = []
         done = start
         tracker, last = Tracker(Box(0, 0, window.width, window.height), detector, reader), None
@@ -52,7 +51,7 @@ def scan_segment(
             if moment.frame.after_loss and last:
                 # Nothing is known of the lost time, so no line may be carried across it.
                 tracker.finish(last.until)
-                sightings, cuts = sightings + tracker.sightings, cuts + tracker.cuts
+                tracklets, cuts = tracklets + tracker.tracklets, cuts + tracker.cuts
                 tracker = Tracker(Box(0, 0, window.width, window.height), detector, reader)
             tracker.take(last := moment)
             if progress and min(moment.until, end) - done >= 1:
@@ -66,9 +65,9 @@ def scan_segment(
             start,
             max(start, min(end, last.until)) if last else start,
             tuple(
-                _as_shown(sighting, window, scale, video.info)
-                for sighting in sightings + tracker.sightings
-                if sighting.end > start and sighting.start < end
+                _as_shown(tracklet, window, scale, video.info)
+                for tracklet in tracklets + tracker.tracklets
+                if tracklet.end > start and tracklet.start < end
             ),
             tuple(cut for cut in cuts + tracker.cuts if start <= cut < end),
             reader.engine if reader else None,
@@ -82,26 +81,19 @@ def _load_models(options: Options, threads: int) -> tuple[Detector, Reader | Non
     return load_detector(options, threads=threads), reader
 
 
-def _window(region: Box | None, info: VideoInfo) -> Box:
-    window = (region or Box(0, 0, info.width, info.height)).clip(info.width, info.height)
-    if not window.area:
-        raise UsageError(f"--region lies outside the picture, which is {info.width} x {info.height}")
-    return window
-
-
 def _moments(frames: Iterable[Frame], window: Box) -> Iterator[Moment]:
     return (Moment(frame, window, frame.time + frame.duration) for frame in frames)
 
 
-def _as_shown(sighting: Sighting, window: Box, scale: float, info: VideoInfo) -> Sighting:
+def _as_shown(tracklet: Tracklet, window: Box, scale: float, info: VideoInfo) -> Tracklet:
     """From pixels of the scanned window to pixels of the picture as a player shows it."""
 
     def place(box: Box) -> Box:
         return box.shift(window.left, window.top).scale(1 / scale)
 
     return replace(
-        sighting,
-        box=place(sighting.box).clip(info.width, info.height),
-        quad=sighting.quad and move_quad(sighting.quad, window.left / scale, window.top / scale, 1 / scale),
-        path=tuple(Waypoint(time, place(box)) for time, box in sighting.path),
+        tracklet,
+        box=place(tracklet.box).clip(info.width, info.height),
+        quad=tracklet.quad and move_quad(tracklet.quad, window.left / scale, window.top / scale, 1 / scale),
+        path=tuple(Waypoint(time, place(box)) for time, box in tracklet.path),
     )

@@ -7,12 +7,12 @@ from overtext.results import Line
 from overtext.tracking.gate import BOLD, Gate, Region
 from overtext.tracking.history import History, Moment
 from overtext.tracking.locator import Locator
-from overtext.tracking.roles import PAGE_LINES
 from overtext.tracking.roster import Roster
-from overtext.tracking.segment import Sighting
+from overtext.tracking.segment import Tracklet
 
 BARREN_SECONDS = 2.5
 """How long weak strokes are passed over where the detector has just found nothing in this shot."""
+PAGE_LINES = 5
 PAGE_SETTLES = 0.6
 """Seconds from a slide's start to its close search: soon enough to trace what it finds back to that start."""
 USUAL_CONFIDENCE = 0.9
@@ -72,13 +72,13 @@ class Finder:
                 if not any(line.box.share_inside(taken) > 0.5 for taken in self._roster.boxes):
                     self._roster.admit(line, [now])
 
-    def learn(self, sighting: Sighting) -> None:
+    def learn(self, tracklet: Tracklet) -> None:
         """Expect the next cue where a whole line has just been read."""
-        box, usual = sighting.box, self._usual_row
-        if not sighting.path and box.width > 3 * box.height and sighting.confidence > 0.9:
+        box, usual = tracklet.box, self._usual_row
+        if not tracklet.path and box.width > 3 * box.height and tracklet.confidence > 0.9:
             both = enclose([box, usual or box])
             self._usual_row = both if usual and usual.iou(both) > 0.7 else box
-            self._gate.expect(self._usual_row, sighting.look.contrast)
+            self._gate.expect(self._usual_row, tracklet.ink.contrast)
 
     def _is_barren(self, region: Region) -> bool:
         """A hedge in the wind comes to rest again and again. Bold strokes and the row of cues count."""

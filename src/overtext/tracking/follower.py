@@ -9,11 +9,11 @@ from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.reading import NOTHING, Reader, Reading
 from overtext.results import Line, Waypoint
-from overtext.tracking.exposure import LEGIBLE, UNVERIFIED, Exposure
 from overtext.tracking.history import History, Moment, blend
-from overtext.tracking.imprint import RIM, Change, Difference, Imprint
+from overtext.tracking.integration import LEGIBLE, UNVERIFIED, Integration
 from overtext.tracking.motion import JITTER, LONGEST_STEP, best_match, extend_path
-from overtext.tracking.segment import Sighting
+from overtext.tracking.segment import Tracklet
+from overtext.tracking.template import RIM, Change, Difference, StrokeTemplate
 
 PRESENT_ABOVE = 0.62
 """Share of stroke pixels. Other words in the same place cover up to half of them by chance."""
@@ -54,22 +54,22 @@ class Follower:
         self._learn(shown)
 
     def read(self, reader: Reader, history: History) -> Reading:
-        if self.restless and self._exposure.glimpse and self._exposure.glimpse.confidence < LEGIBLE:
+        if self.restless and self._integration.glimpse and self._integration.glimpse.confidence < LEGIBLE:
             return NOTHING
         if self.box.width > 3 * self.box.height and not (self.line.quad or self.restless):
-            self.line = self._exposure.refit()
+            self.line = self._integration.refit()
         still = [moment for moment in history.since(self._found) if moment.time <= self._confirmed]
-        return self._exposure.read(reader, [] if self.restless else still)
+        return self._integration.read(reader, [] if self.restless else still)
 
-    def sighting(self, end: float, reading: Reading) -> Sighting:
+    def tracklet(self, end: float, reading: Reading) -> Tracklet:
         quad = reading.quad or self.line.quad
-        return Sighting(
+        return Tracklet(
             self.start,
             end,
             self.line.box,
             min(reading.confidence, UNVERIFIED if self._flickered else 1.0),
             reading.text,
-            self.imprint.look,
+            self.template.ink,
             reading.unreadable,
             quad,
             tuple(self.path) if self.restless else (),
@@ -83,19 +83,19 @@ class Follower:
     @property
     def is_overlay(self) -> bool:
         """Bold and still, so that nothing else will show in its place while it lasts."""
-        return self.imprint.look.is_bold and not self.guessed and (not self.restless or self.trembles)
+        return self.template.ink.is_bold and not self.guessed and (not self.restless or self.trembles)
 
     @property
     def trembles(self) -> bool:
         """It is bold, and keeps shifting about one place."""
         near = self.box.share_inside(self.line.box.grow(2 * JITTER, 2 * JITTER)) == 1
-        return self._turns >= 2 and near and self.imprint.look.is_bold
+        return self._turns >= 2 and near and self.template.ink.is_bold
 
     def presence(self, moment: Moment) -> float:
         return self._seek(moment)[1].kept
 
     def glance(self, reader: Reader) -> Reading:
-        return self._exposure.glance(reader)
+        return self._integration.glance(reader)
 
     def stop(self, history: History, time: float) -> None:
         """End at `time`, where the frames do, unless the line was already out of sight."""
@@ -120,19 +120,19 @@ class Follower:
 
     def _opening_shows(self, moment: Moment) -> bool:
         """Whether the first glyphs are in the row: words may be added faster than they can be found."""
-        if self.box.width < 4 * self.height or not self.imprint.look.is_bold:
+        if self.box.width < 4 * self.height or not self.template.ink.is_bold:
             return False
-        opening = self.imprint.relief[:, : RIM + round(1.5 * self.height)]
+        opening = self.template.relief[:, : RIM + round(1.5 * self.height)]
         row = self._rimmed(self.box)._replace(right=round(self.box.centre[0]) + 2 * self.height)
-        relief = self.imprint.relief_of(moment.crop(row))
-        return relief.max() > self.imprint.look.contrast / 2 and best_match(opening, relief).likeness > 0.85
+        relief = self.template.relief_of(moment.crop(row))
+        return relief.max() > self.template.ink.contrast / 2 and best_match(opening, relief).likeness > 0.85
 
     def peek(self, history: History) -> None:
         """Between ticks, only watch for a blink: the gap between two equal lines may be that short."""
         if self.restless or self._doubt:
             return
-        probe = self.imprint.probe(history.now.crop(self._rimmed(self.box)))
-        if cv2.norm(probe, self._probe, cv2.NORM_L1) > 0.3 * self.imprint.look.contrast * probe.size:
+        probe = self.template.probe(history.now.crop(self._rimmed(self.box)))
+        if cv2.norm(probe, self._probe, cv2.NORM_L1) > 0.3 * self.template.ink.contrast * probe.size:
             self._settle_absence(history, self._seek(history.now)[1])
 
     def follow(self, history: History, reader: Reader | None) -> None:
@@ -148,8 +148,8 @@ class Follower:
         if box != self.box and not self.restless:
             # Centred text also shifts a little when a mark is added to it.
             wider = range(-self.height // 2, box.width + self.height // 2)
-            if reader and self._exposure.reads_the_same(reader, [now], box, wider) is False:
-                self._finish(history, self.imprint.compare(patch))
+            if reader and self._integration.reads_the_same(reader, [now], box, wider) is False:
+                self._finish(history, self.template.compare(patch))
                 return
             self.restless = True
         if self.restless:
@@ -166,11 +166,11 @@ class Follower:
             return
         # Overlay text changes at once and stays so; a picture in motion changes again on the next tick.
         lasting = difference & self._doubt if self._doubt else difference
-        change = self.imprint.local_change(lasting)
+        change = self.template.local_change(lasting)
         if change.most < self._patience * (3 if self.restless else 1):
-            unchanged = not self._doubt or self.imprint.local_change(difference).most < self._patience
+            unchanged = not self._doubt or self.template.local_change(difference).most < self._patience
             if unchanged or self.restless:
-                self._patch, self._probe = patch.copy(), self.imprint.probe(patch)
+                self._patch, self._probe = patch.copy(), self.template.probe(patch)
             self._confirm(now)
         elif self._doubted_ticks(history) < (2 if change.lost > SUSPECT_ABOVE else 4):
             # A bright picture often lends a line some ink for a moment, but seldom takes any away.
@@ -190,7 +190,7 @@ class Follower:
         return [moment for moment in history.since(self._confirmed) if moment.time > self._confirmed]
 
     def _is_fading_in(self, patch: Pixels, difference: Difference) -> bool:
-        return difference.kept > INTACT_ABOVE and self.imprint.brightening(patch) > 0.15
+        return difference.kept > INTACT_ABOVE and self.template.brightening(patch) > 0.15
 
     def _has_changed(self, history: History, change: Change, reader: Reader | None) -> bool:
         replaced = min(change.lost, change.gained)
@@ -199,7 +199,7 @@ class Follower:
         if replaced > REPLACED_ABOVE and not self.restless:
             return True
         columns = range(change.left, change.right)
-        same = self._exposure.reads_the_same(reader, self._latest(history), self.box, columns)
+        same = self._integration.reads_the_same(reader, self._latest(history), self.box, columns)
         if same is not None:
             return not same
         self._flickered |= change.lost > 2 * SUSPECT_ABOVE
@@ -210,8 +210,8 @@ class Follower:
         if difference.kept >= PRESENT_ABOVE:
             return False
         now = history.now
-        flash = self._exposure.ground_change(now, self.box) > 2 * NOISE
-        drowned = flash and self.imprint.is_drowned(now.crop(self._rimmed(self.box)))
+        flash = self._integration.ground_change(now, self.box) > 2 * NOISE
+        drowned = flash and self.template.is_drowned(now.crop(self._rimmed(self.box)))
         if not drowned or now.time - self._confirmed > FLASH_SECONDS:
             self._finish(history, Difference(difference.lost, np.zeros_like(difference.gained)))
         return True
@@ -231,7 +231,7 @@ class Follower:
         time, box = known or (self._moved, self.box)
         elapsed = moment.time - time
         box = box.shift(*(round(speed * elapsed) for speed in self.velocity))
-        difference = self.imprint.compare(moment.crop(self._rimmed(box)), loosely=self.restless)
+        difference = self.template.compare(moment.crop(self._rimmed(box)), loosely=self.restless)
         if not self.restless and (difference.kept > INTACT_ABOVE or not jitter):
             return box, difference
         reach = (
@@ -239,12 +239,12 @@ class Follower:
             + self.height // 16
             + round(0.3 * max(map(abs, self.velocity)) * min(abs(elapsed), LONGEST_STEP))
         )
-        surroundings = self.imprint.relief_of(moment.crop(self._rimmed(box).grow(reach, reach)))
-        match = best_match(self.imprint.relief, surroundings)
+        surroundings = self.template.relief_of(moment.crop(self._rimmed(box).grow(reach, reach)))
+        match = best_match(self.template.relief, surroundings)
         if match.likeness < 0.7 or not (match.dx or match.dy):
             return box, difference
         box = box.shift(match.dx, match.dy)
-        return box, self.imprint.compare(moment.crop(self._rimmed(box)), loosely=True)
+        return box, self.template.compare(moment.crop(self._rimmed(box)), loosely=True)
 
     def _move(self, now: Moment, box: Box) -> None:
         elapsed = now.time - self._moved
@@ -260,21 +260,21 @@ class Follower:
         self._confirmed, self._doubt = now.time, None
         if not self.restless:
             self._moved = now.time
-        self._exposure.add(now, self.box)
+        self._integration.add(now, self.box)
 
     def _learn(self, shown: list[Moment]) -> None:
         self._adopt(blend(shown, self._rimmed(self.box)), light=None)
-        self._exposure = Exposure(
-            replace(self.line, box=self.box), self.height, shown, light=self.imprint.light
+        self._integration = Integration(
+            replace(self.line, box=self.box), self.height, shown, light=self.template.light
         )
         self._confirmed, self._doubt = shown[-1].time, None
 
     def _relearn(self, history: History) -> None:
-        self._adopt(blend(self._latest(history), self._rimmed(self.box)), light=self.imprint.light)
+        self._adopt(blend(self._latest(history), self._rimmed(self.box)), light=self.template.light)
 
     def _adopt(self, patch: Pixels, *, light: bool | None) -> None:
-        self.imprint = Imprint(patch, max(self.height, min(self.box.width, 16)), light=light)
-        self._patch, self._probe = patch, self.imprint.probe(patch)
+        self.template = StrokeTemplate(patch, max(self.height, min(self.box.width, 16)), light=light)
+        self._patch, self._probe = patch, self.template.probe(patch)
 
     def _latest(self, history: History) -> list[Moment]:
         return history.recent(1 if self.restless else 2)

@@ -9,7 +9,8 @@ import numpy as np
 
 from overtext.geometry import Box
 from overtext.media import Pixels
-from overtext.tracking.rows import holds_a_row, runs
+from overtext.strokes import runs
+from overtext.tracking.rows import holds_a_row
 
 GATE_PIXELS = 640 * 360
 """The area that frames are reduced to. Lengths in this module are pixels of the reduced frame."""
@@ -191,8 +192,8 @@ class Gate:
 
     def _region(self, box: Box, strokes: Pixels, *, bold: bool) -> Region:
         part = strokes[box.slices]
-        profile = np.count_nonzero(part, axis=1)
-        row_height = float(np.diff(runs(profile > 0.15 * profile.max())).max(initial=1))
+        profile = np.count_nonzero(part, axis=1).tolist()
+        row_height = max((stop - top for top, stop in runs(profile, 0.15 * max(profile))), default=1)
         inked = _box(cv2.boundingRect(part)).shift(box.left, box.top)
         return Region(inked.scale(1 / self.scale), row_height / self.scale, bold)
 

@@ -8,10 +8,10 @@ from overtext.detection import Detector
 from overtext.detection.ink import tighten
 from overtext.geometry import Box, enclose, move_quad
 from overtext.results import Line
+from overtext.strokes import runs
 from overtext.tracking.gate import Region
 from overtext.tracking.history import Moment, blend
-from overtext.tracking.imprint import RIM, Imprint
-from overtext.tracking.rows import runs
+from overtext.tracking.template import RIM, StrokeTemplate
 
 SMALL_ROW = 7
 """Pixels at the usual scale. Detectors lose lower rows, so those are searched at twice the scale."""
@@ -62,18 +62,21 @@ class Locator:
             or row.width < box.width + box.height / 2
         ):
             return line
-        imprint = Imprint(blend(shown, box.grow(RIM, RIM)), box.height)
-        if not imprint.look.is_bold:
+        template = StrokeTemplate(blend(shown, box.grow(RIM, RIM)), box.height)
+        if not template.ink.is_bold:
             return line
         row = row.grow(2 * box.height, box.height // 4 + 2)
-        glyphs = runs(imprint.glyphs_in(blend(shown, row)).max(axis=0)) + row.left
-        fired = (glyphs[:, 1] > region.box.left) & (glyphs[:, 0] < region.box.right)
-        # Dots are too sparse for the gate to notice them all.
-        glyphs = glyphs[fired | (glyphs[:, 1] - glyphs[:, 0] < box.height / 4)]
+        glyphs = [
+            (first + row.left, stop + row.left)
+            for first, stop in runs(template.glyphs_in(blend(shown, row)).max(axis=0).tolist())
+            # Dots are too sparse for the gate to notice them all.
+            if stop - first < box.height / 4
+            or (stop + row.left > region.box.left and first + row.left < region.box.right)
+        ]
         left, right, gap = box.left, box.right, WIDEST_GAP * box.height
-        for first, stop in glyphs.tolist():
+        for first, stop in glyphs:
             right = max(right, stop) if first <= right + gap else right
-        for first, stop in reversed(glyphs.tolist()):
+        for first, stop in reversed(glyphs):
             left = min(left, first) if stop >= left - gap else left
         return replace(line, box=box._replace(left=left, right=right))
 

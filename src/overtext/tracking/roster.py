@@ -125,7 +125,7 @@ class Roster:
 
     def _is_plausible(self, new: Follower) -> bool:
         if new.guessed:
-            return new.imprint.look.is_bold
+            return new.template.ink.is_bold
         sides = (
             [math.dist(*side) for side in pairwise(new.line.quad)]
             if new.line.quad
@@ -143,7 +143,7 @@ class Roster:
             # Text that rolls over a still picture blends into a smear, which is no line.
             smeared = len(shown) > 1 and min(first, last) < INTACT_ABOVE
             return not (smeared and any(measure_velocity(new.box, *shown[-2:]) or ()))
-        if not new.imprint.look.is_dull and not new.restless:
+        if not new.template.ink.is_dull and not new.restless:
             self._gate.reopen(new.box, age=BOLD.age - 1)
         return False
 
@@ -154,7 +154,7 @@ class Roster:
             return False
         if now.time - follower.start > GROWTH_SECONDS:
             return False
-        inked = follower.imprint.ink_in(now.crop(box.grow(0, 3))).sum(axis=0)
+        inked = follower.template.ink_in(now.crop(box.grow(0, 3))).sum(axis=0)
         sides = inked[: max(0, old.left - box.left)][::-1], inked[old.right - box.left :]
         return any(side[: round(1.5 * box.height)].sum() > 1.5 * box.height for side in sides)
 
@@ -189,10 +189,10 @@ def _lying_under(met: list[Follower], line: Line, shown: list[Moment]) -> list[F
     """The duller or far larger lines that a new one is laid over, rather than being one of them again."""
     if all(follower.is_overlay for follower in met):
         return []
-    contrast = Follower(line, shown).imprint.look.contrast
+    contrast = Follower(line, shown).template.ink.contrast
     return [
         follower
         for follower in met
-        if (contrast > 1.5 * follower.imprint.look.contrast and follower.box.iou(line.box) < 0.7)
+        if (contrast > 1.5 * follower.template.ink.contrast and follower.box.iou(line.box) < 0.7)
         or follower.box.height > 2.5 * line.box.height
     ]

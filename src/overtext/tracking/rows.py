@@ -1,11 +1,9 @@
 """The cheapest test for writing: a band that is crowded with upright edges, between calm rows."""
 
-from itertools import groupby
-
 import cv2
-import numpy as np
 
 from overtext.media import Pixels
+from overtext.strokes import runs
 
 LOWEST_ROW, HIGHEST_ROW = 3, 64
 """Pixels of the gate's reduced frame."""
@@ -20,21 +18,14 @@ def holds_a_row(patch: Pixels) -> bool:
     if patch.shape[1] < 2 * LEAST_EDGES:
         return False
     profile = [0, *_edges_by_row(patch), 0]
-    crowded, top = max(LEAST_EDGES - 2, 0.4 * max(profile)), 0
-    for is_band, group in groupby(profile, lambda edges: edges > crowded):
-        band = list(group)
-        height, edges, reach = len(band), sum(band) / len(band), 2 + len(band) // 2
-        if is_band and edges >= LEAST_EDGES and LOWEST_ROW <= height <= min(HIGHEST_ROW, patch.shape[1] / 2):
-            above, below = profile[max(0, top - reach) : top], profile[top + height : top + height + reach]
+    for top, bottom in runs(profile, max(LEAST_EDGES - 2, 0.4 * max(profile))):
+        height = bottom - top
+        edges, reach = sum(profile[top:bottom]) / height, 2 + height // 2
+        if edges >= LEAST_EDGES and LOWEST_ROW <= height <= min(HIGHEST_ROW, patch.shape[1] / 2):
+            above, below = profile[max(0, top - reach) : top], profile[bottom : bottom + reach]
             if max(min(above), min(below)) <= CALM * edges:
                 return True
-        top += height
     return False
-
-
-def runs(flags: Pixels) -> Pixels:
-    """The stretches of true values, as rows of (first, past the last)."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def _edges_by_row(patch: Pixels) -> list[float]:

@@ -15,7 +15,7 @@ DULL_CONTRAST = 70
 
 
 @dataclass(frozen=True)
-class Look:
+class Ink:
     """How a line's ink shows, in levels of luma."""
 
     level: int
@@ -31,7 +31,7 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Tracklet:
     """One line, for as long as its pixels were followed without a break."""
 
     start: float
@@ -39,7 +39,7 @@ class Sighting:
     box: Box
     confidence: float
     text: str | None
-    look: Look
+    ink: Ink
     unreadable: bool = False
     quad: Quad | None = None
     path: tuple[Waypoint, ...] = ()
@@ -100,11 +100,11 @@ class Sighting:
 
 @dataclass(frozen=True)
 class Segment:
-    """`sightings` reach a little past `start` and `end`, so that neighbours can be matched up."""
+    """`tracklets` reach a little past `start` and `end`, so that neighbours can be matched up."""
 
     start: float
     end: float
-    sightings: tuple[Sighting, ...]
+    tracklets: tuple[Tracklet, ...]
     cuts: tuple[float, ...]
     engine: str | None
     lost: tuple[Span, ...]

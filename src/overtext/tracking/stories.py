@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from overtext import strokes
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.reading import Reader
-from overtext.tracking import rows
-from overtext.tracking.segment import Sighting
+from overtext.tracking.segment import Tracklet
 from overtext.tracking.ticker import Ticker
 
 # Gaps and widths are in line heights.
@@ -30,7 +30,7 @@ class Piece:
     unreadable: bool
 
 
-def read_stories(ticker: Ticker, reader: Reader | None) -> Iterator[Sighting]:
+def read_stories(ticker: Ticker, reader: Reader | None) -> Iterator[Tracklet]:
     for pieces in _stories(ticker, reader):
         start, end = ticker.on_screen(pieces[0].left, pieces[-1].right)
         text = "".join(piece.text for piece in pieces).strip()
@@ -38,14 +38,14 @@ def read_stories(ticker: Ticker, reader: Reader | None) -> Iterator[Sighting]:
         confidence = min(piece.confidence for piece in pieces)
         if text or unreadable or reader is None:
             said = None if unreadable else text or None
-            yield Sighting(
-                start, end, ticker.box, confidence, said, ticker.imprint.look, unreadable, story=True
+            yield Tracklet(
+                start, end, ticker.box, confidence, said, ticker.template.ink, unreadable, story=True
             )
 
 
 def _stories(ticker: Ticker, reader: Reader | None) -> Iterator[list[Piece]]:
     strip, height = ticker.strip(), ticker.box.height
-    inked = ticker.imprint.ink_in(strip)[ticker.margin : -ticker.margin].max(axis=0)
+    inked = ticker.template.ink_in(strip)[ticker.margin : -ticker.margin].max(axis=0)
     story: list[Piece] = []
     for phrase in _split(_whole_glyphs(inked, height), PHRASE_GAP * height):
         left, right = phrase[0, 0], phrase[-1, 1]
@@ -65,7 +65,7 @@ def _stories(ticker: Ticker, reader: Reader | None) -> Iterator[list[Piece]]:
 
 def _whole_glyphs(inked: Pixels, height: int) -> Pixels:
     """Runs of inked columns, as rows of (left, right), less a word that the strip's end cuts off."""
-    words = _split(rows.runs(inked), WORD_GAP * height)
+    words = _split(np.array(strokes.runs(inked.tolist()), int).reshape(-1, 2), WORD_GAP * height)
     for index, edge in ((0, 0), (-1, inked.size)):
         if words and abs(words[index][index, index] - edge) < WORD_GAP * height:
             word = words[index]

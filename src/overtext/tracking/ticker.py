@@ -5,10 +5,10 @@ import numpy as np
 
 from overtext.geometry import Box, enclose
 from overtext.media import Pixels
+from overtext.strokes import runs
 from overtext.tracking.history import Moment
-from overtext.tracking.imprint import RIM, Imprint
 from overtext.tracking.motion import best_match
-from overtext.tracking.rows import runs
+from overtext.tracking.template import RIM, StrokeTemplate
 
 STEP_SECONDS = 0.24
 """Often enough that the next position is easy to predict."""
@@ -24,7 +24,7 @@ class Ticker:
         self.start = self.seen = self._inked = now.time
         self.end: float | None = None
         self.margin = max(4, box.height // 4)
-        self.imprint = Imprint(now.crop(box.grow(RIM, RIM)), box.height)
+        self.template = StrokeTemplate(now.crop(box.grow(RIM, RIM)), box.height)
         # With room to tell a first word from one that the band's end cuts off.
         band = box.grow(box.height, 0).clip(now.window.width, now.window.height)
         self.box = self._moving_part(band, before, now)
@@ -59,7 +59,7 @@ class Ticker:
             return
         view = self._band(now)
         shift = self._shift_to(view, round(abs(self.speed) * elapsed))
-        if np.count_nonzero(self.imprint.ink_in(view)) > self.box.height:
+        if np.count_nonzero(self.template.ink_in(view)) > self.box.height:
             self._inked = now.time
         if shift is None or now.time - self._inked > EMPTY_SECONDS:
             self.end = now.time
@@ -96,10 +96,10 @@ class Ticker:
         if expected + 2 * reach > view.shape[1] // 2:
             return None
         pattern = self._view[:, expected + reach : -reach]
-        if np.count_nonzero(self.imprint.ink_in(pattern)) < 2 * self.box.height:
+        if np.count_nonzero(self.template.ink_in(pattern)) < 2 * self.box.height:
             return expected
         surroundings = view[:, : pattern.shape[1] + 2 * reach]
-        match = best_match(*map(self.imprint.relief_of, (pattern, surroundings)))
+        match = best_match(*map(self.template.relief_of, (pattern, surroundings)))
         shift = expected - match.dx
         return shift if match.likeness > LEAST_LIKENESS and shift > 0 else None
 
@@ -114,13 +114,13 @@ class Ticker:
     def _moving_part(self, box: Box, before: Moment, now: Moment) -> Box:
         """Without a fixed label or clock that the detector took for a part of the line."""
         moved = box.shift(-round(self.speed * (now.time - before.time)), 0)
-        ink = self.imprint.ink_in(now.crop(box))
+        ink = self.template.ink_in(now.crop(box))
         window = np.ones(min(2 * box.height, box.width))
         in_place, shifted = (
-            np.convolve((ink & self.imprint.ink_in(before.crop(place))).sum(axis=0), window, "same")
+            np.convolve((ink & self.template.ink_in(before.crop(place))).sum(axis=0), window, "same")
             for place in (box, moved)
         )
-        moving = runs(in_place <= 1.1 * shifted + 2).tolist()
+        moving = runs((in_place <= 1.1 * shifted + 2).tolist())
         left, right = max(moving, key=lambda run: run[1] - run[0], default=(0, 0))
         if right - left < box.width // 4:
             return box

@@ -11,7 +11,7 @@ from overtext.tracking.gate import BOLD, SLOW_PERIOD, Gate
 from overtext.tracking.history import History, Moment
 from overtext.tracking.locator import Locator
 from overtext.tracking.roster import Roster
-from overtext.tracking.segment import Sighting
+from overtext.tracking.segment import Tracklet
 from overtext.tracking.stories import read_stories
 
 MOVING_PERIOD, SHAKY_PERIOD = 12, 2
@@ -32,7 +32,7 @@ ORNATE_SECONDS = 2.0
 
 class Tracker:
     def __init__(self, frame: Box, detector: Detector, reader: Reader | None) -> None:
-        self.sightings: list[Sighting] = []
+        self.tracklets: list[Tracklet] = []
         self.cuts: list[float] = []
         self._reader, self._history, self._gate = reader, History(), Gate(frame.width, frame.height)
         locator = Locator(detector, self._gate.scale, frame)
@@ -91,16 +91,16 @@ class Tracker:
             if ticker.end is not None:
                 self._gate.reopen(ticker.box)
                 if ticker.seen - ticker.start >= SHORTEST_TICKER:
-                    self.sightings += read_stories(ticker, self._reader)
+                    self.tracklets += read_stories(ticker, self._reader)
         roster.followers = [follower for follower in roster.followers if follower.end is None]
         roster.tickers = [ticker for ticker in roster.tickers if ticker.end is None]
 
     def _record(self, follower: Follower, end: float) -> None:
         self._gate.reopen(follower.box, age=sum(len(moment.ticks) for moment in self._history.since(end)))
         if end - follower.start >= SHORTEST_LINE and (reading := self._read(follower, end)):
-            self.sightings.append(sighting := follower.sighting(end, reading))
+            self.tracklets.append(tracklet := follower.tracklet(end, reading))
             self._roster.vacate(follower.box, end)
-            self._finder.learn(sighting)
+            self._finder.learn(tracklet)
 
     def _read(self, follower: Follower, end: float) -> Reading | None:
         """None if the line proves not to be writing."""

@@ -6,9 +6,10 @@ A block from a low rung of the ladder takes in scenery, and one from a high rung
 import cv2
 import numpy as np
 
-from overtext.detection.classical.profiles import fringe, runs
+from overtext.detection.classical.profiles import fringe
 from overtext.geometry import Box
 from overtext.media import Pixels
+from overtext.strokes import runs
 
 REACH = 10
 """Line heights on each side in which the rest of the line is sought."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from overtext.geometry import Box
 from overtext.media import Pixels
+from overtext.strokes import runs
 
 
 def connected_blocks(mask: Pixels, *, min_width: int, min_height: int) -> Iterator[tuple[Box, Pixels]]:
@@ -32,26 +33,14 @@ def outlined_blocks(mask: Pixels, *, min_width: int, min_height: int) -> Iterato
 
 def row_runs(edges: Pixels, share: float) -> list[tuple[int, int]]:
     """The stretches of rows whose sum is over `share` of the largest, as (start, stop)."""
-    return runs(_profile(edges, 1), share)
+    profile = _profile(edges, 1)
+    return runs(profile, share * max(profile))
 
 
 def column_runs(edges: Pixels, share: float, *, bridge: int) -> list[tuple[int, int]]:
     """As `row_runs`, across. Gaps of up to `bridge` columns do not end a stretch."""
-    return runs(_profile(edges, 0), share, bridge=bridge)
-
-
-def runs(profile: list[int], share: float, *, bridge: int = 0) -> list[tuple[int, int]]:
-    # Profiles are short: a plain loop beats the half-dozen NumPy calls that would replace it.
-    level = share * max(profile)
-    found: list[tuple[int, int]] = []
-    start = stop = -bridge - 1
-    for index, value in enumerate(profile):
-        if value > level:
-            if index - stop > bridge:
-                found.append((start, stop))
-                start = index
-            stop = index + 1
-    return [*found, (start, stop)][1:]
+    profile = _profile(edges, 0)
+    return runs(profile, share * max(profile), bridge=bridge)
 
 
 def fringe(rows: list[int], least: float) -> int:

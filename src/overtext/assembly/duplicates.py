@@ -1,9 +1,9 @@
-"""Dropping second sightings of a line that was followed already."""
+"""Dropping second tracklets of a line that was followed already."""
 
 from collections.abc import Sequence
 
 from overtext.results import DOUBTFUL_BELOW
-from overtext.tracking.segment import Sighting, squeezed
+from overtext.tracking.segment import Tracklet, squeezed
 
 SLACK = 0.3
 """Seconds by which an echo may outlast its line."""
@@ -11,10 +11,10 @@ TALLER = 1.3
 """Times a line's height. A row that repeats part of its neighbour is not taller than this."""
 
 
-def without_echoes(lines: Sequence[Sighting]) -> list[Sighting]:
+def without_duplicates(lines: Sequence[Tracklet]) -> list[Tracklet]:
     """A recoloured half of a line, or a blurred glimpse of a moving one, can pass for a line of its own."""
-    kept: list[Sighting] = []
-    showing: list[Sighting] = []
+    kept: list[Tracklet] = []
+    showing: list[Tracklet] = []
     for line in sorted(lines, key=lambda line: line.start):
         showing = [other for other in showing if other.end > line.start]
         near = [other for other in showing if _meet(line, other)]
@@ -28,13 +28,13 @@ def without_echoes(lines: Sequence[Sighting]) -> list[Sighting]:
     return [line for line in kept if not (line.travels and any(_is_part(line, story) for story in stories))]
 
 
-def _meet(one: Sighting, other: Sighting) -> bool:
+def _meet(one: Tracklet, other: Tracklet) -> bool:
     return not (one.story or other.story) and bool(
         one.path or other.path or one.box.shared_rows(other.box) > 0
     )
 
 
-def _echoes(line: Sighting, other: Sighting) -> bool:
+def _echoes(line: Tracklet, other: Tracklet) -> bool:
     if not other.text or line.start < other.start - SLACK or line.end > other.end + SLACK:
         return False
     time = (line.start + line.end) / 2
@@ -47,7 +47,7 @@ def _echoes(line: Sighting, other: Sighting) -> bool:
     return unsure and line.box.height < 2 * other.box.height and inside > (0.3 if other.travels else 0.6)
 
 
-def _is_part(line: Sighting, story: Sighting) -> bool:
+def _is_part(line: Tracklet, story: Tracklet) -> bool:
     """The first words of a ticker are followed as a line, until there are enough to show what it is."""
     in_band = line.box.shared_rows(story.box) > line.box.height / 2 and line.start < story.end
     return in_band and squeezed(line.text)[:-1] in squeezed(story.text)

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from overtext.assembly.duplicates import without_duplicates
+from overtext.assembly.linking import join_seams, link
+from overtext.assembly.repeats import tell_once
+from overtext.assembly.roles import assign_roles
+from overtext.assembly.slots import Slot
+from overtext.assembly.stage import Stage
 from overtext.geometry import Box
 from overtext.media.video import VideoInfo
 from overtext.reading import Reading
 from overtext.reading.prior import settle
 from overtext.results import DOUBTFUL_BELOW, Role, Scan, Span, Track, Waypoint, merged_spans
-from overtext.tracking.echoes import without_echoes
-from overtext.tracking.joining import join_seams, mend
-from overtext.tracking.repeats import tell_once
-from overtext.tracking.roles import assign_roles
-from overtext.tracking.segment import Segment, Sighting
-from overtext.tracking.slots import Slot
-from overtext.tracking.stage import Stage
+from overtext.tracking.segment import Segment, Tracklet
 
 FOREIGN_SHARE = 0.3
 """When this much of a slot is in an unknown script, what was read in the rest is look-alikes."""
@@ -23,9 +23,9 @@ FOREIGN_SHARE = 0.3
 def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
     segments = sorted(segments, key=lambda segment: segment.start)
     span = Span(segments[0].start, max(segment.end for segment in segments))
-    lines = mend((line for line in join_seams(segments) if not line.story), info.frame_rate)
-    lines += tell_once([[line for line in segment.sightings if line.story] for segment in segments])
-    lines = without_echoes(_settled(lines))
+    lines = link((line for line in join_seams(segments) if not line.story), info.frame_rate)
+    lines += tell_once([[line for line in segment.tracklets if line.story] for segment in segments])
+    lines = without_duplicates(_settled(lines))
     stage = Stage(
         Box(0, 0, info.width, info.height), span, [cut for segment in segments for cut in segment.cuts]
     )
@@ -46,11 +46,11 @@ def _is_foreign(slot: Slot) -> bool:
     return sum(line.unreadable for line in slot.lines) >= FOREIGN_SHARE * len(slot.lines)
 
 
-def _is_credible(line: Sighting) -> bool:
+def _is_credible(line: Tracklet) -> bool:
     """Windows, fences and leaves read as a doubtful character or two, and seldom for long."""
     if line.guessed:
         return False
-    bold = not line.look.is_dull and not line.travels
+    bold = not line.ink.is_dull and not line.travels
     if line.text is None:
         return line.story or (line.is_wordy and not line.path and line.duration >= (0.5 if bold else 2.0))
     letters = sum(character.isalnum() for character in line.text)
@@ -59,7 +59,7 @@ def _is_credible(line: Sighting) -> bool:
     return line.confidence >= (0.5 if bold and line.duration >= 0.5 else 0.75)
 
 
-def _track(line: Sighting, role: Role, span: Span) -> Track:
+def _track(line: Tracklet, role: Role, span: Span) -> Track:
     return Track(
         round(max(line.start, span.start), 6),
         round(min(line.end, span.end), 6),
@@ -75,7 +75,7 @@ def _track(line: Sighting, role: Role, span: Span) -> Track:
     )
 
 
-def _settled(lines: list[Sighting]) -> list[Sighting]:
+def _settled(lines: list[Tracklet]) -> list[Tracklet]:
     lines = sorted(lines, key=lambda line: line.start)
     readings = settle(
         [Reading(each.text, each.confidence, script=each.script, rivals=each.rivals) for each in lines]

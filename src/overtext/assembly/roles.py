@@ -3,12 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from overtext.assembly.slots import Slot, find_slots, same_style
+from overtext.assembly.stage import LONE_CUE, LONGEST_CUE, SENTENCE_END, Stage
+from overtext.assembly.watermarks import find_watermarks
 from overtext.geometry import Box, enclose
 from overtext.results import Role
-from overtext.tracking.segment import Sighting, is_figures, squeezed
-from overtext.tracking.slots import Slot, find_slots, same_style
-from overtext.tracking.stage import LONE_CUE, LONGEST_CUE, SENTENCE_END, Stage
-from overtext.tracking.watermarks import find_watermarks
+from overtext.tracking.segment import Tracklet, is_figures, squeezed
 
 PAGE_LINES = 5
 """So many lines that come and go together are a slide or a card; two languages need four at most."""
@@ -16,7 +16,7 @@ TOGETHER = 0.3
 """Seconds within which two changes count as one event."""
 
 
-def assign_roles(lines: Sequence[Sighting], stage: Stage) -> tuple[dict[Sighting, Role], list[Slot]]:
+def assign_roles(lines: Sequence[Tracklet], stage: Stage) -> tuple[dict[Tracklet, Role], list[Slot]]:
     """The role of each line, and the slots that hold subtitles."""
     company = _company(lines)
     pages = {line for line in lines if len(company[line]) + 1 >= PAGE_LINES}
@@ -43,9 +43,9 @@ def _subtitles(
     slots: list[Slot],
     speech: list[Slot],
     stage: Stage,
-    company: dict[Sighting, list[Sighting]],
-    pages: set[Sighting],
-) -> set[Sighting]:
+    company: dict[Tracklet, list[Tracklet]],
+    pages: set[Tracklet],
+) -> set[Tracklet]:
     subtitles = {line for slot in speech for line in slot.lines if line.duration < 4 * LONGEST_CUE}
     loose = [(line, slot) for slot in slots if slot not in speech for line in slot.lines if line not in pages]
     possible = [(line, slot) for line, slot in loose if _may_be_cue(line, slot, stage)]
@@ -67,7 +67,7 @@ def _subtitles(
     }
 
 
-def _company(lines: Sequence[Sighting]) -> dict[Sighting, list[Sighting]]:
+def _company(lines: Sequence[Tracklet]) -> dict[Tracklet, list[Tracklet]]:
     """For each line, the other still lines that come and go with it."""
     ordered = sorted(
         (line for line in lines if not line.travels and not line.story), key=lambda line: line.start
@@ -84,11 +84,11 @@ def _company(lines: Sequence[Sighting]) -> dict[Sighting, list[Sighting]]:
     return company
 
 
-def _is_level(line: Sighting) -> bool:
+def _is_level(line: Tracklet) -> bool:
     return line.quad is None or abs(line.quad[1][1] - line.quad[0][1]) < 0.05 * line.box.width
 
 
-def _speech_slots(slots: list[Slot], stage: Stage, pages: set[Sighting]) -> list[Slot]:
+def _speech_slots(slots: list[Slot], stage: Stage, pages: set[Tracklet]) -> list[Slot]:
     speech = [
         slot
         for slot in slots
@@ -115,17 +115,17 @@ def _speech_slots(slots: list[Slot], stage: Stage, pages: set[Sighting]) -> list
     return centred + [slot for slot in speech if slot not in centred and is_talk(slot)]
 
 
-def _may_be_cue(line: Sighting, slot: Slot, stage: Stage) -> bool:
+def _may_be_cue(line: Tracklet, slot: Slot, stage: Stage) -> bool:
     clock = is_figures(line.text) and len(slot.lines) > 2
     return not (line.guessed or clock or stage.is_tiny(line.box) or line.duration > LONGEST_CUE)
 
 
-def _is_centred(line: Sighting, company: list[Sighting], stage: Stage) -> bool:
+def _is_centred(line: Tracklet, company: list[Tracklet], stage: Stage) -> bool:
     row = enclose([line.box, *(other.box for other in company if _is_beside(line.box, other.box))])
     return stage.is_centred(row) or stage.is_centred(line.box)
 
 
-def _is_centred_cue(line: Sighting, speech: list[Slot], stage: Stage) -> bool:
+def _is_centred_cue(line: Tracklet, speech: list[Slot], stage: Stage) -> bool:
     """Whether a centred line outside the slots of speech is a subtitle all the same."""
     if styled := [slot for slot in speech if same_style(line, slot.model)]:
         in_row = any(slot.in_row(line.box) for slot in styled)
@@ -141,7 +141,7 @@ def _is_centred_cue(line: Sighting, speech: list[Slot], stage: Stage) -> bool:
     return outer or in_row or not speech
 
 
-def _is_cue_aside(line: Sighting, company: list[Sighting], models: list[Slot], stage: Stage) -> bool:
+def _is_cue_aside(line: Tracklet, company: list[Tracklet], models: list[Slot], stage: Stage) -> bool:
     """The same for a line that is off the centre, as banners also are."""
     styled = [slot for slot in models if same_style(line, slot.model)]
     if line.duration > LONE_CUE or not _stands_alone(line, stage):
@@ -155,12 +155,12 @@ def _is_cue_aside(line: Sighting, company: list[Sighting], models: list[Slot], s
     return sentence and bool(styled) if models else sentence or _is_phrase(line, stage)
 
 
-def _stands_alone(line: Sighting, stage: Stage) -> bool:
+def _stands_alone(line: Tracklet, stage: Stage) -> bool:
     """Whether it is plainly laid over the picture, with no slot to vouch for it."""
     if _is_scenery(line, stage) or stage.is_huge(line.box):
         return False
     if line.text is None:
-        return line.is_wordy and line.look.is_bold and not line.path
+        return line.is_wordy and line.ink.is_bold and not line.path
     if len(squeezed(line.text)) > 2:
         return line.confidence >= 0.6
     # A lamp post or a wheel also reads as one character.
@@ -168,7 +168,7 @@ def _stands_alone(line: Sighting, stage: Stage) -> bool:
     return line.confidence >= 0.9 and not simple and not line.path and not stage.is_cut(line.start)
 
 
-def _is_phrase(line: Sighting, stage: Stage) -> bool:
+def _is_phrase(line: Tracklet, stage: Stage) -> bool:
     """Words that come or go on their own, low in the picture."""
     whole_time = line.start <= stage.span.start and line.end >= stage.span.end
     low = line.box.top > 0.6 * stage.frame.height
@@ -186,23 +186,23 @@ def _is_heading(text: str | None) -> bool:
     )
 
 
-def _is_scenery(line: Sighting, stage: Stage) -> bool:
+def _is_scenery(line: Tracklet, stage: Stage) -> bool:
     """Part of the filmed scene: dull, tilted, or there for exactly one shot in a middling shade."""
     shot_bound = stage.is_cut(line.start) or stage.is_cut(line.end)
-    middling = 50 < line.look.level < 190 or not line.look.is_bold
+    middling = 50 < line.ink.level < 190 or not line.ink.is_bold
     tilted = not _is_level(line) and line.box.width > line.box.height / 2
-    return line.look.is_dull or tilted or ((shot_bound or bool(line.path)) and middling)
+    return line.ink.is_dull or tilted or ((shot_bound or bool(line.path)) and middling)
 
 
 def _is_beside(one: Box, other: Box) -> bool:
     return one.shared_rows(other) > one.height / 2 and one.shared_columns(other) > -4 * one.height
 
 
-def _is_next_row(line: Sighting, other: Sighting) -> bool:
+def _is_next_row(line: Tracklet, other: Tracklet) -> bool:
     """Above, below or beside `other`, as another part of the same cue."""
     one, two = line.box, other.box
     height = max(one.height, two.height)
-    if line.guessed or line.look.contrast < 0.5 * other.look.contrast or line.confidence < 0.6:
+    if line.guessed or line.ink.contrast < 0.5 * other.ink.contrast or line.confidence < 0.6:
         return False
     if _is_beside(one, two):
         return same_style(line, other)

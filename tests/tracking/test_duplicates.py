@@ -1,14 +1,14 @@
-"""A second sighting of a line is dropped, and a real neighbour is not."""
+"""A second tracklet of a line is dropped, and a real neighbour is not."""
 
 import pytest
 
+from overtext.assembly.duplicates import without_duplicates
 from overtext.geometry import Box
-from overtext.tracking.echoes import without_echoes
-from overtext.tracking.segment import Look, Sighting
+from overtext.tracking.segment import Ink, Tracklet
 
 
 def line(text, box, confidence=1.0):
-    return Sighting(1.0, 3.0, box, confidence, text, Look(235, 220))
+    return Tracklet(1.0, 3.0, box, confidence, text, Ink(235, 220))
 
 
 ROW = line("Wait for the last ferry,", Box(300, 500, 800, 540))
@@ -20,7 +20,7 @@ ROW = line("Wait for the last ferry,", Box(300, 500, 800, 540))
     ids=["recoloured half", "scenery that touches it"],
 )
 def test_an_echo_is_dropped_whichever_comes_first(echo):
-    assert without_echoes([ROW, echo]) == without_echoes([echo, ROW]) == [ROW]
+    assert without_duplicates([ROW, echo]) == without_duplicates([echo, ROW]) == [ROW]
 
 
 @pytest.mark.parametrize(
@@ -33,4 +33,4 @@ def test_an_echo_is_dropped_whichever_comes_first(echo):
     ids=["doubtful row", "clear heading", "doubtful sign apart"],
 )
 def test_a_neighbour_may_repeat_a_word(neighbour):
-    assert without_echoes([ROW, neighbour]) == [ROW, neighbour]
+    assert without_duplicates([ROW, neighbour]) == [ROW, neighbour]

@@ -9,7 +9,7 @@ import numpy as np
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.strokes import find_strokes
-from overtext.tracking.segment import Look
+from overtext.tracking.segment import Ink
 
 RIM = 4
 """Pixels around the ink that take part in comparisons: an outline, and a little ground."""
@@ -53,7 +53,7 @@ class Change(NamedTuple):
         return max(self.lost, self.gained)
 
 
-class Imprint:
+class StrokeTemplate:
     """Built from a patch that holds the line and its rim. Later patches must have its size."""
 
     def __init__(self, patch: Pixels, line_height: int, *, light: bool | None = None) -> None:
@@ -83,8 +83,8 @@ class Imprint:
         self._probe = np.unravel_index(self._points[:: 1 + self._points.size // PROBE_POINTS], patch.shape)
 
     @property
-    def look(self) -> Look:
-        return Look(self._level if self.light else 255 - self._level, self._contrast)
+    def ink(self) -> Ink:
+        return Ink(self._level if self.light else 255 - self._level, self._contrast)
 
     def probe(self, patch: Pixels) -> Pixels:
         """A few stroke pixels: a far cheaper sign of change than `compare`."""

@@ -39,7 +39,7 @@ class _Piece(NamedTuple):
     score: float
 
 
-def lines_from_cores(cores: Pixels, image: Pixels) -> list[Line]:
+def lines_from_map(cores: Pixels, image: Pixels) -> list[Line]:
     """The lines of `image`, from the top down. `cores` covers it, at any scale."""
     height, width = image.shape[:2]
     zoom = np.array([width / cores.shape[1], height / cores.shape[0]])

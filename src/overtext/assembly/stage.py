@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from overtext.geometry import Box
 from overtext.results import Span
-from overtext.tracking.segment import Sighting
+from overtext.tracking.segment import Tracklet
 
 LONGEST_CUE = 15.0
 """Seconds. Outside a slot of subtitles, a line that stays longer is something else."""
@@ -26,7 +26,7 @@ class Stage:
     def seconds(self) -> float:
         return max(self.span.end - self.span.start, 1e-3)
 
-    def time_of(self, lines: Iterable[Sighting]) -> float:
+    def time_of(self, lines: Iterable[Tracklet]) -> float:
         """Seconds in which any of the lines shows."""
         total, reached = 0.0, self.span.start
         for line in sorted(lines, key=lambda line: line.start):
@@ -49,8 +49,8 @@ class Stage:
         """Too small to be meant for reading in passing."""
         return max(box.height, min(box.width, 3 * box.height) / 2) < max(7, 0.011 * self.frame.height)
 
-    def is_crossed(self, line: Sighting) -> bool:
+    def is_crossed(self, line: Tracklet) -> bool:
         """Whether a bold line runs level across most of the picture."""
         one, other = line.first_box, line.last_box
         far = abs(one.left - other.left) > 0.5 * (self.frame.width - one.width)
-        return far and abs(one.top - other.top) <= 2 and line.look.is_bold and line.moves_evenly
+        return far and abs(one.top - other.top) <= 2 and line.ink.is_bold and line.moves_evenly

@@ -25,7 +25,7 @@ COLOURED_ABOVE = 60
 """Levels between the strongest and the weakest channel of ink that is not white, grey or black."""
 
 
-class Exposure:
+class Integration:
     def __init__(self, line: Line, height: int, shown: list[Moment], *, light: bool) -> None:
         """`height` is that of the line's font; `light` ink is lighter than its ground."""
         self._line, self._height, self._light = line, height, light

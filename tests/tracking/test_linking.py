@@ -7,20 +7,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from overtext.assembly.linking import join_seams, link
+from overtext.assembly.repeats import tell_once
 from overtext.geometry import Box
 from overtext.results import Waypoint
 from overtext.tracking.engine import LEAD, TAIL
-from overtext.tracking.joining import join_seams, mend
-from overtext.tracking.repeats import tell_once
-from overtext.tracking.segment import Look, Segment, Sighting
+from overtext.tracking.segment import Ink, Segment, Tracklet
 
 RATE = 25
-LOOK = Look(235, 220)
+LOOK = Ink(235, 220)
 
 
 def line(text, start, end, *, row=0, confidence=1.0):
     half = 10 * len(text)
-    return Sighting(start, end, Box(320 - half, 40 * row, 320 + half, 40 * row + 24), confidence, text, LOOK)
+    return Tracklet(start, end, Box(320 - half, 40 * row, 320 + half, 40 * row + 24), confidence, text, LOOK)
 
 
 @st.composite
@@ -60,24 +60,24 @@ def test_seams_change_nothing(lines, data):
 
 @given(rows())
 def test_mending_loses_no_time_and_is_done_in_one_pass(lines):
-    mended = in_order(mend(lines, RATE))
-    assert in_order(mend(mended, RATE)) == mended
+    mended = in_order(link(lines, RATE))
+    assert in_order(link(mended, RATE)) == mended
     assert abs(sum(each.duration for each in mended) - sum(each.duration for each in lines)) < 1e-6
 
 
 def test_two_sure_readings_are_two_lines_however_alike():
     lines = [line("Room 101 is locked", 0, 1), line("Room 107 is locked", 1, 2)]
-    assert in_order(mend(lines, RATE)) == lines
+    assert in_order(link(lines, RATE)) == lines
 
 
 def test_a_doubtful_sliver_joins_the_line_that_it_interrupts():
     lines = [line("Good night", 0, 1), line("Good nighl", 1, 1.2, confidence=0.6), line("Good night", 1.2, 2)]
-    assert mend(lines, RATE) == [line("Good night", 0, 2)]
+    assert link(lines, RATE) == [line("Good night", 0, 2)]
 
 
 def test_a_gap_of_three_frames_parts_equal_lines_at_any_rate():
     lines = [line("Again!", 0, 1), line("Again!", 1.05, 2)]
-    assert in_order(mend(lines, 60)) == lines
+    assert in_order(link(lines, 60)) == lines
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_neighbouring_rows_of_credits_stay_apart(texts):
         )
 
     lines = [rolling(texts[0], 0), rolling(texts[1], 0.35)]
-    assert in_order(mend(lines, RATE)) == lines
+    assert in_order(link(lines, RATE)) == lines
 
 
 def story(text, start, end):

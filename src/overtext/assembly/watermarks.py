@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from rapidfuzz import fuzz
 
+from overtext.assembly.stage import LONE_CUE, LONGEST_CUE, SENTENCE_END, Stage
 from overtext.results import DOUBTFUL_BELOW
-from overtext.tracking.segment import Sighting, digits, is_figures, squeezed
-from overtext.tracking.stage import LONE_CUE, LONGEST_CUE, SENTENCE_END, Stage
+from overtext.tracking.segment import Tracklet, digits, is_figures, squeezed
 
 SEED_SHARE, SEED_SECONDS = 0.15, 30.0
 """One reading of a mark must add up to this share of the video, or to this long."""
@@ -18,8 +18,8 @@ HIDDEN_SECONDS = 4.0
 
 
 def find_watermarks(
-    lines: Sequence[Sighting], stage: Stage, pages: Collection[Sighting]
-) -> tuple[list[Sighting], list[Sighting]]:
+    lines: Sequence[Tracklet], stage: Stage, pages: Collection[Tracklet]
+) -> tuple[list[Tracklet], list[Tracklet]]:
     """The watermarks, each made whole from its pieces, and the lines that remain."""
     showings = defaultdict(list)
     for line in sorted(lines, key=lambda line: line.start):
@@ -49,7 +49,7 @@ def find_watermarks(
     return marks, [line for line in lines if line not in taken]
 
 
-def _jumps(showings: list[Sighting], stage: Stage) -> bool:
+def _jumps(showings: list[Tracklet], stage: Stage) -> bool:
     """Whether one text hops from place to place all through the video, to be hard to crop out."""
     hops = sum(
         abs(other.start - one.end) < 1 and not one.box.iou(other.box) for one, other in pairwise(showings)
@@ -61,7 +61,7 @@ def _jumps(showings: list[Sighting], stage: Stage) -> bool:
     )
 
 
-def _shares_place(line: Sighting, seed: Sighting) -> bool:
+def _shares_place(line: Tracklet, seed: Tracklet) -> bool:
     if seed.travels:
         return line.box.height < 2 * seed.box.height
     if line.box.shared_rows(seed.box) <= 0 or line.travels:
@@ -71,7 +71,7 @@ def _shares_place(line: Sighting, seed: Sighting) -> bool:
     return around or line.box.share_inside(seed.box.grow(2 * slack, slack)) > 0.8
 
 
-def _is_piece(line: Sighting, seed: Sighting, stage: Stage) -> bool:
+def _is_piece(line: Tracklet, seed: Tracklet, stage: Stage) -> bool:
     """A translucent logo reads differently from shot to shot."""
     one, other = squeezed(line.text).casefold(), squeezed(seed.text).casefold()
     if seed.travels or line is seed:
@@ -85,11 +85,11 @@ def _is_piece(line: Sighting, seed: Sighting, stage: Stage) -> bool:
     return fragment or (misread and fuzz.partial_ratio(one, other) >= 70)
 
 
-def _is_sure(line: Sighting) -> bool:
-    return line.confidence >= DOUBTFUL_BELOW and line.look.is_bold
+def _is_sure(line: Tracklet) -> bool:
+    return line.confidence >= DOUBTFUL_BELOW and line.ink.is_bold
 
 
-def _is_mark(line: Sighting, seconds: float, stage: Stage) -> bool:
+def _is_mark(line: Tracklet, seconds: float, stage: Stage) -> bool:
     share, box, frame = seconds / stage.seconds, line.box, stage.frame
     if line.travels:
         return (share > 0.5 and line.moves_evenly and not line.rolls and not stage.is_crossed(line)) or (
@@ -102,10 +102,10 @@ def _is_mark(line: Sighting, seconds: float, stage: Stage) -> bool:
     if aside and at_rim and not (stage.seconds < LONE_CUE and SENTENCE_END.search(line.text or "")):
         return share > (0.5 if stage.seconds > 20 else 0.8) or seconds > 120
     said = stage.is_centred(box) and SENTENCE_END.search(line.text or "")
-    return share > 0.85 and seconds > (3 if line.look.is_dull else (4 if said else 1) * LONGEST_CUE)
+    return share > 0.85 and seconds > (3 if line.ink.is_dull else (4 if said else 1) * LONGEST_CUE)
 
 
-def _united(pieces: list[Sighting], seed: Sighting) -> Iterator[Sighting]:
+def _united(pieces: list[Tracklet], seed: Tracklet) -> Iterator[Tracklet]:
     """One line for each stretch of showing, with the reading that most of the whole pieces give."""
     whole = [piece for piece in pieces if piece.box.width > 0.9 * seed.box.width]
     votes: dict[str | None, float] = defaultdict(float)
@@ -114,7 +114,7 @@ def _united(pieces: list[Sighting], seed: Sighting) -> Iterator[Sighting]:
     best = max(whole, key=lambda piece: (votes[piece.text], piece.confidence))
     ordered = sorted(pieces, key=lambda piece: piece.start)
     start, end = ordered[0].start, ordered[0].end
-    opaque = min(piece.look.contrast for piece in pieces) > 0.7 * best.look.contrast and best.look.is_bold
+    opaque = min(piece.ink.contrast for piece in pieces) > 0.7 * best.ink.contrast and best.ink.is_bold
     for piece in ordered:
         if piece.start > end + (0.3 if opaque else HIDDEN_SECONDS):
             yield replace(best, start=start, end=end, guessed=False)
@@ -123,5 +123,5 @@ def _united(pieces: list[Sighting], seed: Sighting) -> Iterator[Sighting]:
     yield replace(best, start=start, end=end, guessed=False)
 
 
-def _duration(line: Sighting) -> float:
+def _duration(line: Tracklet) -> float:
     return line.duration

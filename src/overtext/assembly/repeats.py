@@ -8,16 +8,16 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from overtext.results import DOUBTFUL_BELOW
-from overtext.tracking.segment import Sighting, digits, squeezed
+from overtext.tracking.segment import Tracklet, digits, squeezed
 
 ALIKE_ABOVE = 85
 """Percent of likeness between two readings of the same words."""
 SPLICE_CHARACTERS = 6
 
 
-def tell_once(by_segment: Sequence[Sequence[Sighting]]) -> list[Sighting]:
+def tell_once(by_segment: Sequence[Sequence[Tracklet]]) -> list[Tracklet]:
     """The first whole showing of each story. What was not read is one line for each run of its ticker."""
-    told: dict[int, Sighting] = {}
+    told: dict[int, Tracklet] = {}
     texts: dict[int, str] = {}
     for number, story in enumerate(_spliced([[each for each in group if each.text] for group in by_segment])):
         text = squeezed(story.text)
@@ -29,9 +29,9 @@ def tell_once(by_segment: Sequence[Sequence[Sighting]]) -> list[Sighting]:
     return [*told.values(), *_runs([each for group in by_segment for each in group if not each.text])]
 
 
-def _spliced(by_segment: Sequence[Sequence[Sighting]]) -> list[Sighting]:
-    closed: list[Sighting] = []
-    earlier: list[Sighting] = []
+def _spliced(by_segment: Sequence[Sequence[Tracklet]]) -> list[Tracklet]:
+    closed: list[Tracklet] = []
+    earlier: list[Tracklet] = []
     for stories in by_segment:
         arrivals = []
         for story in stories:
@@ -44,7 +44,7 @@ def _spliced(by_segment: Sequence[Sequence[Sighting]]) -> list[Sighting]:
     return sorted(closed + earlier, key=lambda story: (story.start, story.end))
 
 
-def _splice(first: Sighting, second: Sighting) -> tuple[float, Sighting] | None:
+def _splice(first: Tracklet, second: Tracklet) -> tuple[float, Tracklet] | None:
     """How well the two agree where they overlap, and the story that they make."""
     if second.start >= first.end or not _in_one_band(first, second):
         return None
@@ -60,14 +60,14 @@ def _splice(first: Sighting, second: Sighting) -> tuple[float, Sighting] | None:
     return length, replace(first, end=max(first.end, second.end), text=text, confidence=confidence)
 
 
-def _repeats(story: Sighting, other: Sighting) -> bool:
+def _repeats(story: Tracklet, other: Tracklet) -> bool:
     """Whether `story` is `other` again, or the part of it that showed as the video began or ended."""
     text, whole = story.text or "", other.text or ""
     parts = whole, whole[: len(text)], whole[-len(text) :]
     return len(text) <= len(whole) + 2 and any(_alike(text, part, story, other) for part in parts)
 
 
-def _alike(one: str, other: str, *readings: Sighting) -> bool:
+def _alike(one: str, other: str, *readings: Tracklet) -> bool:
     """Sure readings may differ by a slip, but not by a word: "North" for "South" is another story."""
     if digits(one) != digits(other) or fuzz.ratio(one, other) < ALIKE_ABOVE:
         return False
@@ -75,8 +75,8 @@ def _alike(one: str, other: str, *readings: Sighting) -> bool:
     return doubtful or Levenshtein.distance(squeezed(one), squeezed(other)) <= 1
 
 
-def _runs(unread: list[Sighting]) -> list[Sighting]:
-    runs: list[Sighting] = []
+def _runs(unread: list[Tracklet]) -> list[Tracklet]:
+    runs: list[Tracklet] = []
     for story in sorted(unread, key=lambda story: story.start):
         for index, run in enumerate(runs):
             if story.start <= run.end and _in_one_band(run, story):
@@ -87,5 +87,5 @@ def _runs(unread: list[Sighting]) -> list[Sighting]:
     return runs
 
 
-def _in_one_band(one: Sighting, other: Sighting) -> bool:
+def _in_one_band(one: Tracklet, other: Tracklet) -> bool:
     return one.box.shared_rows(other.box) >= one.box.height / 2

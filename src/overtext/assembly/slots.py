@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median
 
 from overtext.geometry import Box
-from overtext.tracking.segment import Sighting, is_figures
+from overtext.tracking.segment import Tracklet, is_figures
 
 BAND = 8
 """Pixels. Slots are filed by height in the picture, since a long film has thousands."""
@@ -23,14 +23,14 @@ SPEECH_PACE = 12.0
 
 @dataclass(eq=False)
 class Slot:
-    lines: list[Sighting] = field(default_factory=list)
+    lines: list[Tracklet] = field(default_factory=list)
 
     @property
-    def model(self) -> Sighting:
+    def model(self) -> Tracklet:
         """The longest line came first: its height and ink are the best measured."""
         return self.lines[0]
 
-    def fits(self, line: Sighting) -> bool:
+    def fits(self, line: Tracklet) -> bool:
         box, model = line.box, self.model.box
         if line.is_column and self.model.is_column:
             return max(abs(box.left - model.left), abs(box.top - model.top)) < 0.7 * model.width
@@ -45,7 +45,7 @@ class Slot:
     def in_row(self, box: Box) -> bool:
         return abs(box.centre[1] - self.model.box.centre[1]) < 0.55 * self.model.box.height
 
-    def has_room_for(self, line: Sighting) -> bool:
+    def has_room_for(self, line: Tracklet) -> bool:
         """Whether `line` takes a turn here, as a cue does that is blurred or dimmed out of its style."""
         height, usual = line.box.height, self.model.box.height
         sized = max(height, usual) <= SAME_HEIGHT * min(height, usual) and line.box.width > 2 * usual
@@ -64,7 +64,7 @@ class Slot:
         return 0.2 < median(line.duration for line in self.lines) <= SPEECH_SECONDS and pace < SPEECH_PACE
 
 
-def find_slots(lines: Iterable[Sighting]) -> list[Slot]:
+def find_slots(lines: Iterable[Tracklet]) -> list[Slot]:
     slots: list[Slot] = []
     by_band: dict[int, list[Slot]] = defaultdict(list)
     for line in sorted(
@@ -81,9 +81,9 @@ def find_slots(lines: Iterable[Sighting]) -> list[Slot]:
     return slots
 
 
-def same_style(line: Sighting, model: Sighting) -> bool:
+def same_style(line: Tracklet, model: Tracklet) -> bool:
     height, usual = line.box.height, model.box.height
     # A lone dash, or the character for "one", is flat whatever its font size.
     flat = len(line.text or "") <= 3 and line.box.width > 0.6 * usual and height < usual
     sized = flat or max(height, usual) <= SAME_HEIGHT * min(height, usual)
-    return sized and abs(line.look.level - model.look.level) <= SAME_LEVEL
+    return sized and abs(line.ink.level - model.ink.level) <= SAME_LEVEL

@@ -1,4 +1,4 @@
-"""Putting sightings of one line back together: across seams, dropouts, and words added one by one."""
+"""Putting tracklets of one line back together: across seams, dropouts, and words added one by one."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from rapidfuzz.distance import Levenshtein
 
 from overtext.results import DOUBTFUL_BELOW, Waypoint
-from overtext.tracking.segment import Segment, Sighting, digits, squeezed
+from overtext.tracking.segment import Segment, Tracklet, digits, squeezed
 
 DROPOUT = 0.06
 """Seconds, at most. One lost frame is a fault of the tape; subtitlers leave two or more between cues."""
@@ -18,50 +18,50 @@ REVEAL_STEP = 1.0
 """Seconds for which a line may wait for its next word."""
 
 
-def join_seams(segments: Sequence[Segment]) -> list[Sighting]:
+def join_seams(segments: Sequence[Segment]) -> list[Tracklet]:
     """Two neighbours that see a line in one place at the moment of their seam see the same line."""
-    closed: list[Sighting] = []
-    open_lines: list[Sighting] = []
+    closed: list[Tracklet] = []
+    open_lines: list[Tracklet] = []
     for segment in segments:
         arrivals = []
-        for sighting in segment.sightings:
-            crossing = (line for line in open_lines if _on_one_seam(line, sighting, segment.start))
-            if before := max(crossing, key=lambda line: line.last_box.iou(sighting.first_box), default=None):
+        for tracklet in segment.tracklets:
+            crossing = (line for line in open_lines if _on_one_seam(line, tracklet, segment.start))
+            if before := max(crossing, key=lambda line: line.last_box.iou(tracklet.first_box), default=None):
                 open_lines.remove(before)
-                sighting = _merged(before, sighting)
-            arrivals.append(sighting)
+                tracklet = _merged(before, tracklet)
+            arrivals.append(tracklet)
         closed += open_lines + [line for line in arrivals if line.end <= segment.end]
         open_lines = [line for line in arrivals if line.end > segment.end]
     return closed + open_lines
 
 
-def mend(sightings: Iterable[Sighting], frame_rate: float) -> list[Sighting]:
-    """Join sightings that follow each other in one place and are plainly one line."""
-    closed: list[Sighting] = []
-    chains: list[list[Sighting]] = []
+def link(tracklets: Iterable[Tracklet], frame_rate: float) -> list[Tracklet]:
+    """Join tracklets that follow each other in one place and are plainly one line."""
+    closed: list[Tracklet] = []
+    chains: list[list[Tracklet]] = []
     dropout = min(DROPOUT, 1.5 / frame_rate)
-    for sighting in sorted(sightings, key=lambda sighting: (sighting.start, sighting.box)):
-        for chain in [chain for chain in chains if chain[-1].end < sighting.start - MOVING_DROPOUT]:
+    for tracklet in sorted(tracklets, key=lambda tracklet: (tracklet.start, tracklet.box)):
+        for chain in [chain for chain in chains if chain[-1].end < tracklet.start - MOVING_DROPOUT]:
             chains.remove(chain)
             closed += _revealed(chain)
         near = [
             chain
             for chain in chains
-            if chain[-1].path or sighting.path or chain[-1].box.shared_rows(sighting.box) > 0
+            if chain[-1].path or tracklet.path or chain[-1].box.shared_rows(tracklet.box) > 0
         ]
         for chain in near:
-            if _same_line(chain[-1], sighting, dropout):
-                chain[-1] = _merged(chain[-1], sighting)
+            if _same_line(chain[-1], tracklet, dropout):
+                chain[-1] = _merged(chain[-1], tracklet)
                 break
         else:
-            if longer := next((chain for chain in near if _adds_words(chain[-1], sighting)), None):
-                longer.append(sighting)
+            if longer := next((chain for chain in near if _adds_words(chain[-1], tracklet)), None):
+                longer.append(tracklet)
             else:
-                chains.append([sighting])
-    return closed + [sighting for chain in chains for sighting in _revealed(chain)]
+                chains.append([tracklet])
+    return closed + [tracklet for chain in chains for tracklet in _revealed(chain)]
 
 
-def _on_one_seam(before: Sighting, after: Sighting, seam: float) -> bool:
+def _on_one_seam(before: Tracklet, after: Tracklet, seam: float) -> bool:
     if before.story or after.story or after.start >= seam:
         return False
     one, other = before.box_at(seam), after.box_at(seam)
@@ -69,7 +69,7 @@ def _on_one_seam(before: Sighting, after: Sighting, seam: float) -> bool:
     return same_row and one.shared_columns(other) > 0.6 * min(one.width, other.width)
 
 
-def _same_line(before: Sighting, after: Sighting, dropout: float) -> bool:
+def _same_line(before: Tracklet, after: Tracklet, dropout: float) -> bool:
     gap, one, other = after.start - before.end, squeezed(before.text), squeezed(after.text)
     if before.travels or after.travels:
         return bool(one) and _goes_on(before, after) and _nearly(one, other, before, after)
@@ -83,7 +83,7 @@ def _same_line(before: Sighting, after: Sighting, dropout: float) -> bool:
     return completed or _nearly(one, other, before, after)
 
 
-def _goes_on(before: Sighting, after: Sighting) -> bool:
+def _goes_on(before: Tracklet, after: Tracklet) -> bool:
     """Whether `after` takes up the course of a moving line. Rows of credits share one, but not a place."""
     gap = after.start - before.end
     if gap < 0:
@@ -95,9 +95,9 @@ def _goes_on(before: Sighting, after: Sighting) -> bool:
     )
 
 
-def _nearly(one: str, other: str, before: Sighting, after: Sighting) -> bool:
+def _nearly(one: str, other: str, before: Tracklet, after: Tracklet) -> bool:
     """Equal, or alike where one reading is not to be trusted. Otherwise two sure readings are two lines."""
-    weakest = min(before, after, key=lambda sighting: sighting.confidence)
+    weakest = min(before, after, key=lambda tracklet: tracklet.confidence)
     disturbed = before.overgrown or before.travels or weakest.duration < SLIVER or weakest.confidence < 0.7
     too_brief = min(before.duration, after.duration) < SLIVER and len(one) >= 10 and not before.travels
     unsure = too_brief or (weakest.confidence < DOUBTFUL_BELOW and disturbed)
@@ -106,21 +106,21 @@ def _nearly(one: str, other: str, before: Sighting, after: Sighting) -> bool:
     return one == other or (alike and unsure)
 
 
-def _coasted(sighting: Sighting, seconds: float) -> tuple[int, int]:
-    if len(sighting.path) < 2:
+def _coasted(tracklet: Tracklet, seconds: float) -> tuple[int, int]:
+    if len(tracklet.path) < 2:
         return 0, 0
-    (since, origin), (until, target) = sighting.path[-2:]
+    (since, origin), (until, target) = tracklet.path[-2:]
     share = seconds / max(until - since, 0.5)
     return round((target.left - origin.left) * share), round((target.top - origin.top) * share)
 
 
-def _merged(before: Sighting, after: Sighting) -> Sighting:
-    def trust(sighting: Sighting) -> tuple[bool, bool, float]:
-        # Where a line has grown, only the wider sighting has all its words.
-        whole = sighting.box.width > 0.9 * max(before.box.width, after.box.width) and not (
-            sighting.overgrown and squeezed(after.text)[:-1] == squeezed(sighting.text)
+def _merged(before: Tracklet, after: Tracklet) -> Tracklet:
+    def trust(tracklet: Tracklet) -> tuple[bool, bool, float]:
+        # Where a line has grown, only the wider tracklet has all its words.
+        whole = tracklet.box.width > 0.9 * max(before.box.width, after.box.width) and not (
+            tracklet.overgrown and squeezed(after.text)[:-1] == squeezed(tracklet.text)
         )
-        return whole, sighting.duration >= SLIVER, sighting.confidence * min(sighting.duration, 2.0) ** 0.02
+        return whole, tracklet.duration >= SLIVER, tracklet.confidence * min(tracklet.duration, 2.0) ** 0.02
 
     path: tuple[Waypoint, ...] = ()
     if before.path or after.path:
@@ -137,7 +137,7 @@ def _merged(before: Sighting, after: Sighting) -> Sighting:
     )
 
 
-def _adds_words(before: Sighting, after: Sighting) -> bool:
+def _adds_words(before: Tracklet, after: Tracklet) -> bool:
     one, other = squeezed(before.text), squeezed(after.text)
     return (
         abs(after.start - before.end) < DROPOUT
@@ -148,6 +148,6 @@ def _adds_words(before: Sighting, after: Sighting) -> bool:
     )
 
 
-def _revealed(chain: list[Sighting]) -> list[Sighting]:
+def _revealed(chain: list[Tracklet]) -> list[Tracklet]:
     """Centred text shifts as it grows, so its pixels cannot vouch for it; several steps in a row can."""
     return [replace(chain[-1], start=chain[0].start)] if len(chain) > 2 else chain

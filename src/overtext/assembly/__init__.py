@@ -1,0 +1,1 @@
+"""One whole video, with no pixels: tracklets in; linked tracks, blocks and roles out."""
