@@ -4,11 +4,13 @@ import math
 from itertools import pairwise
 
 import pytest
+from counter import make_counter
 from hypothesis import given
 from hypothesis import strategies as st
 
 from overtext import Options
 from overtext.jobs import cores
+from overtext.jobs.job import Job
 from overtext.jobs.plan import plan_segments
 from overtext.jobs.sources import expand
 from overtext.media.video import VIDEO_SUFFIXES, VideoInfo
@@ -75,3 +77,11 @@ def test_a_containers_limits_are_kept(tmp_path, monkeypatch, memberships, files)
     monkeypatch.setattr(cores, "OWN_CGROUPS", tmp_path / "own")
     monkeypatch.setattr("os.sched_getaffinity", lambda process: range(64), raising=False)
     assert (cores.available_cores(), cores.affordable_workers(3)) == (3, 2)
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".ts"])
+@pytest.mark.parametrize(("group", "starts"), [(25, list(range(8))), (70, [0, 3, 6]), (1000, [0])])
+def test_no_segment_decodes_all_of_the_one_before(tmp_path, monkeypatch, suffix, group, starts):
+    monkeypatch.setenv("OVERTEXT_SEGMENT_SECONDS", "1")
+    path = make_counter(tmp_path / f"a{suffix}", options={"g": str(group), "sc_threshold": "0"})
+    assert [span.start for span in Job(path, Options(), None).spans] == starts

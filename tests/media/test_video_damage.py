@@ -1,5 +1,6 @@
 """Damage costs only the frames that it touches, is named, and shifts no other frame in time."""
 
+import av
 import numpy as np
 import pytest
 from counter import FRAMES, RATE, cut_off, make_counter, number_in, overwrite
@@ -134,3 +135,28 @@ def test_a_stretch_past_the_cut_is_lost_without_decoding_the_rest(whole, tmp_pat
     monkeypatch.setattr(decoding, "Decoded", lambda *fields: made.append(fields[1]) or decoded(*fields))
     assert read(path, 7.0, 7.5) == ([], [Span(7.0, 7.5)])
     assert len(made) < 2 * RATE
+
+
+def without(source, path, numbers):
+    """A well-formed copy that lacks some frames, as from a recorder that could not keep up."""
+    with av.open(source) as before, av.open(path, "w") as after:
+        stream = after.add_stream_from_template(before.streams.video[0])
+        for number, packet in enumerate(filter(lambda packet: packet.size, before.demux())):
+            if number not in numbers:
+                packet.stream = stream
+                after.mux(packet)
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".mkv", ".flv", ".ts"])
+@pytest.mark.parametrize("missing", [range(74, 75), range(60, 62), range(50, 100)], ids=str)
+def test_a_hole_in_a_constant_rate_is_lost_and_shifts_no_later_frame(tmp_path, suffix, missing):
+    source = make_counter(tmp_path / "source.mp4", options={"bf": "0", "sc_threshold": "0"})
+    frames, [lost] = read(without(source, tmp_path / f"a{suffix}", missing))
+    assert lost.start == missing[0] / RATE and missing[-1] / RATE < lost.end <= 4
+    check_accounted_for(frames, [lost], slack=0)
+
+
+def test_a_few_frames_cut_off_the_end_of_matroska(whole, tmp_path):
+    _, [lost] = read(cut_off(whole["a.webm"], tmp_path / "a.webm", 0.965))
+    assert 7.5 < lost.start < lost.end == 8

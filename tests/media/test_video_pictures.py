@@ -85,15 +85,26 @@ def test_larger_cover_art_is_not_the_video(source, tmp_path):
     check_upright(path)
 
 
-@pytest.mark.parametrize("later_size", ["320x192", "96x64"])
-def test_a_size_that_changes_is_shown_at_the_first(source, tmp_path, later_size):
-    ffmpeg("-i", source, *H264, first := tmp_path / "first.ts")
-    ffmpeg("-i", source, "-s", later_size, *H264, second := tmp_path / "second.ts")
-    (path := tmp_path / "both.ts").write_bytes(first.read_bytes() + second.read_bytes())
-    frames = frames_of(path)
-    assert [number_in(frame.luma) for frame in frames] == [*range(COUNT)] * 2
+@pytest.mark.parametrize("suffix", [".ts", ".mkv", ".mp4"])
+@pytest.mark.parametrize("widths", [(80, 320, 320), (320, 80, 80), (80, 80, 320), (80, 320, 160)], ids=str)
+def test_a_size_that_changes_is_shown_at_the_largest(source, tmp_path, widths, suffix):
+    parts = [ffmpeg("-i", source, "-vf", f"scale={width}:-1", *H264, "-f", "h264", "-") for width in widths]
+    (bare := tmp_path / "parts.h264").write_bytes(b"".join(parts))
+    ffmpeg("-r", 12, "-i", bare, "-c", "copy", stamped := tmp_path / "stamped.mp4")
+    ffmpeg("-i", stamped, "-c", "copy", path := tmp_path / f"joined{suffix}")
+    frames = frames_of(path, (320, 192))
+    assert [number_in(frame.luma) for frame in frames] == [*range(COUNT)] * 3
     assert {frame.luma.shape for frame in frames} == {frame.colour().shape[:2] for frame in frames}
-    assert {frame.luma.shape for frame in frames} == {(HEIGHT, WIDTH)}
+    assert {frame.luma.shape for frame in frames} == {(192, 320)}
+
+
+@pytest.mark.parametrize("code", [0, 3, 8, 10, 11, 12, 13, 14, 15, 17, 200])
+def test_any_colour_description_gives_pictures(source, tmp_path, code):
+    tags = f"matrix_coefficients={code}:colour_primaries={code}:transfer_characteristics={code}"
+    ffmpeg("-i", source, "-c", "copy", "-bsf:v", f"h264_metadata={tags}", path := tmp_path / "a.mp4")
+    with Video(path) as video:
+        frame = list(video.frames(size=(80, 48)))[5]
+    assert number_in(frame.luma) == number_in(frame.colour()[..., 1]) == 5
 
 
 def test_luma_is_the_decoders_own_memory(source):

@@ -86,7 +86,26 @@ def test_a_last_frame_that_is_held_keeps_its_length(tmp_path, suffix):
 def test_sound_that_starts_first_and_ends_last_is_no_loss(source, tmp_path):
     sound = ("-f", "lavfi", "-i", "sine=d=11:r=8000", "-c:a", "pcm_s16le")
     ffmpeg("-itsoffset", 1, "-i", source, *sound, "-c:v", "copy", path := tmp_path / "sound.mkv")
-    assert shown(path) == [(start + RATE, end + RATE, number) for start, end, number in even(0, FRAMES)]
+    *frames, last = shown(path)
+    assert frames == [(start + RATE, end + RATE, number) for start, end, number in even(0, FRAMES - 1)]
+    assert last == (FRAMES - 1 + RATE, 11 * RATE, FRAMES - 1)
+
+
+@pytest.mark.parametrize("suffix", [".mkv", ".mp4", ".ts", ".flv"])
+@pytest.mark.parametrize("numbers", [[0], [0, 50, 75]], ids=["one picture", "slides"])
+def test_the_last_picture_lasts_while_the_sound_runs(tmp_path, suffix, numbers):
+    slides = make_counter(tmp_path / "slides.mkv", numbers, variable=True, options={"bf": "0"})
+    song = ("-f", "lavfi", "-i", "sine=d=9:r=44100", "-c:a", "aac", "-b:a", "16k")
+    ffmpeg("-i", slides, *song, "-c:v", "copy", path := tmp_path / f"song{suffix}")
+    assert Video(path).info.duration == pytest.approx(9, abs=0.1)
+    for start in (0, 7):
+        _, end, number = shown(path, start)[-1]
+        assert (end / RATE, number) == (pytest.approx(9, abs=0.1), numbers[-1])
+
+
+def test_the_padding_of_a_sound_codec_holds_no_picture(source, tmp_path):
+    ffmpeg("-i", source, "-f", "lavfi", "-i", "sine=d=8.1:r=8000", "-c:v", "copy", path := tmp_path / "a.mp4")
+    assert (Video(path).info.duration, shown(path)) == (8, even(0, FRAMES))
 
 
 def test_a_clip_trimmed_without_encoding_hides_its_run_up(source, tmp_path):

@@ -1,5 +1,6 @@
 """A copy of a video with a box around each line while it shows."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,7 +12,8 @@ from overtext.errors import UsageError
 from overtext.files import atomic_output
 from overtext.media import Pixels
 from overtext.media.encoding import ENCODERS, write_video
-from overtext.media.video import Video
+from overtext.media.layout import HELD_FROM
+from overtext.media.video import Frame, Video
 from overtext.options import Options
 from overtext.results import Role, Scan, Track
 
@@ -50,8 +52,7 @@ def draw_video(
     def pictures(video: Video) -> Iterator[tuple[float, Pixels]]:
         coming = deque(sorted(scan.tracks, key=lambda track: track.start))
         showing: list[Track] = []
-        for frame in video.frames(options.start, options.end):
-            time = max(frame.time, options.start)
+        for time, frame in _moments(video, options):
             while coming and coming[0].start <= time:
                 showing.append(coming.popleft())
             showing = [track for track in showing if track.end > time]
@@ -61,6 +62,16 @@ def draw_video(
 
     with Video(source) as video, atomic_output(path, force=force) as partial:
         write_video(partial, pictures(video), (scan.width, scan.height), video.info.frame_rate)
+
+
+def _moments(video: Video, options: Options) -> Iterator[tuple[float, Frame]]:
+    """Each frame at its time. A last one that is held comes again at its end, or the copy would stop short."""
+    frame = None
+    for frame in video.frames(options.start, options.end):
+        yield max(frame.time, options.start), frame
+    if frame and frame.duration > HELD_FROM:
+        end = min(frame.time + frame.duration, options.end or math.inf)
+        yield end - min(HELD_FROM, 1 / video.info.frame_rate), frame
 
 
 def _drawn(picture: Pixels, tracks: list[Track], time: float) -> Pixels:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from overtext.errors import InputError, OvertextError
 from overtext.files import check_readable, printable
-from overtext.jobs.plan import plan_segments
+from overtext.jobs.plan import joined_at_key_frames, plan_segments
 from overtext.jobs.resume import SavedProgress
 from overtext.jobs.task import as_bug
 from overtext.media.layout import read_layout
@@ -27,7 +27,7 @@ class Job:
         self._state = self._file_state()
         self.layout = read_layout(path)
         self._info = self.layout.info
-        self.spans = plan_segments(path, self._info, options)
+        self.spans = joined_at_key_frames(path, plan_segments(path, self._info, options))
         self.saved = SavedProgress(path, options, self.spans)
         self.segments = self.saved.load()
         self.failed = False

@@ -30,6 +30,21 @@ def plan_segments(path: Path, info: VideoInfo, options: Options) -> list[Span]:
     return [Span(*pair) for pair in pairwise([options.start, *seams, end])]
 
 
+def joined_at_key_frames(path: Path, spans: list[Span]) -> list[Span]:
+    """Without the seams from which decoding would have to go back through the whole segment before."""
+    if len(spans) == 1:
+        return spans
+    with Video(path) as video:
+        key_frames = video.key_frames_before([span.start for span in spans[1:]])
+    joined = spans[:1]
+    for span, key_frame in zip(spans[1:], key_frames, strict=True):
+        if key_frame is not None and key_frame <= joined[-1].start:
+            joined[-1] = Span(joined[-1].start, span.end)
+        else:
+            joined.append(span)
+    return joined
+
+
 def _longest_segment() -> float:
     text = os.environ.get(LONGEST_SEGMENT_VARIABLE)
     if not text:

@@ -38,9 +38,11 @@ ROUGH_FROM_PIXELS = 960 * 720
 LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 """Old files have titles in a local code page. PyAV 18, the last for Python 3.11, must be told to allow it."""
 
+A_PICTURE = "is a picture; use `overtext detect`"
+STILL_BRANDS = rb"....ftyp(hei[cxms]|mif[12]|avif)"
 SIGNATURES = {
     rb"#EXTM3U|ffconcat|\[playlist]": "is a playlist, not a video; name the videos themselves",
-    rb"\x89PNG|\xff\xd8\xff|BM|II\*\0|MM\0\*|RIFF....WEBP": "is a picture; use `overtext detect`",
+    rb"\x89PNG|\xff\xd8\xff|BM|II\*\0|MM\0\*|RIFF....WEBP": A_PICTURE,
     rb"<": "is a web page or other markup, not a video",
     rb"....ftyp": "the MP4 index is missing or damaged, as when a download or recording is cut off",
 }
@@ -56,6 +58,9 @@ VIDEO_SUFFIXES = frozenset({
 
 def open_container(path: Path, *, headers_only: bool = False) -> InputContainer:
     check_readable(path)
+    # These are built like MP4, and would open as a video of one tile.
+    if re.match(STILL_BRANDS, _head(path), re.DOTALL):
+        raise InputError(f"{path}: {A_PICTURE}")
     options = OPEN_OPTIONS | ({"codec_whitelist": "none"} if headers_only else {})
     try:
         # The prefix keeps a name with a colon from being taken for a URL.
@@ -66,9 +71,13 @@ def open_container(path: Path, *, headers_only: bool = False) -> InputContainer:
         raise InputError(f"{path}: {_why_unopened(path)}") from error
 
 
-def _why_unopened(path: Path) -> str:
+def _head(path: Path) -> bytes:
     with path.open("rb") as file:
-        head = file.read(64).removeprefix(b"\xef\xbb\xbf").lstrip()
+        return file.read(64)
+
+
+def _why_unopened(path: Path) -> str:
+    head = _head(path).removeprefix(b"\xef\xbb\xbf").lstrip()
     known = (cause for signature, cause in SIGNATURES.items() if re.match(signature, head, re.DOTALL))
     return next(known, "is not a video, or its beginning is damaged")
 

@@ -55,12 +55,15 @@ class Decoder:
 
     def pictures(self, packets: Iterable[VideoPacket]) -> Iterator[Decoded]:
         tick, step = self._timeline.tick, self._timeline.step
+        gap = False
         for picture, stamp in self._in_order(self._stamped(packets)):
             length = picture.duration if picture.duration > 0 else step
+            # Gap upon gap is a stretch at a lower rate.
+            expected = self._timeline.constant_rate and not gap
             gap = self._due is not None and stamp - self._due > (GAP_FRAMES - 1) * length
             if picture.is_corrupt:
                 self._spoil(stamp + 1)
-            elif gap and self._broken_before(stamp):
+            elif gap and (expected or self._broken_before(stamp)):
                 self._spoil(stamp)
             lost_from, self._due = self.lost_from, stamp + length
             if self._spoiled_until is None or (picture.key_frame and stamp >= self._spoiled_until):
@@ -89,7 +92,7 @@ class Decoder:
             current = following or next(stamped, None)
 
     def _broken_before(self, stamp: int) -> bool:
-        """A gap in time is a loss only where the reading was not clean. Elsewhere the rate varies."""
+        """Where the rate varies, a gap in time is a loss only if the reading was not clean."""
         slack = REORDER_FRAMES * self._timeline.step
         return any((self._due or 0) - slack <= broken <= stamp + slack for broken in self._breaks)
 

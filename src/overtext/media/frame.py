@@ -12,6 +12,10 @@ from overtext.media import Pixels
 
 PLANAR_8_BIT = frozenset({"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv411p", "yuv410p", "nv12", "gray"})
 """Formats whose first plane is 8-bit luma, and which are small enough to keep as they are."""
+SCALABLE_MATRICES = frozenset({0, 1, 2, 4, 5, 6, 7, 9})
+"""The colour matrices of ITU-T H.273 that FFmpeg's scaler accepts."""
+NEAREST_MATRIX = 9
+"""BT.2020, of which most others are variants. Brightness comes out right under any matrix."""
 
 
 class Orientation(NamedTuple):
@@ -79,6 +83,8 @@ class Frame:
         self.interlaced = picture.interlaced_frame
         self._orientation = orientation
         self._stored_size = width, height = orientation.turn(size)
+        if picture.colorspace not in SCALABLE_MATRICES:
+            picture.colorspace = NEAREST_MATRIX
         # Callers keep dozens of frames, so a large or deep picture is reduced now and let go.
         if picture.width * picture.height > width * height or picture.format.name not in PLANAR_8_BIT:
             picture = _scalers.convert(picture, self._stored_size, "yuv420p")

@@ -13,6 +13,7 @@ from overtext.media.container import STREAM_FORMATS, main_stream, open_container
 from overtext.media.decoding import Decoder
 from overtext.media.frame import Orientation
 from overtext.media.limits import check_pixels
+from overtext.media.sampling import Shape, sample
 from overtext.media.timeline import PacketReader, Timeline, survey
 
 ASSUMED_FRAME_RATE = 25.0
@@ -21,13 +22,15 @@ LONGEST_VIDEO = 30 * 86400.0
 """Seconds. A header that states more is damaged."""
 OVERRUN_SECONDS = 2.0
 """How far past its stated end a sound video's last frame may come."""
+HELD_FROM = 0.5
+"""Seconds. Sound that outlasts the last picture by less is the padding of its codec."""
 SQUARE_ENOUGH = 0.01
 """Pixels this near square are a leftover of rounding, and not worth resampling every frame for."""
 
 
 @dataclass(frozen=True)
 class VideoInfo:
-    """The size is as a player shows it, with rotation and the shape of the pixels applied."""
+    """As a player shows it: the largest frame, turned and with square pixels, until pictures and sound end."""
 
     width: int
     height: int
@@ -41,6 +44,8 @@ class Layout:
     orientation: Orientation
     timeline: Timeline
     file_size: int
+    pictures_until: float
+    """Seconds. The sound may run on."""
 
 
 def read_layout(path: Path, known: Layout | None = None) -> Layout:
@@ -74,22 +79,34 @@ def _find_layout(path: Path) -> Layout:
             raise InputError(f"{path}: no frame of its video can be decoded")
         # An MP4 file of variable rate can state less than its length.
         trusted = duration is not None and "mp4" not in container.format.name
-        aspect = float(stream.sample_aspect_ratio or 1)
-    width, height = first.picture.width, first.picture.height
-    if abs(aspect - 1) > SQUARE_ENOUGH:
-        width = max(1, round(width * aspect))
-    check_pixels(width, height, path)
+        shape = Shape(first.picture.width, first.picture.height, float(stream.sample_aspect_ratio or 1))
+        sound_until = 0.0 if timeline.spliced else _stated_sound(container, timeline)
     if duration is None:
         with open_container(path) as container:
             reader = PacketReader(container, main_stream(container, path), timeline)
             landmarks, duration = survey(reader.packets(), timeline)
-        timeline = replace(timeline, landmarks=landmarks)
+        timeline, sound_until = replace(timeline, landmarks=landmarks), reader.sound_until
     duration = min(duration, LONGEST_VIDEO)
     if trusted or timeline.spliced:
         timeline = replace(timeline, latest=(duration + OVERRUN_SECONDS) / timeline.tick)
+    with open_container(path) as container:
+        stream = main_stream(container, path, rough=True)
+        stream.codec_context.thread_count = 1
+        shapes, constant_rate = sample(container, stream, timeline, duration)
+        # MP4's index gives each frame its own length, so what looks like a hole there is meant.
+        indexed = "mp4" in container.format.name and stream.frames > 0
+    timeline = replace(timeline, constant_rate=constant_rate and not indexed)
+    size = _shown_size(max([shape, *shapes], key=lambda shape: shape.width * shape.height))
+    check_pixels(*size, path)
     orientation = Orientation.of(first.picture)
-    info = VideoInfo(*orientation.turn((width, height)), round(duration, 6), rate)
-    return Layout(info, orientation, timeline, path.stat().st_size)
+    length = sound_until if duration + HELD_FROM < sound_until < LONGEST_VIDEO else duration
+    info = VideoInfo(*orientation.turn(size), round(length, 6), rate)
+    return Layout(info, orientation, timeline, path.stat().st_size, duration)
+
+
+def _shown_size(shape: Shape) -> tuple[int, int]:
+    square = abs(shape.pixel_aspect - 1) <= SQUARE_ENOUGH
+    return shape.width if square else max(1, round(shape.width * shape.pixel_aspect)), shape.height
 
 
 def _timeline(container: InputContainer, stream: av.VideoStream, rate: float) -> Timeline:
@@ -117,3 +134,12 @@ def _stated_duration(container: InputContainer, stream: av.VideoStream, timeline
     # Matroska counts its duration from timestamp zero, wherever the first frame lies.
     duration = container.duration / av.time_base - timeline.origin * timeline.tick
     return duration if duration > 0 else None
+
+
+def _stated_sound(container: InputContainer, timeline: Timeline) -> float:
+    """When the header says that the last sound ends."""
+    ends = [
+        ((sound.start_time or 0) + (sound.duration or 0)) * float(sound.time_base or 0)
+        for sound in container.streams.audio
+    ]
+    return max(ends, default=0.0) - timeline.origin * timeline.tick

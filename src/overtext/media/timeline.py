@@ -56,6 +56,8 @@ class Timeline:
     latest: float
     """A leap past this stamp is damage, not a pause."""
     landmarks: tuple[Landmark, ...] = ()
+    constant_rate: bool = False
+    """Pictures are due at every step, so one that does not come is lost."""
 
 
 class PacketReader:
@@ -67,6 +69,14 @@ class PacketReader:
         """The byte up to which the file was read."""
         self.reached = 0.0
         """Seconds up to which any stream, sound included, had data."""
+        self._sound_end: float | None = None
+        self._offset = -timeline.origin
+        """Ticks from the file's timestamps to ours. It changes where they restart."""
+
+    @property
+    def sound_until(self) -> float:
+        """Seconds at which the last sound that was read ends."""
+        return 0.0 if self._sound_end is None else self._sound_end + self._offset * self._timeline.tick
 
     def packets(self, start: float = 0.0) -> Iterator[VideoPacket]:
         """From a key frame near `start`. It can land late, so the caller checks."""
@@ -88,6 +98,7 @@ class PacketReader:
     def _read(self) -> Iterator[VideoPacket]:
         sequential = SCATTERED_FORMATS.isdisjoint(self._container.format.name.split(","))
         origin = self._timeline.origin * self._timeline.tick
+        sounds = {stream.index for stream in self._container.streams.audio}
         unclean, failures = False, 0
         while failures < READ_ATTEMPTS:
             try:
@@ -96,8 +107,10 @@ class PacketReader:
                         continue
                     failures = 0
                     if packet.pts is not None:
-                        ticks = packet.pts + (packet.duration or 0)
-                        self.reached = max(self.reached, ticks * float(packet.time_base) - origin)
+                        end = (packet.pts + (packet.duration or 0)) * float(packet.time_base)
+                        self.reached = max(self.reached, end - origin)
+                        if packet.stream_index in sounds:
+                            self._sound_end = end
                     if packet.pos is not None:
                         unclean |= sequential and 0 < self.read_to < packet.pos - UNEXPLAINED_BYTES
                         # WebM keeps a frame's transparency beside it.
@@ -146,10 +159,13 @@ class PacketReader:
                 offset = offset if first is None else first - stamp
             elif not last - timeline.step <= stamp + offset <= due + timeline.step:
                 after = following.dts if following is not None else None
-                if after is not None and 0 <= after + offset - last <= 4 * timeline.step:
+                resumes = after is not None and 0 <= after + offset - last <= 4 * timeline.step
+                # A stamp that lies between its neighbours is no stray: it follows a short hole.
+                if resumes and not last - offset < stamp < (after or 0):
                     packet.pts, packet.dts = None, due - offset
                 elif not last < stamp + offset < last + longest:
                     offset = due - stamp
+            self._offset = offset
             self._shift(packet, offset)
             assert packet.dts is not None
             last, due = packet.dts, packet.dts + (packet.duration or timeline.step)
@@ -163,7 +179,7 @@ class PacketReader:
 
 
 def survey(packets: Iterable[VideoPacket], timeline: Timeline) -> tuple[tuple[Landmark, ...], float]:
-    """The key frames of a whole stream, and its length in seconds, found without decoding it."""
+    """The key frames of a whole stream, and the second at which its pictures end, found without decoding it."""
     landmarks: list[Landmark] = []
     # Only the last packets count, since any other could have a damaged stamp.
     ends = deque([0], maxlen=REORDER_FRAMES)

@@ -1,20 +1,22 @@
 """Streaming a video's frames with the times that a player shows."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Self
 
 import av
+from av.container import InputContainer
 
 from overtext.media.ahead import run_ahead
 from overtext.media.container import VIDEO_SUFFIXES, main_stream, open_container
 from overtext.media.decoding import Decoded, Decoder, ThreadedDamageError
 from overtext.media.frame import Frame
-from overtext.media.layout import VideoInfo, read_layout
-from overtext.media.timeline import PacketReader
+from overtext.media.layout import HELD_FROM, VideoInfo, read_layout
+from overtext.media.sampling import key_frames_before
+from overtext.media.timeline import GAP_FRAMES, PacketReader
 from overtext.results import Span
 
 __all__ = ["VIDEO_SUFFIXES", "Frame", "Video", "VideoInfo"]
@@ -29,6 +31,8 @@ LANDING_PACKETS = 100
 """A seek that gives no picture within so many packets has landed in damage."""
 CUT_OFF_SECONDS = 0.5
 """Headers overstate a whole file's length by less than this."""
+SOUND_DELAY = 0.15
+"""Seconds. Matroska states its length exactly, but for the delay of a sound codec, which is less than this."""
 HOLE_SECONDS = 0.3
 """No line comes and goes within a shorter loss, so the picture before it simply lasts across it."""
 UNREAD_SHARE = 0.02
@@ -69,6 +73,12 @@ class Video:
             run = run_ahead(run, max(2, AHEAD_PIXELS // (size[0] * size[1])))
         self._runs.append(run)
         return run
+
+    def key_frames_before(self, times: Sequence[float]) -> list[float | None]:
+        """For each of the rising `times`, where decoding must begin; None where damage hides that."""
+        with open_container(self._path) as container:
+            stream = main_stream(container, self._path)
+            return key_frames_before(container, stream, self._layout.timeline, times)
 
     def _frames(self, asked: Span, size: tuple[int, int]) -> Generator[Frame, None, None]:
         with closing(self._lasting(asked)) as run:
@@ -114,18 +124,33 @@ class Video:
             stream = main_stream(container, self._path, rough=self._rough)
             reader = PacketReader(container, stream, self._layout.timeline)
             decoder = Decoder(stream, self._layout.timeline, self._threads)
-            ended = 0.0
+            last = None
             for decoded in decoder.pictures(reader.packets(target)):
-                ended = decoded.time + decoded.duration
-                yield decoded
-            stated, unread = self.info.duration, 1 - reader.read_to / self._layout.file_size
-            if "mp4" in container.format.name and not stream.frames and UNREAD_SHARE < unread < 1:
-                # Fragments past a damaged one cannot be found, so their size must tell their length.
-                stated = max(stated, ended / (1 - unread))
+                if last:
+                    yield last
+                last = decoded
+            ended = last.time + last.duration if last else 0.0
+            stated, slack = self._stated_end(container, stream, reader)
         if decoder.lost_from is not None:
             self._lose(Span(decoder.lost_from, max(ended, stated)), asked)
-        elif stated - max(ended, reader.reached) > CUT_OFF_SECONDS:
+        elif stated - max(ended, reader.reached) > slack:
             self._lose(Span(ended, stated), asked)
+        elif last and (held_until := min(reader.sound_until, self.info.duration)) > ended + HELD_FROM:
+            # Players hold the last picture while the sound runs.
+            last = last._replace(duration=held_until - last.time)
+        if last:
+            yield last
+
+    def _stated_end(
+        self, container: InputContainer, stream: av.VideoStream, reader: PacketReader
+    ) -> tuple[float, float]:
+        """The second at which the pictures should end, and how much earlier those of a whole file may."""
+        stated, unread = self._layout.pictures_until, 1 - reader.read_to / self._layout.file_size
+        if "mp4" in container.format.name and not stream.frames and UNREAD_SHARE < unread < 1:
+            # Fragments past a damaged one cannot be found, so their size must tell their length.
+            stated = max(stated, reader.reached / (1 - unread))
+        exact = "matroska" in container.format.name and self._layout.timeline.constant_rate
+        return stated, max(SOUND_DELAY, GAP_FRAMES / self.info.frame_rate) if exact else CUT_OFF_SECONDS
 
     def _landing(self, start: float) -> float:
         """Where to seek for a picture that is no later than `start`. A seek can land late, or in damage."""
