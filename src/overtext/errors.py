@@ -16,6 +16,10 @@ class UsageError(OvertextError):
     exit_code = 2
 
 
+class OutputExistsError(UsageError):
+    """An output is in the way. A batch takes that for a video that is done."""
+
+
 class InputError(OvertextError):
     """A file is missing, unreadable, of the wrong kind or past a stated limit."""
 

@@ -2,12 +2,14 @@
 
 import os
 import secrets
+import shutil
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from overtext.errors import InputError, OutputError, UsageError
+from overtext.errors import InputError, OutputError, OutputExistsError, UsageError
 
 
 def check_readable(path: Path) -> None:
@@ -35,35 +37,65 @@ def check_writable(path: Path, *, force: bool) -> None:
 
 
 def _check_writable(path: Path, force: bool) -> None:
-    if path.is_dir():
-        raise UsageError(f"{path}: is a folder; name a file to write")
-    if path.exists() and not path.is_file():
-        raise UsageError(f"{path}: is a pipe or device; name a file to write")
+    with suppress(FileNotFoundError, NotADirectoryError):
+        mode = path.stat().st_mode
+        if not stat.S_ISREG(mode):
+            kind = "a folder" if stat.S_ISDIR(mode) else "a pipe or device"
+            raise UsageError(f"{path}: is {kind}; name a file to write")
     if os.path.lexists(path) and not force:
-        raise UsageError(f"{path}: already exists; --force overwrites it")
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
+        raise OutputExistsError(f"{path}: already exists; --force overwrites it")
+    target = _target(path)
+    folder = next((parent for parent in target.parents if parent.exists()), None)
+    if folder is None:
+        raise OutputError(f"{path}: cannot be written: there is no drive or share {target.anchor}")
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise OutputError(f"{path}: cannot be written: {folder} is not a writable folder")
 
 
 @contextmanager
 def atomic_output(path: Path, *, force: bool) -> Iterator[Path]:
-    """Yield a temporary path with the same suffix, which becomes `path` if the block succeeds."""
+    """Yield a temporary path with the same suffix, which becomes `path` if the block succeeds.
+
+    A link stays a link to the new content, and a file that is replaced keeps its owner and permissions.
+    """
     check_writable(path, force=force)
-    partial = path.with_name(f".overtext-{secrets.token_hex(6)}{path.suffix}")
+    target = _target(path)
+    partial = target.with_name(f".overtext-{secrets.token_hex(6)}{path.suffix}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial.touch(0o600 if target.exists() else 0o666, exist_ok=False)
         yield partial
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
         # The work may have taken hours, in which another program could have taken the name.
         check_writable(path, force=force)
-        partial.replace(path)
+        if target.exists():
+            _copy_access(target, partial)
+        partial.replace(target)
     except OSError as error:
         raise OutputError(f"{path}: cannot be written: {error.strerror or error}") from error
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def _target(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """Let no more people read `new` than could read `old`, and the same ones where that is allowed."""
+    if sys.platform == "win32":
+        return  # Access there comes from the folder.
+    wanted, written = old.stat(), new.stat()
+    for owner in (-1, wanted.st_gid), (wanted.st_uid, -1):
+        with suppress(OSError):
+            os.chown(new, *owner)
+    with suppress(OSError):  # Some disks have no permissions.
+        shutil.copystat(old, new)  # which carries access lists too
+        os.utime(new, ns=(written.st_atime_ns, written.st_mtime_ns))
+        if new.stat().st_gid != wanted.st_gid:
+            new.chmod(stat.S_IMODE(wanted.st_mode) & ~stat.S_IRWXG)
 
 
 def write_text(path: Path, text: str, *, force: bool) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -126,3 +127,9 @@ def test_a_first_run_needs_no_network_and_the_library_is_silent(film, tmp_path):
     result = subprocess.run([sys.executable, "-c", script, film], env=home, capture_output=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, b"", b"")
     assert not [file for file in tmp_path.rglob("*") if file.is_file()]
+
+
+def test_help_shows_no_python_types(overtext):
+    for command in re.findall(r"^  ([a-z]+)  ", overtext("--help").stdout, re.MULTILINE):
+        shown = overtext(command, "--help").stdout
+        assert "--help" in shown and not re.search(r"<(list|str|[pP]ath)", shown), command

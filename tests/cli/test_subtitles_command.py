@@ -8,7 +8,7 @@ import pytest
 from counter import cut_off, overwrite
 from film import SRT, make_film
 
-from overtext import Box, MissingError, Role, Scan, Track, UsageError, save, subtitles
+from overtext import Box, MissingError, NearMiss, Role, Scan, Track, UsageError, save, subtitles
 from overtext.cli.destinations import destinations
 from overtext.media.video import VIDEO_SUFFIXES
 from overtext.tracking import engine
@@ -161,3 +161,14 @@ def test_outputs_mirror_the_named_folder_whatever_it_holds(tmp_path):
     (films / "s1").mkdir(parents=True)
     episode = films / "s1" / "ep1.mp4"
     assert destinations([episode], [films], out, ".srt", VIDEO_SUFFIXES) == {episode: out / "s1" / "ep1.srt"}
+
+
+@pytest.mark.parametrize("tracks", [(), (HELLO,)])
+def test_near_misses_are_listed(overtext, tmp_path, tracks):
+    misses = NearMiss(3.0, 4.0, "Well?", ROW), NearMiss(5.0, 6.5, None, ROW)
+    save(Scan("a.mp4", 640, 360, 9.0, tracks, "an engine", near_misses=misses), tmp_path / "a.json")
+    result = overtext("subtitles", tmp_path / "a.json")
+    assert result.returncode == 0
+    assert result.stderr.endswith(
+        "  0:03.00-0:04.00  Well?\n  0:05.00-0:06.50  (strokes that could not be read)\n"
+    )

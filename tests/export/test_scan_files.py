@@ -71,15 +71,34 @@ def test_csv_opens_in_a_spreadsheet(tmp_path):
         b"\xef\xbb\xbfsource,start,end,role,left,top,right,bottom,confidence,text"
     )
     rows = list(csv.reader(path.read_text("utf-8-sig").splitlines()))
-    assert rows[1] == ["第1集.mp4", "1.04", "3.2", "subtitle", "320", "630", "960", "666", "0.99", "Hello"]
-    assert [row[-1] for row in rows[2:]] == ["新闻", "", "Hello"]
+    assert rows[1][:10] == [
+        "第1集.mp4",
+        "1.04",
+        "3.2",
+        "subtitle",
+        "320",
+        "630",
+        "960",
+        "666",
+        "0.99",
+        "Hello",
+    ]
+    assert [row[9] for row in rows[2:]] == ["新闻", "", "Hello"]
+
+
+def test_csv_has_the_details_of_a_line():
+    line = replace(HELLO, block=3, script="Latn", italic=True, colour="#FFE628", role_confidence=0.8)
+    full, bare = csv.DictReader(render_scan(replace(SCAN, tracks=(line, HELLO)), ScanFormat.CSV).splitlines())
+    details = {"block": "3", "script": "Latn", "italic": "1", "colour": "#FFE628", "role_confidence": "0.8"}
+    assert list(full.items())[10:] == list(details.items())
+    assert list(bare.values())[10:] == ["", "", "0", "", ""]
 
 
 @given(st.text("=+-@＝ \t\r\n\",;'a1字"))
 def test_no_cell_is_a_formula(text):
     scan = replace(SCAN, source=text, tracks=(replace(HELLO, text=text),))
     _, row = csv.reader(io.StringIO(render_scan(scan, ScanFormat.CSV), newline=""))
-    for cell in (row[0], row[-1]):
+    for cell in (row[0], row[9]):
         assert cell in (text, f"'{text}")
         assert not cell.lstrip().startswith(tuple("=+-@＝"))
 

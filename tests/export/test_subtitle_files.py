@@ -5,8 +5,10 @@ import math
 import re
 from fractions import Fraction
 
+import numpy as np
 import pysubs2
 import pytest
+from clips import WIDE_FONT, load_font
 from hypothesis import given
 from hypothesis import strategies as st
 from system import ffmpeg
@@ -44,7 +46,7 @@ def read_back(result: Subtitles, format: str) -> list[pysubs2.SSAEvent]:
 
 
 def visible(text: str) -> str:
-    return text.replace(WORD_JOINER, "").translate(WIDE_BRACES)
+    return re.sub(f"[{WORD_JOINER}\u202b\u202c]", "", text).translate(WIDE_BRACES)
 
 
 def test_srt_is_plain_for_plain_text():
@@ -111,3 +113,65 @@ def test_the_suffix_chooses_the_format_and_nothing_is_overwritten(tmp_path):
     with pytest.raises(UsageError, match="srt, vtt, ass, txt"):
         save(result, tmp_path / "a.docx")
     assert list(tmp_path.iterdir()) == [path]
+
+
+def played(path) -> np.ndarray:
+    """The RGB picture that libass shows on black at the start."""
+    load_font(WIDE_FONT, 10)
+    shown = f"subtitles={path}:force_style='FontName=DejaVu Sans',format=rgb24"
+    picture = ffmpeg("-f", "lavfi", "-i", "color=s=1280x720:d=0.04", "-vf", shown, "-f", "rawvideo", "-")
+    return np.frombuffer(picture, np.uint8).reshape(720, 1280, 3)
+
+
+def end_marks(row: np.ndarray) -> tuple[str, str]:
+    """What the leftmost and the rightmost mark of a row's ink are, by their shapes."""
+    columns = np.flatnonzero(row.any(0))
+    marks = np.split(columns, np.flatnonzero(np.diff(columns) > 1) + 1)
+
+    def kind(mark):
+        height = row[:, mark].any(1).sum()
+        return "letter" if height > 0.3 * row.any(1).sum() else "dash" if len(mark) > 2 * height else "stop"
+
+    return kind(marks[0]), kind(marks[-1])
+
+
+@pytest.mark.parametrize("format", TIMED)
+@pytest.mark.parametrize("italic", [False, True])
+@pytest.mark.parametrize("text", ["- שלום לכם .", "- وصل القطار .", "- TV שלום לכם ."])
+def test_libass_puts_the_stop_and_the_dash_of_each_row_at_their_own_ends(tmp_path, format, italic, text):
+    cue = Cue(0, 1, f"{text}\n- HELLO .", Box(400, 540, 880, 668), 1, italic=italic)
+    save(subtitles(cue), path := tmp_path / f"a.{format}")
+    ink = played(path)[..., 1] > 128
+    lines = np.flatnonzero(ink.any(1))
+    between = lines[np.diff(lines).argmax()] + 1
+    assert (end_marks(ink[:between]), end_marks(ink[between:])) == (("stop", "dash"), ("dash", "stop"))
+
+
+@pytest.mark.parametrize("format", TIMED)
+def test_only_an_italic_cue_is_marked_so(tmp_path, format):
+    cues = Cue(0, 1, "Far\naway", TOP, 1, top=True, italic=True), Cue(1, 2, "Here", BOTTOM, 1)
+    save(subtitles(*cues), path := tmp_path / f"a.{format}")
+    events = pysubs2.SSAFile.from_string(ffmpeg("-i", path, "-f", "ass", "-").decode())
+    runs = [pysubs2.formats.substation.parse_tags(event.text) for event in events]
+    slants = [(text, style.italic) for run in runs for text, style in run if text]
+    assert slants == [("Far\\Naway", True), ("Here", False)]
+
+
+@pytest.mark.parametrize("colour", ["#FFE628", "#28C8FF"])
+def test_ass_shows_each_cue_in_its_colour(tmp_path, colour):
+    save(subtitles(Cue(0, 1, "HELLO", BOTTOM, 1, colour=colour)), path := tmp_path / "a.ass")
+    pixels = played(path).reshape(-1, 3).astype(int)
+    ink = np.median(pixels[pixels.max(1) > 230], axis=0)
+    assert ink == pytest.approx(list(bytes.fromhex(colour[1:])), abs=30)
+
+
+def test_dark_letters_get_a_light_outline_and_white_ones_no_command():
+    cues = (Cue(0, 1, "a", BOTTOM, 1, colour=colour) for colour in ("#101010", "#FAF8FC", "}\\b1"))
+    dark, *plain = (event.text for event in read_back(subtitles(*cues), "ass"))
+    assert dark.endswith(r"\c&H101010&\3c&HFFFFFF&}a") and plain == [r"{\an2\pos(640,668)}a"] * 2
+
+
+def test_a_row_too_long_for_the_picture_wraps(tmp_path):
+    save(subtitles(Cue(0, 1, "and so on " * 12, BOTTOM, 1)), path := tmp_path / "a.ass")
+    ink = played(path)[..., 1] > 128
+    assert ink.any() and not ink[:, :20].any() and not ink[:, -20:].any()

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import psutil
 import pytest
@@ -69,3 +69,14 @@ def test_without_the_extra_it_says_what_to_install(film, overtext, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = overtext("scan", film, "--cluster", "tcp://127.0.0.1:8786")
     assert (result.returncode, "[cluster]" in result.stderr) == (4, True)
+
+
+def test_a_cluster_that_has_lost_its_workers_says_so_once(dask, monkeypatch, caplog):
+    address, workers = dask
+    monkeypatch.setattr(cluster, "COUNT_SECONDS", 0)
+    with closing(cluster.Cluster(address)) as runner:
+        for worker in workers:
+            worker.kill()
+        wait_until(lambda: runner.watch() or caplog.messages)
+        runner.watch()
+    assert caplog.messages == [f"the cluster at {address} has no workers left; waiting for one"]

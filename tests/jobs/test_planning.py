@@ -2,6 +2,7 @@
 
 import math
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from counter import make_counter
@@ -75,7 +76,7 @@ def test_a_containers_limits_are_kept(tmp_path, monkeypatch, memberships, files)
         (tmp_path / name).write_text(text)
     monkeypatch.setattr(cores, "CGROUP_ROOT", tmp_path)
     monkeypatch.setattr(cores, "OWN_CGROUPS", tmp_path / "own")
-    monkeypatch.setattr("os.sched_getaffinity", lambda process: range(64), raising=False)
+    monkeypatch.setattr("psutil.Process.cpu_affinity", lambda process: range(64), raising=False)
     assert (cores.available_cores(), cores.affordable_workers(3)) == (3, 2)
 
 
@@ -85,3 +86,24 @@ def test_no_segment_decodes_all_of_the_one_before(tmp_path, monkeypatch, suffix,
     monkeypatch.setenv("OVERTEXT_SEGMENT_SECONDS", "1")
     path = make_counter(tmp_path / f"a{suffix}", options={"g": str(group), "sc_threshold": "0"})
     assert [span.start for span in Job(path, Options(), None).spans] == starts
+
+
+def test_workers_are_limited_by_the_free_memory(monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=2 * cores.WORKER_BYTES))
+    assert cores.affordable_workers(16) == 2
+
+
+def test_linked_folders_are_followed_and_the_rest_is_counted(tmp_path, caplog):
+    names = ["lib/z/a.mp4", "lib/a.srt", "lib/z/b.srt", "lib/$RECYCLE.BIN/c.mp4", "disk/d.mp4", "outside.mp4"]
+    for name in names:
+        (tmp_path / name).parent.mkdir(exist_ok=True, parents=True)
+        (tmp_path / name).touch()
+    for link, target in {
+        "lib/more": "../disk",
+        "lib/alias": "z",
+        "lib/up": "..",
+        "disk/back": "../lib",
+    }.items():
+        (tmp_path / link).symlink_to(target)
+    assert expand([lib := tmp_path / "lib"], VIDEO_SUFFIXES) == [lib / "z/a.mp4", lib / "more/d.mp4"]
+    assert caplog.messages == [f"{lib}: passed over 2 .srt, 2 linked back, 1 hidden"]

@@ -16,6 +16,7 @@ from system import OVERTEXT, wait_until
 from overtext import InputError, scan
 from overtext.jobs import resume
 from overtext.jobs.resume import progress_folder
+from overtext.tracking import engine
 
 ALL = [0, 2, 4, 6, 8, 10]
 
@@ -81,7 +82,7 @@ def test_progress_that_cannot_be_saved_costs_one_warning(film, tmp_path, overtex
     assert (result.returncode, result.stderr.count("progress is not being saved")) == (0, 1)
 
 
-@pytest.mark.parametrize("change", ["nothing", "file", "options", "version", "one segment"])
+@pytest.mark.parametrize("change", ["nothing", "file", "version", "code", "one segment"])
 def test_progress_is_dropped_when_it_no_longer_holds(
     film, tmp_path, blind_engine, scanned, monkeypatch, change
 ):
@@ -91,9 +92,11 @@ def test_progress_is_dropped_when_it_no_longer_holds(
         os.utime(video, (0, 0))
     elif change == "version":
         monkeypatch.setattr(resume, "version", lambda package: "99")
+    elif change == "code":
+        monkeypatch.setattr(resume, "_installed_files", list)
     elif change == "one segment":
         saved_segments()[1].write_bytes(b"\x93half")
-    scan(video, jobs=1, read=change != "options")
+    scan(video, jobs=1)
     assert scanned == {"nothing": [6, 8, 10], "one segment": [2, 6, 8, 10]}.get(change, ALL)
     assert not saved_segments()
 
@@ -111,3 +114,43 @@ def test_a_video_that_changes_under_the_scan_is_refused(film, tmp_path, blind_en
     video = shutil.copy(film, tmp_path)
     with pytest.raises(InputError, match="changed while"):
         scan(video, jobs=1, progress=lambda *report: os.utime(video, (0, 0)))
+
+
+@pytest.mark.parametrize("other", [{"end": 1}, {"read": False}])
+def test_a_run_with_other_options_leaves_the_progress_alone(film, blind_engine, scanned, other):
+    stop_halfway(film)
+    scanned.clear()
+    scan(film, jobs=1, **other)
+    assert scanned[0] == 0
+    scanned.clear()
+    scan(film, jobs=1)
+    assert (scanned, saved_segments()) == ([6, 8, 10], [])
+
+
+def test_a_batch_remembers_the_videos_that_had_no_subtitles(film, tmp_path, overtext, blind_engine, scanned):
+    (folder := tmp_path / "films").mkdir()
+    video = shutil.copy(film, folder)
+    for _ in range(2):
+        result = overtext("subtitles", folder, "-j", 1)
+        assert (result.returncode, "no subtitles found" in result.stderr, scanned) == (0, True, ALL)
+    os.utime(video, (0, 0))
+    overtext("subtitles", folder, "-j", 1)
+    assert scanned == ALL * 2
+
+
+def test_a_batch_skips_what_another_writes_meanwhile(film, tmp_path, overtext, blind_engine, monkeypatch):
+    (folder := tmp_path / "films").mkdir()
+    for name in "abc":
+        shutil.copy(film, folder / f"{name}.ts")
+    opened, scan_segment = set(), engine.scan_segment
+
+    def beside_another_batch(path, *rest, **keywords):
+        opened.add(path.stem)
+        for name in "ab":
+            (folder / f"{name}.json").write_text("theirs")
+        return scan_segment(path, *rest, **keywords)
+
+    monkeypatch.setattr(engine, "scan_segment", beside_another_batch)
+    result = overtext("scan", folder, "-j", 1, "-o", folder)
+    assert (result.returncode, result.stderr.count("skipped"), opened) == (0, 2, {"a", "c"})
+    assert [(folder / f"{name}.json").read_text() == "theirs" for name in "abc"] == [True, True, False]

@@ -29,7 +29,7 @@ def test_workers_give_the_result_of_one_process_though_one_is_killed(film, scann
 
 def test_a_segment_that_kills_every_worker_is_an_error_not_a_hang(film, monkeypatch):
     monkeypatch.setattr(worker, "BOOTSTRAP", "import os; os.kill(os.getpid(), 9)")
-    with pytest.raises(overtext.OvertextError, match=r"film\.ts: 3 workers died \(signal 9\)"):
+    with pytest.raises(overtext.OvertextError, match=r"film\.ts, from \d+ s: 3 workers died \(signal 9\)"):
         overtext.scan(film, jobs=2)
 
 

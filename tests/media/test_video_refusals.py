@@ -5,6 +5,7 @@ import socket
 import struct
 import sys
 
+import pillow_heif
 import pytest
 from counter import cut_off, make_counter
 from PIL import Image
@@ -53,9 +54,10 @@ def test_mislabelled(overtext, tmp_path, content, cause, suffix):
     assert cause in refusal(overtext, path)
 
 
-@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "BMP"])
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "BMP", "HEIF", "AVIF"])
 @pytest.mark.parametrize("name", ["a.mp4", "a.{}"])
 def test_a_picture_is_sent_to_detect(overtext, tmp_path, kind, name):
+    pillow_heif.register_heif_opener()
     Image.new("RGB", (64, 64)).save(path := tmp_path / name.format(kind.lower()), kind)
     assert "overtext detect" in refusal(overtext, path)
 

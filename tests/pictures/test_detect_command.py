@@ -1,9 +1,15 @@
 import json
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PIL import Image
 from stills import PRINTED, one_line
+
+from overtext import Box, Line, detect
+from overtext.jobs import pictures
+from overtext.reading import Reading, Rival
 
 TEXT = "[bold]Gate 7"
 
@@ -26,7 +32,7 @@ def test_the_table_shows_text_as_text(overtext, picture):
 def test_json_has_the_documented_fields(overtext, picture):
     document = json.loads(overtext("detect", picture, "--format", "json").stdout)
     assert list(document) == ["source", "width", "height", "engine", "lines"]
-    assert [list(line) for line in document["lines"]] == [["box", "confidence", "text"]]
+    assert [list(line)[:3] for line in document["lines"]] == [["box", "confidence", "text"]]
 
 
 def test_no_read_gives_boxes_alone(overtext, picture):
@@ -71,3 +77,27 @@ def test_draw_frames_the_line_and_never_replaces_its_source(overtext, picture, t
     columns, rows = np.nonzero(green - red > 100)
     ink = one_line(TEXT, PRINTED, 255)[1]
     assert np.allclose([columns.min(), rows.min(), columns.max(), rows.max()], ink, atol=5)
+
+
+def test_workers_give_what_one_process_gives(overtext, picture, monkeypatch):
+    (picture.parent / "b.jpg").write_text("not a picture")
+    image = Image.open(picture)
+    image.save(picture.parent / "c.gif", save_all=True, append_images=[image.rotate(180)])
+    alone = overtext("detect", picture.parent, "--format", "jsonl", "-j", 1)
+    monkeypatch.setattr(pictures, "scan_pixels", None)
+    spread = overtext("detect", picture.parent, "--format", "jsonl", "-j", 2)
+    assert (spread.returncode, spread.stdout, alone.stdout.count(TEXT)) == (5, alone.stdout, 2)
+    assert sorted(spread.stderr.splitlines()) == sorted(alone.stderr.splitlines())
+    assert "only the first" in spread.stderr
+
+
+def test_a_line_that_fits_two_scripts_follows_the_others(picture, monkeypatch):
+    rivals = Rival("Latn", "cop", 0.99, 0.6), Rival("Cyrl", "сор", 0.99, 0.4)
+    readings = iter([Reading("улица", 0.99, script="Cyrl"), Reading("cop", 0.6, rivals=rivals)])
+    lines = [Line(Box(0, top, 90, top + 10), 0.9) for top in (0, 40)]
+    reader = SimpleNamespace(engine="a stand-in", read=lambda *line: replace(next(readings), clarity=1.0))
+    monkeypatch.setattr(pictures, "_engines", lambda *_: (SimpleNamespace(detect=lambda _: lines), reader))
+    assert [(line.text, line.script) for line in detect(picture).lines] == [
+        ("улица", "Cyrl"),
+        ("сор", "Cyrl"),
+    ]

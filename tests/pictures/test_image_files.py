@@ -24,7 +24,7 @@ def sign(mode="RGB", ground="white", ink="black"):
 def exif_turned(path):
     exif = Image.Exif()
     exif[0x0112] = 6
-    sign().rotate(90, expand=True).save(path, exif=exif)
+    sign().rotate(90, expand=True).save(path, exif=exif.tobytes())
 
 
 def deep(path, low, high):
@@ -44,6 +44,9 @@ SAVERS = {
     "cmyk.jpg": sign().convert("CMYK").save,
     "turned.jpg": exif_turned,
     "turned.webp": exif_turned,
+    "turned.heic": exif_turned,
+    "tiled.HEIC": lambda path: sign().save(path, tile_size=64),
+    "plain.avif": sign().save,
     "plain.bmp": sign().save,
     "really-a-png.jpg": lambda path: sign().save(path, "PNG"),
     "第1张 it's 100%.PNG": sign().save,
@@ -92,7 +95,7 @@ def test_a_picture_past_the_limit_is_refused_from_its_header(tmp_path, side):
         read_image(tmp_path / "a.png")
 
 
-@pytest.mark.parametrize("suffix", [".jpg", ".png", ".gif", ".webp", ".tif", ".bmp"])
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".gif", ".webp", ".tif", ".bmp", ".heic"])
 def test_damage_gives_pixels_or_a_message(tmp_path, suffix):
     path = tmp_path / f"a{suffix}"
     exif_turned(path)

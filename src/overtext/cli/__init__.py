@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from overtext.cli import detect, evaluate, export, forget, index, scan, search, serve, subtitles, train
+from overtext.cli.command import Command
 from overtext.cli.messages import Warnings, complain
 from overtext.errors import InputError, OvertextError
 
@@ -45,26 +46,26 @@ def overtext(
 
 
 # Commands, in the order that help lists them.
-app.command()(scan.scan)
-app.command()(subtitles.subtitles)
-app.command()(detect.detect)
-app.command()(index.index)
-app.command(context_settings=search.ANY_TEXT)(search.search)
-app.command()(serve.serve)
-app.command()(export.export)
-app.command()(forget.forget)
-app.command()(train.train)
-app.command()(evaluate.evaluate)
+app.command(cls=Command)(scan.scan)
+app.command(cls=Command)(subtitles.subtitles)
+app.command(cls=Command)(detect.detect)
+app.command(cls=Command)(index.index)
+app.command(cls=Command, context_settings=search.ANY_TEXT)(search.search)
+app.command(cls=Command)(serve.serve)
+app.command(cls=Command)(export.export)
+app.command(cls=Command)(forget.forget)
+app.command(cls=Command)(train.train)
+app.command(cls=Command)(evaluate.evaluate)
 
 
 def main() -> None:
-    # Results are UTF-8 wherever they are piped, whatever the locale.
-    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # Results are UTF-8 wherever they are piped, with the line ends of a saved file, whatever the system.
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")  # type: ignore[union-attr]
     # The interpreter's last sweep for garbage would take a tenth of a second, to no purpose.
     atexit.register(gc.freeze)
     logging.getLogger("overtext").addHandler(Warnings())
     try:
-        app(prog_name="overtext")
+        app(prog_name="overtext", windows_expand_args=False)
     except OvertextError as error:
         complain(error)
         sys.exit(error.exit_code)

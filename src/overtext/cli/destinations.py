@@ -1,10 +1,11 @@
 """Where each input's output goes. No two inputs share one."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from overtext.errors import UsageError
 
@@ -38,7 +39,7 @@ def destinations(
         by_folder.setdefault(Path(os.path.abspath(source.parent)), []).append(source)  # noqa: PTH100
     # From the named folders down, so that a file added later cannot move the outputs of the others.
     roots = [os.path.abspath(path) for path in named if path.is_dir()]  # noqa: PTH100
-    top = os.path.commonpath([*by_folder, *roots]) if folder else ""
+    below = mirrored([*by_folder, *map(Path, roots)])
     found = {}
     for parent, here in by_folder.items():
         given = {source.name for source in here}
@@ -50,8 +51,18 @@ def destinations(
             # A saved scan is no rival to the video that it was made from.
             claims = among_videos if source.name in videos else among_given
             name = (source.stem if claims[source.stem.casefold()] == 1 else source.name) + suffix
-            found[source] = folder / parent.relative_to(top) / name if folder else source.parent / name
+            found[source] = folder / below[parent] / name if folder else source.parent / name
     return found
+
+
+def mirrored(folders: Collection[PurePath]) -> dict[PurePath, PurePath]:
+    """Each absolute folder, from the deepest that holds them all; across drives, from the drive's name."""
+    if len({folder.anchor.casefold() for folder in folders}) > 1:
+        # Neither "D:" nor a share's two backslashes can begin a relative path.
+        return {f: type(f)(*re.findall(r"[^\\:?]+", f.drive), *f.parts[1:]) for f in folders}
+    first = next(iter(folders), PurePath())
+    top = next(top for top in (first, *first.parents) if all(f.is_relative_to(top) for f in folders))
+    return {folder: folder.relative_to(top) for folder in folders}
 
 
 def _claims(names: Collection[str]) -> Counter[str]:

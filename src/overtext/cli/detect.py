@@ -1,6 +1,7 @@
 """overtext detect"""
 
 import sys
+from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -10,8 +11,8 @@ import typer
 from overtext.cli import arguments
 from overtext.cli.destinations import STDOUT
 from overtext.cli.messages import complain, counted, harmless, say
-from overtext.errors import PARTIAL_EXIT_CODE, MissingError, OvertextError, UsageError
-from overtext.files import atomic_output, printable, write_text
+from overtext.errors import PARTIAL_EXIT_CODE, OvertextError, UsageError
+from overtext.files import atomic_output, write_text
 from overtext.options import Options
 from overtext.results import DOUBTFUL_BELOW, Picture
 
@@ -46,13 +47,13 @@ def detect(
     method: arguments.MethodOption = Options.method,
     as_published: arguments.AsPublishedOption = False,
     model: arguments.ModelOption = None,
+    jobs: arguments.JobsOption = None,
     force: arguments.ForceOption = False,
 ) -> None:
     """List the lines of text in pictures: where and what."""
     from overtext.cli.picture_run import PictureRun
     from overtext.export.pictures import draw_lines, picture_json
-    from overtext.jobs.pictures import explain_pixels, scan_pixels
-    from overtext.jobs.task import as_bug
+    from overtext.jobs.pictures import explain_pixels, scan_pictures
     from overtext.media.images import read_image, write_image
 
     options = Options(method, as_published, model, not no_read, lang, models, tesseract=tesseract)
@@ -63,32 +64,28 @@ def detect(
     sheets = run.pictures(f"{explain}/", ".stages.png") if explain else {}
     documents: list[str] = []
     failures: list[OvertextError] = []
-    for source in run.sources:
-        try:
-            image = read_image(source)
-            picture = scan_pixels(image, printable(source), options)
-        except (MissingError, UsageError):
-            raise
-        except Exception as error:
-            failures.append(error if isinstance(error, OvertextError) else as_bug(source, error))
-            complain(failures[-1])
-            continue
-        if format == Format.TABLE:
-            _print_table(picture)
-        elif format == Format.JSONL and not file:
-            print(picture_json(picture), flush=True)
-        else:
-            documents.append(picture_json(picture))
-        if format == Format.TABLE or file or any(line.unreadable for line in picture.lines):
-            say(f"{source}: {_summary(picture)}")
-        if drawings:
-            with atomic_output(drawings[source], force=force) as partial:
-                write_image(partial, draw_lines(image, picture))
-            say(f"{source}: drawn as {drawings[source]}")
-        if sheets:
-            with atomic_output(sheets[source], force=force) as partial:
-                write_image(partial, explain_pixels(image, options))
-            say(f"{source}: explained in {sheets[source]}")
+    with closing(scan_pictures(run.sources, options, jobs=jobs)) as outcomes:
+        for source, picture in outcomes:
+            if isinstance(picture, OvertextError):
+                failures.append(picture)
+                complain(picture)
+                continue
+            if format == Format.TABLE:
+                _print_table(picture)
+            elif format == Format.JSONL and not file:
+                print(picture_json(picture), flush=True)
+            else:
+                documents.append(picture_json(picture))
+            if format == Format.TABLE or file or any(line.unreadable for line in picture.lines):
+                say(f"{source}: {_summary(picture)}")
+            if drawings:
+                with atomic_output(drawings[source], force=force) as partial:
+                    write_image(partial, draw_lines(read_image(source), picture))
+                say(f"{source}: drawn as {drawings[source]}")
+            if sheets:
+                with atomic_output(sheets[source], force=force) as partial:
+                    write_image(partial, explain_pixels(read_image(source), options))
+                say(f"{source}: explained in {sheets[source]}")
     if documents:
         _deliver(documents, file, as_list=run.batch and format == Format.JSON, force=force)
     if failures:

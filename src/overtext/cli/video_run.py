@@ -15,6 +15,7 @@ from overtext.errors import (
     PARTIAL_EXIT_CODE,
     InputError,
     MissingError,
+    OutputExistsError,
     OvertextError,
     UsageError,
 )
@@ -38,6 +39,7 @@ class VideoRun:
             check_readable(named[0])
         self._outputs: list[dict[Path, Path]] = []
         self._failures: list[OvertextError] = []
+        self._unsaved: set[Path] = set()
         self.partial = False
         self.bars = Bars(len(self.sources))
 
@@ -68,8 +70,11 @@ class VideoRun:
         saved = [source for source in waiting if is_saved_scan(source)]
         if saved and options != Options(scene=options.scene):
             raise UsageError(f"{saved[0]}: options for scanning cannot change a scan that is already made")
-        videos = [source for source in waiting if not is_saved_scan(source)]
-        scans = scan_files(videos, options, jobs=jobs, cluster=cluster, progress=self.bars.update)
+        # Each is asked about again as its turn comes, since another run may have done it meanwhile.
+        videos = (source for source in waiting if not is_saved_scan(source) and self._outputs_free(source))
+        scans = scan_files(
+            videos, options, jobs=jobs, cluster=cluster, progress=self.bars.update, unsaved=self._unsaved
+        )
         try:
             with self.bars, closing(scans):
                 self._deliver_all(chain(map(_load, saved), scans), deliver)
@@ -82,7 +87,7 @@ class VideoRun:
         """A batch passes over finished videos, so that the same command continues an interrupted run."""
         paths = [outputs[source] for outputs in self._outputs]
         if self._batch and paths and not self._force and all(path.is_file() for path in paths):
-            say(f"{source}: skipped, as {paths[0]} exists; --force overwrites it")
+            self._skip(source)
             self.bars.finish(source)
             return False
         try:
@@ -100,13 +105,24 @@ class VideoRun:
             else:
                 try:
                     deliver(source, scan)
+                except OutputExistsError:
+                    if not self._batch:
+                        raise
+                    self._skip(source)
                 # An OutputError ends the run instead, which keeps the saved progress for the next.
                 except (InputError, MissingError) as error:
                     self._fail(error)
+                # No output tells the next run of the batch that this one is done, so its progress must.
+                if self._batch and not all(outputs[source].exists() for outputs in self._outputs):
+                    self._unsaved.add(source)
                 if scan.lost:
                     self.partial = True
                     say(f"{source}: damaged or cut off; text may be lost at {time_ranges(scan.lost)}")
             self.bars.finish(source)
+
+    def _skip(self, source: Path) -> None:
+        existing = " and ".join(str(found[source]) for found in self._outputs if found[source].exists())
+        say(f"{source}: skipped, as {existing} exists; --force overwrites it")
 
     def _fail(self, error: OvertextError) -> None:
         complain(error)

@@ -65,7 +65,7 @@ def draw_video(
 
 
 def _moments(video: Video, options: Options) -> Iterator[tuple[float, Frame]]:
-    """Each frame at its time. A last one that is held comes again at its end, or the copy would stop short."""
+    """Each frame at its time. A held last one comes again at its end, or the copy would stop short."""
     frame = None
     for frame in video.frames(options.start, options.end):
         yield max(frame.time, options.start), frame

@@ -15,6 +15,7 @@ FORMULA_STARTS = tuple("=+-@＝＋－＠")
 """A spreadsheet runs a cell that begins with one of these."""
 TERMINAL_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 CSV_COLUMNS = ("source", "start", "end", "role", "left", "top", "right", "bottom", "confidence", "text")
+CSV_DETAILS = ("block", "script", "italic", "colour", "role_confidence")
 BYTE_ORDER_MARK = "\ufeff"
 """Without it, Excel reads a CSV file in a local code page."""
 
@@ -53,11 +54,13 @@ def _csv(scan: Scan, header: bool) -> str:
     # Quoting all text keeps a cell whole in spreadsheets that split on semicolons.
     writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
     if header:
-        table.write(",".join(CSV_COLUMNS) + "\r\n")
+        table.write(",".join(CSV_COLUMNS + CSV_DETAILS) + "\r\n")
     source = _cell(scan.source)
     for track in scan.tracks:
         confidence, text = round(track.confidence, 4), _cell(track.text or "")
-        writer.writerow([source, track.start, track.end, track.role, *track.box, confidence, text])
+        script, colour = _cell(track.script or ""), _cell(track.colour or "")
+        details = track.block, script, int(track.italic), colour, track.role_confidence
+        writer.writerow([source, track.start, track.end, track.role, *track.box, confidence, text, *details])
     return table.getvalue()
 
 

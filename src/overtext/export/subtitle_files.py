@@ -3,6 +3,8 @@
 import html
 import re
 import statistics
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 
@@ -18,6 +20,14 @@ ASS_ESCAPE = re.compile(r"\\(?=[Nnh]|$)")
 WIDE_BRACES = str.maketrans("{}", "｛｝")
 """Players hide whatever stands between braces, and agree on no escape."""
 
+RIGHT_TO_LEFT, END_OF_DIRECTION = "\u202b", "\u202c"
+"""libass lays every row out from the left unless told, which puts an Arabic stop or dash at the wrong end."""
+
+COLOUR = re.compile("#[0-9A-Fa-f]{6}")
+WHITE_FROM, DARK_BELOW = 235, 70
+"""Levels. Compression takes this much off white letters; and ink this dark needs a light outline."""
+SIDE_MARGIN = 0.02
+"""Of the width. A row that a correction made too long for the picture wraps here."""
 FONT_SIZE_PER_INK = 1.2
 """An ASS font size is the height of a whole row, of which the ink fills about five sixths."""
 ASS_HEADER = """\
@@ -25,14 +35,15 @@ ASS_HEADER = """\
 ScriptType: v4.00+
 PlayResX: {width}
 PlayResY: {height}
-WrapStyle: 2
+WrapStyle: 0
 ScaledBorderAndShadow: yes
 
 [V4+ Styles]
 Format: Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour, BackColour, Bold, Italic, \
 Underline, StrikeOut, ScaleX, ScaleY, Spacing, Angle, BorderStyle, Outline, Shadow, Alignment, MarginL, \
 MarginR, MarginV, Encoding
-Style: Default,Arial,{size},&H00FFFFFF,&H00FFFFFF,&H00000000,&H00000000,0,0,0,0,100,100,0,0,1,2,0,2,0,0,0,1
+Style: Default,Arial,{size},&H00FFFFFF,&H00FFFFFF,&H00000000,&H00000000,0,0,0,0,100,100,0,0,1,2,0,2,\
+{margin},{margin},0,1
 
 [Events]
 Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
@@ -55,7 +66,8 @@ def render(subtitles: Subtitles, format: SubtitleFormat) -> str:
 def _srt(cues: list[Cue], width: int, height: int) -> Iterator[str]:
     for number, cue in enumerate(cues, 1):
         start, end = _times(cue, "{:02}:{:02}:{:02},{:03}", 1000)
-        text = "\n".join(SRT_MARKUP.sub(rf"\g<0>{WORD_JOINER}", _escape_ass(row)) for row in _rows(cue))
+        rows = (SRT_MARKUP.sub(rf"\g<0>{WORD_JOINER}", _escape_ass(row)) for row in _rows(cue))
+        text = _slanted("\n".join(map(_directed, rows)), cue)
         place = r"{\an8}" if cue.top else ""
         yield f"{number}\n{start} --> {end}\n{place}{text}\n\n"
 
@@ -65,19 +77,34 @@ def _vtt(cues: list[Cue], width: int, height: int) -> Iterator[str]:
     for cue in cues:
         start, end = _times(cue, "{:02}:{:02}:{:02}.{:03}", 1000)
         place = f" line:{min(100, max(0, 100 * cue.box.top // height))}%" if cue.top else ""
-        text = html.escape("\n".join(map(_break_escapes, _rows(cue))), quote=False)
+        rows = (_directed(_break_escapes(row)) for row in _rows(cue))
+        text = _slanted(html.escape("\n".join(rows), quote=False), cue)
         yield f"{start} --> {end}{place}\n{text}\n\n"
 
 
 def _ass(cues: list[Cue], width: int, height: int) -> Iterator[str]:
     row_height = statistics.median([cue.box.height / len(_rows(cue)) for cue in cues] or [height / 20])
-    yield ASS_HEADER.format(width=width, height=height, size=max(1, round(row_height * FONT_SIZE_PER_INK)))
+    size = max(1, round(row_height * FONT_SIZE_PER_INK))
+    yield ASS_HEADER.format(width=width, height=height, size=size, margin=round(width * SIDE_MARGIN))
     for cue in cues:
         start, end = _times(cue, "{}:{:02}:{:02}.{:02}", 100)
         anchor, y = (8, cue.box.top) if cue.top else (2, cue.box.bottom)
-        place = rf"{{\an{anchor}\pos({round(cue.box.centre[0])},{y})}}"
-        text = r"\N".join(map(_escape_ass, _rows(cue)))
-        yield f"Dialogue: 0,{start},{end},Default,,0,0,0,,{place}{text}\n"
+        commands = (
+            rf"\an{anchor}\pos({round(cue.box.centre[0])},{y})" + r"\i1" * cue.italic + _ass_colours(cue)
+        )
+        text = r"\N".join(_directed(_escape_ass(row)) for row in _rows(cue))
+        yield f"Dialogue: 0,{start},{end},Default,,0,0,0,,{{{commands}}}{text}\n"
+
+
+def _ass_colours(cue: Cue) -> str:
+    """Nothing for the style's own white. Dark letters would sink into its black outline."""
+    if cue.colour is None or not COLOUR.fullmatch(cue.colour):
+        return ""
+    red, green, blue = bytes.fromhex(cue.colour[1:])
+    if min(red, green, blue) >= WHITE_FROM:
+        return ""
+    dark = 0.299 * red + 0.587 * green + 0.114 * blue < DARK_BELOW
+    return rf"\c&H{blue:02X}{green:02X}{red:02X}&" + r"\3c&HFFFFFF&" * dark
 
 
 def _txt(cues: list[Cue], width: int, height: int) -> Iterator[str]:
@@ -89,6 +116,17 @@ def _rows(cue: Cue) -> list[str]:
     """Without blank rows, which would end the cue."""
     rows = (CONTROLS.sub(" ", row).strip() for row in cue.text.splitlines())
     return [row for row in rows if row]
+
+
+def _directed(row: str) -> str:
+    """A row reads the way that most of its letters do."""
+    directions = Counter(map(unicodedata.bidirectional, row))
+    leftward = directions["R"] + directions["AL"]
+    return RIGHT_TO_LEFT + row + END_OF_DIRECTION if leftward and leftward >= directions["L"] else row
+
+
+def _slanted(text: str, cue: Cue) -> str:
+    return f"<i>{text}</i>" if cue.italic else text
 
 
 def _escape_ass(row: str) -> str:

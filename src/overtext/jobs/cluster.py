@@ -2,7 +2,9 @@
 
 import logging
 import threading
+import time
 from concurrent.futures import CancelledError, Future
+from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
@@ -13,6 +15,8 @@ from overtext.jobs.worker import Worker
 from overtext.tracking.segment import Segment
 
 CONNECT_SECONDS = 10
+COUNT_SECONDS = 5
+"""How often the scheduler is asked for its workers."""
 RETRIES = 2
 """For errors, as on one machine with a stale mount. Dask itself reruns the tasks of a worker that dies."""
 SPARE_TASKS = 32
@@ -38,15 +42,26 @@ class Cluster:
             raise UsageError(f"--cluster {address}: not an address such as tcp://host:8786") from error
         except OSError as error:
             raise MissingError(f"--cluster {address}: no Dask scheduler answers there") from error
-        threads = sum(self._client.nthreads().values())
-        if not threads:
-            log.warning("the cluster at %s has no workers yet; waiting for one", address)
-        self._capacity = 2 * threads + SPARE_TASKS
+        self._threads: int | None = None
+        self._next_count = 0.0
+        self.watch()
         self._version = version("overtext")
         self._running: set[Any] = set()
 
     def capacity(self) -> int:
-        return self._capacity
+        return 2 * (self._threads or 0) + SPARE_TASKS
+
+    def watch(self) -> None:
+        """Workers come and go. With none, tasks wait, since a cluster may grow again."""
+        if time.monotonic() < self._next_count:
+            return
+        self._next_count = time.monotonic() + COUNT_SECONDS
+        # A scheduler that is lost fails the tasks, which says so.
+        with suppress(OSError, RuntimeError, AttributeError, CancelledError):
+            before, self._threads = self._threads, sum(self._client.nthreads().values())
+            if not self._threads and before != 0:
+                state = "yet" if before is None else "left"
+                log.warning("the cluster at %s has no workers %s; waiting for one", self._address, state)
 
     def submit(self, task: Task, advance: Advance) -> Future[Segment]:
         # The workers have their own working folders.
@@ -81,9 +96,7 @@ class Cluster:
             return error
         if isinstance(error, CancelledError) or self._client.status != "running":
             return MissingError(f"--cluster {self._address}: the scheduler was lost; run again to continue")
-        return OvertextError(
-            f"{task.path}: the cluster gave up on the part from {task.span.start:g} s: {error}"
-        )
+        return OvertextError(f"{task.subject}: the cluster gave up: {error}")
 
 
 def run_remotely(task: Task, client_version: str) -> Segment:

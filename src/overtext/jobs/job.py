@@ -22,14 +22,17 @@ Progress = Callable[[Path, float, float], None]
 
 
 class Job:
-    def __init__(self, path: Path, options: Options, progress: Progress | None) -> None:
-        self.path = path
+    def __init__(
+        self, path: Path, options: Options, progress: Progress | None, resumable: bool = True
+    ) -> None:
+        self.path, self.options = path, options
         self._state = self._file_state()
         self.layout = read_layout(path)
         self._info = self.layout.info
         self.spans = joined_at_key_frames(path, plan_segments(path, self._info, options))
         self.saved = SavedProgress(path, options, self.spans)
         self.segments = self.saved.load()
+        self._resumable = resumable
         self.failed = False
         self._progress = progress
         self._lengths = [max(0.0, min(end, self._info.duration) - start) for start, end in self.spans]
@@ -47,7 +50,8 @@ class Job:
 
     def finish(self, number: int, segment: Segment) -> None:
         self.segments[number] = segment
-        self.saved.save(number, segment)
+        if self._resumable:
+            self.saved.save(number, segment)
         self.advance(number, self._lengths[number])
 
     def result(self) -> Scan | OvertextError:

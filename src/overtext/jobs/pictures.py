@@ -1,39 +1,90 @@
 """Finding and reading the lines of still pictures."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import lru_cache
-from itertools import groupby
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import groupby, islice
 from pathlib import Path
 
 from overtext.detection import Detector, is_row, load_detector
 from overtext.detection.explanation import explain
+from overtext.errors import MissingError, OvertextError, UsageError
 from overtext.files import printable
-from overtext.jobs.cores import available_cores
+from overtext.jobs.cores import MOST_THREADS, allowance, available_cores
+from overtext.jobs.pool import Pool
+from overtext.jobs.task import Advance, InProcess, as_bug, finished
 from overtext.media import Pixels
 from overtext.media.images import read_image
 from overtext.options import Options
 from overtext.reading import Reader, Reading
 from overtext.reading.engines import load_reader
 from overtext.reading.languages import is_wide
+from overtext.reading.prior import settle
 from overtext.rectify import corners_of, is_column, turned
 from overtext.results import Line, Picture
 
-LEAST_CONFIDENCE = 0.5
-"""A reading under this is more likely wrong than right, and is not reported."""
+PICTURES_PER_WORKER = 8
+"""A worker takes about as long to start as these take to read."""
+LEAST_CLARITY = 0.5
+"""A reading under this has more wrong characters than right ones, and is not reported."""
 UPRIGHT_ENOUGH, CONVINCING = 0.75, 0.95
 """A line that reads worse than the first is tried upside down, where it must reach the second."""
 SURELY_TEXT = 0.85
 """The detector's confidence from which a line is listed even though nothing could be read."""
 
 
+@dataclass(frozen=True)
+class PictureTask:
+    path: Path
+    options: Options
+    threads: int
+
+    @property
+    def subject(self) -> str:
+        return str(self.path)
+
+    def run(self, advance: Advance | None = None) -> Picture:
+        try:
+            return scan_pixels(read_image(self.path), printable(self.path), self.options, self.threads)
+        except OvertextError:
+            raise
+        except Exception as error:
+            raise as_bug(self.path, error) from error
+
+
+def scan_pictures(
+    paths: Sequence[Path], options: Options, *, jobs: int | None = None
+) -> Generator[tuple[Path, Picture | OvertextError], None, None]:
+    """Each picture, in order, with its lines or with why it failed. What would strike them all is raised."""
+    cores, workers = allowance(jobs)
+    workers = max(1, min(workers, len(paths) // (1 if jobs else PICTURES_PER_WORKER)))
+    runner = Pool(workers) if workers > 1 else InProcess()
+    tasks = (PictureTask(path, options, min(MOST_THREADS, cores // workers)) for path in paths)
+    submitted = (runner.submit(task, lambda seconds: None) for task in tasks)
+    ahead: deque[Future[Picture]] = deque()
+    with closing(runner):
+        for path in paths:
+            ahead.extend(islice(submitted, runner.capacity() - len(ahead)))
+            [future] = finished([ahead.popleft()], runner.watch)
+            try:
+                outcome: Picture | OvertextError = future.result()
+            except (MissingError, UsageError):
+                raise
+            except OvertextError as error:
+                outcome = error
+            yield path, outcome
+
+
 def scan_picture(path: Path, options: Options) -> Picture:
     return scan_pixels(read_image(path), printable(path), options)
 
 
-def scan_pixels(image: Pixels, source: str, options: Options) -> Picture:
+def scan_pixels(image: Pixels, source: str, options: Options, threads: int | None = None) -> Picture:
     """The lines of an 8-bit BGR picture, from the top down."""
-    detector, reader = _engines(options)
+    detector, reader = _engines(options, threads or _all_threads())
     lines = detector.detect(image)
     height, width = image.shape[:2]
     if reader is None:
@@ -45,23 +96,27 @@ def scan_pixels(image: Pixels, source: str, options: Options) -> Picture:
 
 def explain_pixels(image: Pixels, options: Options) -> Pixels:
     """A contact sheet of the detector's stages."""
-    return explain(image, _engines(options)[0])
+    return explain(image, _engines(options, _all_threads())[0])
+
+
+@cache
+def _all_threads() -> int:
+    return min(MOST_THREADS, available_cores())
 
 
 @lru_cache(maxsize=2)
-def _engines(options: Options) -> tuple[Detector, Reader | None]:
-    threads = available_cores()
+def _engines(options: Options, threads: int) -> tuple[Detector, Reader | None]:
     reader = load_reader(options, threads=threads) if options.read else None
     return load_detector(options, threads=threads), reader
 
 
 def _either_way_up(line: Line, image: Pixels, reader: Reader) -> Reading:
     reading = reader.read([image], line.box, line.quad)
-    if reading.confidence >= UPRIGHT_ENOUGH or not is_row(line) or (line.quad and is_column(line.quad)):
+    if reading.clarity >= UPRIGHT_ENOUGH or not is_row(line) or (line.quad and is_column(line.quad)):
         return reading
     quad = turned(line.quad or corners_of(line.box), 2)
     flipped = reader.read([image], line.box, quad)
-    convincing = flipped.confidence >= CONVINCING and sum(map(str.isalpha, flipped.text or "")) > 3
+    convincing = flipped.clarity >= CONVINCING and sum(map(str.isalpha, flipped.text or "")) > 3
     return replace(flipped, quad=quad) if convincing else reading
 
 
@@ -77,13 +132,14 @@ def _columns_from_right(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _read(lines: list[Line], image: Pixels, reader: Reader) -> Iterator[Line]:
-    readings = [(line, _either_way_up(line, image, reader)) for line in lines]
+    readings = list(zip(lines, settle([_either_way_up(line, image, reader) for line in lines]), strict=True))
     # An icon is no less strange than a foreign character, so only a whole row proves another script.
     foreign = any(reading.unreadable and is_row(line) for line, reading in readings)
     for line, reading in readings:
-        if reading.text and reading.confidence >= LEAST_CONFIDENCE:
+        if reading.text and reading.clarity >= LEAST_CLARITY:
             confidence = round(reading.confidence, 4)
-            yield replace(line, text=reading.text, confidence=confidence, quad=reading.quad or line.quad)
+            quad = reading.quad or line.quad
+            yield replace(line, text=reading.text, confidence=confidence, quad=quad, script=reading.script)
         elif reading.unreadable and foreign:
             yield replace(line, unreadable=True)
         elif is_row(line) and line.confidence >= SURELY_TEXT:

@@ -3,9 +3,8 @@
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import LifoQueue
 
-from overtext.jobs.task import Advance, Task
+from overtext.jobs.task import Advance, Result, Work
 from overtext.jobs.worker import Worker
-from overtext.tracking.segment import Segment
 
 
 class Pool:
@@ -22,8 +21,11 @@ class Pool:
         # A second round keeps the workers busy while the caller stores a finished video.
         return 2 * len(self._workers)
 
-    def submit(self, task: Task, advance: Advance) -> Future[Segment]:
+    def submit(self, task: Work[Result], advance: Advance) -> Future[Result]:
         return self._minders.submit(self._run, task, advance)
+
+    def watch(self) -> None:
+        """A worker that dies is replaced, so there is nothing to tell."""
 
     def close(self) -> None:
         self._minders.shutdown(wait=False, cancel_futures=True)
@@ -31,7 +33,7 @@ class Pool:
             worker.close()
         self._minders.shutdown()
 
-    def _run(self, task: Task, advance: Advance) -> Segment:
+    def _run(self, task: Work[Result], advance: Advance) -> Result:
         worker = self._idle.get()
         try:
             return worker.run(task, advance)

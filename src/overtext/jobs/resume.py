@@ -7,6 +7,7 @@ import shutil
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -38,20 +39,22 @@ def forget_abandoned() -> None:
 
 
 class SavedProgress:
-    """One video's folder of segments. Their names hold a digest of everything that they depend on."""
+    """The segments of one video under one set of options. Their names hold a digest of the files used."""
 
     def __init__(self, path: Path, options: Options, spans: Sequence[Span]) -> None:
-        self._folder = progress_folder() / _digest(os.path.realpath(path))
+        self._folder = progress_folder() / _digest((os.path.realpath(path), options))
         models = [options.model, *(sorted(options.models.glob("*")) if options.models else ())]
         files = [_file_state(file) for file in (path, *models) if file]
-        self._key = _digest((version("overtext"), options, list(spans), files))
+        self._key = _digest((version("overtext"), _installed_files(), list(spans), files))
         self._writable = True
 
     def load(self) -> dict[int, Segment]:
-        """The finished segments by their number. Those of another file, version or options are dropped."""
+        """The finished segments by their number. Those of an earlier file or installation are dropped."""
         segments = {}
         with suppress(OSError):
-            for file in list(self._folder.iterdir()):
+            os.utime(self._folder)
+            # Hidden names are segments that another run is writing.
+            for file in list(self._folder.glob("[!.]*")):
                 key, _, number = file.stem.partition("-")
                 with suppress(ValueError, msgspec.MsgspecError):
                     if key == self._key:
@@ -75,6 +78,13 @@ class SavedProgress:
 
     def remove(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
+
+
+@cache
+def _installed_files() -> list[tuple[int, int]]:
+    """Installations from git differ in their code and models, though not in their version."""
+    files = (file for file in Path(__file__).parents[1].rglob("*.*") if file.suffix != ".pyc")
+    return sorted((status.st_size, status.st_mtime_ns) for status in map(Path.stat, files))
 
 
 def _file_state(path: Path) -> tuple[int, ...]:

@@ -1,11 +1,11 @@
 """The unit of work that serves one process, many processes and a cluster."""
 
 import traceback
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Collection
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from overtext.errors import OvertextError
 from overtext.media.layout import Layout, read_layout
@@ -15,6 +15,22 @@ from overtext.tracking.segment import Segment
 
 Advance = Callable[[float], None]
 """Takes the seconds of video newly done."""
+Result = TypeVar("Result", covariant=True)
+WAKE_SECONDS = 0.25
+"""On Windows, Ctrl-C does not end a wait, so none lasts longer than this."""
+
+
+class Work(Protocol[Result]):
+    """What a worker can be sent."""
+
+    @property
+    def subject(self) -> str:
+        """What it works on, for a message."""
+        ...
+
+    def run(self, advance: Advance | None = None) -> Result:
+        """Raises no error but an OvertextError."""
+        ...
 
 
 @dataclass(frozen=True)
@@ -24,6 +40,10 @@ class Task:
     span: Span
     options: Options
     threads: int = 1
+
+    @property
+    def subject(self) -> str:
+        return f"{self.path}, from {self.span.start:g} s"
 
     def run(self, advance: Advance | None = None) -> Segment:
         # Imported here, since a process that only hands out tasks should not pay for the engine.
@@ -47,6 +67,10 @@ class Runner(Protocol):
 
     def submit(self, task: Task, advance: Advance) -> Future[Segment]: ...
 
+    def watch(self) -> None:
+        """Called while waiting, to tell the user if nothing is being done."""
+        ...
+
     def close(self) -> None:
         """Abandon whatever still runs."""
         ...
@@ -58,16 +82,26 @@ class InProcess:
     def capacity(self) -> int:
         return 1
 
-    def submit(self, task: Task, advance: Advance) -> Future[Segment]:
-        future: Future[Segment] = Future()
+    def submit(self, task: Work[Result], advance: Advance) -> Future[Result]:
+        future: Future[Result] = Future()
         try:
             future.set_result(task.run(advance))
         except OvertextError as error:
             future.set_exception(error)
         return future
 
+    def watch(self) -> None:
+        pass
+
     def close(self) -> None:
         pass
+
+
+def finished(futures: Collection[Future[Result]], meanwhile: Callable[[], None]) -> list[Future[Result]]:
+    """Wait for one or more."""
+    while not (done := wait(futures, WAKE_SECONDS, FIRST_COMPLETED).done):
+        meanwhile()
+    return list(done)
 
 
 def as_bug(path: Path, error: Exception) -> OvertextError:

@@ -2,22 +2,26 @@
 
 import logging
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
 
 from overtext.errors import InputError, UsageError
 from overtext.files import check_readable
 from overtext.media import Pixels
 from overtext.media.limits import MAX_PIXELS, check_pixels
 
-FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF", "JPEG2000", "PPM")
+FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF", "HEIF", "JPEG2000", "PPM")
 """Pillow knows more, but some of those run other programs."""
 IMAGE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jfif", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif", ".jp2"}
-    | {".pbm", ".pgm", ".ppm"}
+    | {".heic", ".heif", ".hif", ".pbm", ".pgm", ".ppm"}
 )
 GROUNDS = (255, 0, 128)
 """Shades for the transparent parts, the most usual first."""
@@ -25,30 +29,67 @@ LOST_WITHIN = 70
 """Levels of grey. Ink this close to the ground is hard to find."""
 
 logger = logging.getLogger(__name__)
+register_heif_opener()
 
 
 def read_image(path: Path) -> Pixels:
     """The picture as upright 8-bit BGR; of an animation or a file of pages, the first."""
     check_readable(path)
+    return decode_image(path, str(path))
+
+
+def decode_image(file: Path | IO[bytes], name: str) -> Pixels:
+    """As `read_image`, from an open file too. Messages call it `name`."""
+    with _explained(name), Image.open(file, formats=FORMATS) as image:
+        # A camera's JPEG may carry a preview or a depth map, which is no second page.
+        if image.format != "MPO" and getattr(image, "is_animated", False):
+            logger.warning("%s: has several frames or pages; only the first is read", name)
+        check_pixels(image.width, image.height, name)
+        ImageOps.exif_transpose(image, in_place=True)
+        return _to_bgr(image)
+
+
+def from_pillow(image: Image.Image, name: str) -> Pixels:
+    """What its file would give. The image is left as it is."""
+    check_pixels(image.width, image.height, name)
+    if not (image.width and image.height):
+        raise InputError(f"{name}: has no pixels")
+    with _explained(name):
+        return _to_bgr(ImageOps.exif_transpose(image))
+
+
+def from_array(array: Pixels, name: str) -> Pixels:
+    """From rows by columns of grey, RGB or RGBA. Floats run from 0 to 1, or else from 0 to 255."""
+    array = array[..., 0] if array.ndim == 3 and array.shape[2] == 1 else array
+    if array.ndim not in (2, 3) or array.shape[2:] not in ((), (3,), (4,)) or not array.size:
+        raise UsageError(f"image: an array is height x width, with 3 (RGB) or 4 last; this is {array.shape}")
+    if array.dtype.kind not in "buif":
+        raise UsageError(f"image: an array holds numbers; this holds {array.dtype}")
+    check_pixels(array.shape[1], array.shape[0], name)
+    if array.dtype != np.uint8:
+        levels = np.nan_to_num(array.astype(np.float32), posinf=0, neginf=0)
+        levels -= min(0, levels.min())
+        # Resampling can overshoot 1, and deep pictures often use only part of their range.
+        white = max(1 if levels.max() < 2 else 255, levels.max())
+        array = (levels * (255 / white)).round().astype(np.uint8)
+    return _to_bgr(Image.fromarray(array))
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings():
             # Pillow warns of odd metadata, and of sizes that our own limit judges.
             warnings.simplefilter("ignore")
-            with Image.open(path, formats=FORMATS) as image:
-                check_pixels(image.width, image.height, path)
-                # A camera's JPEG may carry a preview or a depth map, which is no second page.
-                if image.format != "MPO" and getattr(image, "is_animated", False):
-                    logger.warning("%s: has several frames or pages; only the first is read", path)
-                ImageOps.exif_transpose(image, in_place=True)
-                return _to_bgr(image)
+            yield
     except UnidentifiedImageError as error:
-        hint = "; for a video, use scan" if path.suffix.lower() in (".mp4", ".mkv", ".mov", ".webm") else ""
-        raise InputError(f"{path}: not a picture, or not one of {', '.join(FORMATS)}{hint}") from error
+        hint = "; for a video, use scan" if name.lower().endswith((".mp4", ".mkv", ".mov", ".webm")) else ""
+        raise InputError(f"{name}: not a picture, or not one of {', '.join(FORMATS)}{hint}") from error
     except Image.DecompressionBombError as error:
-        raise InputError(f"{path}: is far past the limit of {MAX_PIXELS // 10**6} megapixels") from error
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
-        cause = getattr(error, "strerror", None) or f"the picture is damaged ({error})"
-        raise InputError(f"{path}: {cause}") from error
+        raise InputError(f"{name}: is far past the limit of {MAX_PIXELS // 10**6} megapixels") from error
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or f"the picture is damaged ({str(error).strip()})"
+        raise InputError(f"{name}: {cause}") from error
 
 
 def check_image_suffix(path: Path) -> None:

@@ -30,7 +30,7 @@ SQUARE_ENOUGH = 0.01
 
 @dataclass(frozen=True)
 class VideoInfo:
-    """As a player shows it: the largest frame, turned and with square pixels, until pictures and sound end."""
+    """As a player shows it: the largest frame, upright and in square pixels, until the sound ends too."""
 
     width: int
     height: int

@@ -179,7 +179,7 @@ class PacketReader:
 
 
 def survey(packets: Iterable[VideoPacket], timeline: Timeline) -> tuple[tuple[Landmark, ...], float]:
-    """The key frames of a whole stream, and the second at which its pictures end, found without decoding it."""
+    """The key frames of a whole stream, and the second at which it ends, found without decoding it."""
     landmarks: list[Landmark] = []
     # Only the last packets count, since any other could have a damaged stamp.
     ends = deque([0], maxlen=REORDER_FRAMES)

@@ -32,7 +32,7 @@ LANDING_PACKETS = 100
 CUT_OFF_SECONDS = 0.5
 """Headers overstate a whole file's length by less than this."""
 SOUND_DELAY = 0.15
-"""Seconds. Matroska states its length exactly, but for the delay of a sound codec, which is less than this."""
+"""Seconds. Matroska states its length exactly, but for a sound codec's delay, which is less than this."""
 HOLE_SECONDS = 0.3
 """No line comes and goes within a shorter loss, so the picture before it simply lasts across it."""
 UNREAD_SHARE = 0.02

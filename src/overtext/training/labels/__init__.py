@@ -47,7 +47,7 @@ def read_folder(folder: Path) -> list[LabelledPicture]:
     if not folder.is_dir():
         cause = "is a file; name the folder of pictures and labels" if folder.exists() else "no such folder"
         raise InputError(f"{folder}: {cause}")
-    files = expand([folder], IMAGE_SUFFIXES | {".txt", ".json", ".jsonl"})
+    files = expand([folder], IMAGE_SUFFIXES | {".txt", ".json", ".jsonl"}, quiet=True)
     pictures = _Pictures([file for file in files if file.suffix.lower() in IMAGE_SUFFIXES])
     found: dict[Path, LabelledPicture] = {}
     for file in files:
