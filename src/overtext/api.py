@@ -78,7 +78,7 @@ def subtitles(
         language(keep)  # A wrong code is refused before the scan, not after.
     wanted = as_roles(roles)
     if not isinstance(source, Scan) and not is_saved_scan(Path(source)):
-        options.setdefault("scene", Role.SCENE in wanted)
+        options.setdefault("scene", bool(set(wanted) - {Role.SUBTITLE}))
         source = scan(source, **options)
     elif options:
         raise UsageError(f"{', '.join(options)} cannot change a scan that is already made")

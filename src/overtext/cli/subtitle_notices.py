@@ -34,6 +34,10 @@ def report(source: Path, result: Subtitles) -> None:
         for cue in doubtful:
             rows = " / ".join(cue.text.splitlines())
             say(f"  {clock(cue.start)}-{clock(cue.end)}  {cue.confidence:.2f}  {rows}")
+    if result.near_misses:
+        say(f"{source}: {counted(len(result.near_misses), 'possible subtitle')} in no cue, to check:")
+        for miss in result.near_misses:
+            say(f"  {clock(miss.start)}-{clock(miss.end)}  {miss.text or '(strokes that could not be read)'}")
 
 
 def report_damage(source: Path, result: Scan | Subtitles) -> None:

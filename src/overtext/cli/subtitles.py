@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 from overtext.cli import arguments
+from overtext.cli import subtitle_notices as notices
 from overtext.cli.destinations import STDOUT
-from overtext.cli.messages import clock, counted, say, time_ranges
+from overtext.cli.messages import say
 from overtext.errors import MissingError, UsageError
 from overtext.export.subtitle_files import SubtitleFormat, render
 from overtext.jobs.cores import limit_library_threads
 from overtext.options import Options
-from overtext.results import Role, Scan, Subtitles
+from overtext.results import Role, Scan
 
 
 def subtitles(
@@ -61,7 +62,7 @@ def subtitles(
     for code in filter(None, (lang, keep)):
         language(code)
     area = arguments.parse_region(region)
-    scene = Role.SCENE in (role or ())
+    scene = bool(set(role or ()) - {Role.SUBTITLE})
     options = Options(
         method, as_published, model, True, lang, models, start or 0.0, end, area, tesseract, scene
     )
@@ -75,48 +76,18 @@ def subtitles(
     def deliver(source: Path, scan: Scan) -> None:
         result = api.subtitles(scan, roles=[Role.SUBTITLE, *(role or ())], keep=keep)
         if not result.cues and result.unreadable:
-            raise MissingError(_needs_language(source, result))
+            raise MissingError(notices.needs_language(source, result))
         if not result.cues:
             wanted = f"subtitles in {keep}" if keep else "subtitles"
             kept = f"; the earlier {outputs[source]} remains" if outputs and outputs[source].exists() else ""
             say(f"{source}: no {wanted} found, so nothing was written{kept}")
         elif outputs:
             save(result, outputs[source], format=chosen, force=force)
-            say(f"{source}: {_summary(result)}, saved as {outputs[source]}")
+            say(f"{source}: {notices.summary(result)}, saved as {outputs[source]}")
         else:
             print(render(result, chosen), end="", flush=True)
-            say(f"{source}: {_summary(result)}")
-        _report(source, result)
-        # A stray line is a remark, but a file that lacks most of its subtitles is not a finished one.
-        run.partial |= len(result.unreadable) > len(result.cues)
+            say(f"{source}: {notices.summary(result)}")
+        notices.report(source, result)
+        run.partial |= notices.is_unfinished(result)
 
     run.each(deliver, options, jobs, cluster)
-
-
-def _summary(result: Subtitles) -> str:
-    return counted(len(result.cues), "cue") + (f", read by {result.engine}" if result.engine else "")
-
-
-def _needs_language(source: Path, result: Subtitles) -> str:
-    return (
-        f"{source}: subtitles in a script that {result.engine or 'the reader'} cannot read, at"
-        f" {time_ranges(result.unreadable)}; name their language with --lang, as in --lang ko"
-    )
-
-
-def _report(source: Path, result: Subtitles) -> None:
-    if left_out := {role: count for role, count in result.left_out.items() if count}:
-        lines = ", ".join(counted(count, f"{role} line") for role, count in left_out.items())
-        flags = " ".join(f"--role {role}" for role in left_out)
-        say(f"{source}: left out {lines}; to include them, add {flags}")
-    if result.unreadable:
-        say(_needs_language(source, result))
-    if doubtful := [cue for cue in result.cues if cue.doubtful]:
-        say(f"{source}: {counted(len(doubtful), 'doubtful cue')} to check:")
-        for cue in doubtful:
-            rows = " / ".join(cue.text.splitlines())
-            say(f"  {clock(cue.start)}-{clock(cue.end)}  {cue.confidence:.2f}  {rows}")
-    if result.near_misses:
-        say(f"{source}: {counted(len(result.near_misses), 'possible subtitle')} in no cue, to check:")
-        for miss in result.near_misses:
-            say(f"  {clock(miss.start)}-{clock(miss.end)}  {miss.text or '(strokes that could not be read)'}")

@@ -8,8 +8,9 @@ from pathlib import Path
 import typer
 
 from overtext.cli.destinations import destinations, names_folder
-from overtext.cli.messages import complain, counted, say, time_ranges
+from overtext.cli.messages import complain, counted, say
 from overtext.cli.progress import Bars
+from overtext.cli.subtitle_notices import report_damage
 from overtext.errors import (
     INTERRUPTED_EXIT_CODE,
     PARTIAL_EXIT_CODE,
@@ -21,7 +22,8 @@ from overtext.errors import (
 )
 from overtext.export.saved_scan import is_saved_scan, load_scan
 from overtext.files import check_readable, check_writable
-from overtext.jobs.batch import Outcome, scan_files
+from overtext.jobs import batch
+from overtext.jobs.batch import Outcome
 from overtext.jobs.sources import expand
 from overtext.media.video import VIDEO_SUFFIXES
 from overtext.options import Options
@@ -72,7 +74,7 @@ class VideoRun:
             raise UsageError(f"{saved[0]}: options for scanning cannot change a scan that is already made")
         # Each is asked about again as its turn comes, since another run may have done it meanwhile.
         videos = (source for source in waiting if not is_saved_scan(source) and self._outputs_free(source))
-        scans = scan_files(
+        scans = batch.scan_files(
             videos, options, jobs=jobs, cluster=cluster, progress=self.bars.update, unsaved=self._unsaved
         )
         try:
@@ -115,9 +117,8 @@ class VideoRun:
                 # No output tells the next run of the batch that this one is done, so its progress must.
                 if self._batch and not all(outputs[source].exists() for outputs in self._outputs):
                     self._unsaved.add(source)
-                if scan.lost:
-                    self.partial = True
-                    say(f"{source}: damaged or cut off; text may be lost at {time_ranges(scan.lost)}")
+                self.partial |= bool(scan.lost)
+                report_damage(source, scan)
             self.bars.finish(source)
 
     def _skip(self, source: Path) -> None:
