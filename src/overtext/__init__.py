@@ -1,34 +1,31 @@
 """Find the text in videos and pictures: where it is, when it shows and what it says."""
 
-import logging
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-from overtext.errors import InputError, MissingError, OutputError, OvertextError, UsageError
-from overtext.geometry import Box
-from overtext.options import Method, Options
-from overtext.results import (
-    Block,
-    Coverage,
-    Cue,
-    Line,
-    NearMiss,
-    Picture,
-    Role,
-    Scan,
-    Span,
-    Subtitles,
-    Track,
-    Waypoint,
-)
-
+# The command passes through here before it can answer Ctrl-C, so nothing is imported until it is used.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from overtext.api import detect, evaluate, index, scan, scan_many, subtitles, train
     from overtext.archive.exporting import indexed_subtitles
     from overtext.archive.forgetting import forget
     from overtext.archive.searching import Hit, search
+    from overtext.errors import InputError, MissingError, OutputError, OvertextError, UsageError
     from overtext.export.saved_scan import load_scan
     from overtext.export.saving import save
+    from overtext.geometry import Box
+    from overtext.options import Method, Options
+    from overtext.results import (
+        Block,
+        Coverage,
+        Cue,
+        Line,
+        NearMiss,
+        Picture,
+        Role,
+        Scan,
+        Span,
+        Subtitles,
+        Track,
+        Waypoint,
+    )
     from overtext.web.server import serve
 
 __all__ = [
@@ -69,23 +66,31 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Hit": "overtext.archive.searching",
-    "forget": "overtext.archive.forgetting",
-    "indexed_subtitles": "overtext.archive.exporting",
-    "search": "overtext.archive.searching",
-    "serve": "overtext.web.server",
-    "load_scan": "overtext.export.saved_scan",
-    "save": "overtext.export.saving",
+    "api": "detect evaluate index scan scan_many subtitles train",
+    "archive.exporting": "indexed_subtitles",
+    "archive.forgetting": "forget",
+    "archive.searching": "Hit search",
+    "errors": "InputError MissingError OutputError OvertextError UsageError",
+    "export.saved_scan": "load_scan",
+    "export.saving": "save",
+    "geometry": "Box",
+    "options": "Method Options",
+    "results": "Block Coverage Cue Line NearMiss Picture Role Scan Span Subtitles Track Waypoint",
+    "web.server": "serve",
 }
 
-logging.getLogger(__name__).addHandler(logging.NullHandler())
+if not TYPE_CHECKING:  # or an editor would take any misspelt name for one that exists
 
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
 
-def __getattr__(name: str) -> Any:
-    """Functions load on first use, from `api` or `_HOMES`, so that importing the package is instant."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES.get(name, "overtext.api")), name)
+        from overtext.calls import checked
+
+        home = next((home for home, names in _HOMES.items() if name in names.split()), None)
+        if home is None:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        found = getattr(import_module(f"{__name__}.{home}"), name)
+        return globals().setdefault(name, found if isinstance(found, type) else checked(found))
 
 
 def __dir__() -> list[str]:

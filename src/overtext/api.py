@@ -1,17 +1,22 @@
-"""The verbs. Each takes the fields of `Options` as keywords, and raises an `OvertextError` on failure."""
+"""The verbs. Each raises an `OvertextError` on failure; `calls.checked` guards their arguments."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
 from overtext.errors import InputError, OvertextError, UsageError
-from overtext.geometry import Box
-from overtext.options import Method, Options
+from overtext.files import printable
+from overtext.jobs.streams import Stream, name_of, on_disk, rewound
+from overtext.options import Method, Options, as_region, as_seconds
 from overtext.results import Picture, Role, Scan, Subtitles, as_roles
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
     from overtext.archive.indexing import Indexed
+    from overtext.media import Pixels
     from overtext.training.measures import Scores
     from overtext.training.trainer import Trained
 
@@ -22,49 +27,96 @@ Progress = Callable[[Path, float, float], None]
 """Takes a video, the seconds of it that are done, and the seconds to do. Any thread may call it."""
 
 
+class PictureOptions(TypedDict, total=False):
+    """The fields of `Options`, as people type them. None stands for the default."""
+
+    method: Method | str | None
+    as_published: bool | None
+    model: AnyPath | None
+    read: bool | None
+    lang: str | None
+    models: AnyPath | None
+    tesseract: bool | None
+
+
+class VideoOptions(PictureOptions, total=False):
+    start: float | str | None
+    end: float | str | None
+    region: str | Iterable[float | str] | None
+    scene: bool | None
+
+
+class ScanKeywords(VideoOptions, total=False):
+    jobs: int | None
+    cluster: str | None
+    progress: Progress | None
+
+
 def scan(
-    video: AnyPath,
+    video: AnyPath | Stream,
     *,
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[VideoOptions],
 ) -> Scan:
-    """Every line of text in a video: where, when and what. `Scan.lost` names any undecodable times."""
+    """Every line of text in a video: where, when and what. `Scan.lost` names any undecodable times.
+
+    `video` is a path, bytes or a binary file object.
+    """
     from overtext.jobs.batch import scan_files
 
-    [(_, result)] = scan_files(
-        [Path(video)], _options(options), jobs=jobs, cluster=cluster, progress=progress
-    )
+    chosen = _options(options)
+    if isinstance(video, str | PathLike):
+        [(_, result)] = scan_files([Path(video)], chosen, jobs=jobs, cluster=cluster, progress=progress)
+    elif cluster:
+        raise UsageError("cluster: its workers need the video at a path that they share, not as bytes")
+    else:
+        result = _scan_stream(video, chosen, jobs, progress)
     if isinstance(result, OvertextError):
         raise result
     return result
 
 
+def _scan_stream(
+    video: Stream, options: Options, jobs: int | None, progress: Progress | None
+) -> Scan | OvertextError:
+    """Nothing that the caller sees names the temporary copy."""
+    from overtext.jobs.batch import scan_files
+
+    name = name_of(video)
+    told = progress and (lambda _, done, total: progress(Path(name), done, total))
+    with on_disk(video, "video") as copy:
+        [(_, result)] = scan_files([copy], options, jobs=jobs, progress=told, resumable=False)
+    if isinstance(result, Scan):
+        return replace(result, source=name)
+    result.args = (str(result).replace(str(copy), name),)
+    return result
+
+
 def scan_many(
-    paths: Iterable[AnyPath],
+    paths: AnyPath | Iterable[AnyPath],
     *,
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[VideoOptions],
 ) -> Iterator[tuple[Path, Scan | OvertextError]]:
     """Each video among files and folders, as it finishes, with its scan or with the error that it met."""
     from overtext.jobs.batch import scan_files
     from overtext.jobs.sources import expand
     from overtext.media.video import VIDEO_SUFFIXES
 
-    named = [paths] if isinstance(paths, str | PathLike) else paths
-    videos = expand(map(Path, named), VIDEO_SUFFIXES)
+    videos = expand(_paths(paths), VIDEO_SUFFIXES)
     return scan_files(videos, _options(options), jobs=jobs, cluster=cluster, progress=progress)
 
 
 def subtitles(
-    source: AnyPath | Scan,
+    source: AnyPath | Stream | Scan,
     *,
     roles: Collection[Role | str] = (Role.SUBTITLE,),
     keep: str | None = None,
-    **options: Any,
+    **options: Unpack[ScanKeywords],
 ) -> Subtitles:
     """The burned-in subtitles of a video, a scan, or a scan saved as `.json`.
 
@@ -77,25 +129,48 @@ def subtitles(
     if keep is not None:
         language(keep)  # A wrong code is refused before the scan, not after.
     wanted = as_roles(roles)
-    if not isinstance(source, Scan) and not is_saved_scan(Path(source)):
+    saved = Path(source) if isinstance(source, str | PathLike) and is_saved_scan(Path(source)) else None
+    if options and (saved or isinstance(source, Scan)):
+        raise UsageError(f"{', '.join(options)} cannot change a scan that is already made")
+    if saved:
+        source = load_scan(saved)
+    elif not isinstance(source, Scan):
         options.setdefault("scene", bool(set(wanted) - {Role.SUBTITLE}))
         source = scan(source, **options)
-    elif options:
-        raise UsageError(f"{', '.join(options)} cannot change a scan that is already made")
-    elif not isinstance(source, Scan):
-        source = load_scan(Path(source))
     if source.engine is None and source.tracks and not any(track.text for track in source.tracks):
         raise InputError(f"{source.source}: was scanned with --no-read, so there is no text for subtitles")
     return make_subtitles(source, roles=wanted, keep=keep)
 
 
-def detect(image: AnyPath, **options: Any) -> Picture:
-    """The lines of text in a picture file, from the top down."""
-    from overtext.jobs.pictures import scan_picture
+def detect(image: "AnyPath | Stream | Pixels | Image", **options: Unpack[PictureOptions]) -> Picture:
+    """The lines of text in a picture, in reading order.
 
-    if for_video := sorted({"start", "end", "region"} & options.keys()):
-        raise UsageError(f"{', '.join(for_video)} can only narrow the scan of a video")
-    return scan_picture(Path(image), _options(options))
+    `image` is a path, bytes, a binary file object, a Pillow image, or a NumPy array of RGB or grey.
+    """
+    from overtext.jobs.pictures import scan_pixels
+
+    chosen = _options(options)
+    return scan_pixels(*_pixels_and_name(image), chosen)
+
+
+def _pixels_and_name(image: object) -> tuple["Pixels", str]:
+    import numpy as np
+    from PIL.Image import Image
+
+    from overtext.media.images import decode_image, from_array, from_pillow, read_image
+
+    if isinstance(image, str | PathLike):
+        return read_image(Path(image)), printable(Path(image))
+    if isinstance(image, Image):
+        name = printable(getattr(image, "filename", "") or "<image>")
+        return from_pillow(image, name), name
+    if isinstance(image, Stream):
+        return decode_image(cast(IO[bytes], rewound(image, "image")), name_of(image)), name_of(image)
+    if hasattr(image, "__array__"):
+        return from_array(np.asarray(image), "<array>"), "<array>"
+    raise UsageError(
+        f"image must be a path, bytes, a file object, a Pillow image or an array, not {type(image).__name__}"
+    )
 
 
 def index(
@@ -106,13 +181,13 @@ def index(
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[PictureOptions],
 ) -> tuple["Indexed", ...]:
     """Add videos, pictures and folders to the index. A file that fails is returned with its error."""
     from overtext.archive.database import locate
     from overtext.archive.indexing import find_sources, index_files
 
-    files = find_sources([Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths)))
+    files = find_sources(_paths(paths))
     chosen = _options(options)
     return tuple(
         index_files(
@@ -175,16 +250,24 @@ def evaluate(
     return evaluate_folder(Path(folder), options, draw=drawings, force=force, progress=progress)
 
 
-def _options(given: dict[str, Any]) -> Options:
-    """Accept the plain values that people type: strings for methods and paths, four numbers for a region."""
-    if given.get("method", Method.NEURAL) not in list(Method):
-        raise UsageError(f"the methods are {', '.join(Method)}")
+def _paths(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    named = [paths] if isinstance(paths, str | PathLike) else list(paths)
+    for path in named:
+        if not isinstance(path, str | PathLike):
+            raise UsageError(f"paths must be files and folders by name, not {type(path).__name__}")
+    return list(map(Path, named))
+
+
+def _options(given: Mapping[str, Any]) -> Options:
+    """From the plain values that people type."""
+    if given.get("method") not in [None, *Method]:
+        raise UsageError(f"method: the methods are {', '.join(Method)}")
     kinds: dict[str, Callable[[Any], Any]] = {
         "method": Method,
         "model": Path,
         "models": Path,
-        "start": float,
-        "end": float,
-        "region": lambda edges: Box(*map(int, edges)),
+        "start": lambda time: as_seconds(time, "start"),
+        "end": lambda time: as_seconds(time, "end"),
+        "region": lambda edges: as_region(edges, "region"),
     }
     return Options(**{k: kinds[k](v) if k in kinds else v for k, v in given.items() if v is not None})

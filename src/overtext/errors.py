@@ -1,7 +1,12 @@
 """Failures that a user can act on. Each carries the command's exit code."""
 
+import logging
+
 PARTIAL_EXIT_CODE = 5
 INTERRUPTED_EXIT_CODE = 130
+
+# Lesser troubles are logged, and the library prints none of them unasked.
+logging.getLogger("overtext").addHandler(logging.NullHandler())
 
 
 class OvertextError(Exception):

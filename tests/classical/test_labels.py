@@ -29,18 +29,18 @@ def make(folder, files, pictures=("img_1.png",)):
 @pytest.mark.parametrize(
     "content",
     [
-        '10, 20, 110, 40, "Hello"\n5, 50, 60, 70, "###"\n',
-        '\ufeff10 20 110 40 "Hello, you"\r\n\r\n5 50 60 70 "###"\r\n',
-        "10\t20\t110\t40\r5\t50\t60\t70\t###",
-        "10;20;110;40;2013\n;;;;\n5;50;60;70;###;",
-        "10,20,110,40,1,000,000\n5,50,60,70,###",
-        '10,20,110,40,"1,2,3,4"\n5,50,60,70,###',
-        '"10","20","110","40","Hello"\n"5","50","60","70","###"',
-        "10.0,20.4,109.6,4.0e+01,Hello\n5,50,60,70,### ",
+        '10, 20, 109, 39, "Hello"\n5, 50, 59, 69, "###"\n',
+        '\ufeff10 20 109 39 "Hello, you"\r\n\r\n5 50 59 69 "###"\r\n',
+        "10\t20\t109\t39\r5\t50\t59\t69\t###",
+        "10;20;109;39;2013\n;;;;\n5;50;59;69;###;",
+        "10,20,109,39,1,000,000\n5,50,59,69,###",
+        '10,20,109,39,"1,2,3,4"\n5,50,59,69,###',
+        '"10","20","109","39","Hello"\n"5","50","59","69","###"',
+        "10.0,20.4,109.6,3.9e+01,Hello\n5,50,59,69,### ",
         "\ufeff10,22,108,20,110,38,12,40,Hello\r\n5,50,60,50,60,70,5,70,###\r\n",
-        "10,20,110,20,110,40,10,40,1,5\n5,50,60,70,###",
+        "10,20,110,20,110,40,10,40,1,5\n5,50,59,69,###",
         "10,20,110,20,110,40,10,40,Latin,Hello\n5,50,60,50,60,70,5,70,None,###",
-        "10,20,110,40,你好\n5,50,60,70,###".encode("gbk"),
+        "10,20,109,39,你好\n5,50,59,69,###".encode("gbk"),
     ],
 )
 def test_icdar_forms(tmp_path, content):
@@ -61,8 +61,22 @@ def test_json_forms(tmp_path, name, content):
     assert make(tmp_path, {name: content, "notes.json": "{", "readme.txt": "x"}) == [BOXES]
 
 
+def test_a_box_includes_its_last_column_and_row(tmp_path):
+    assert make(tmp_path, {"gt_img_1.txt": '7, 20, 7, 29, "l"'}) == [[(Box(7, 20, 8, 30), False)]]
+
+
+def test_mlt_names_a_label_file_as_its_picture(tmp_path):
+    rows = "10,20,110,20,110,40,10,40,Arabic,باب\n5,50,60,50,60,70,5,70,None,###"
+    assert make(tmp_path, {"gt/tr_img_00001.txt": rows}, ["images/tr_img_00001.jpg"]) == [BOXES]
+
+
+def test_a_caption_beside_a_labelled_picture_is_no_label(tmp_path):
+    files = {"img_1.json": json.dumps({"lines": LINES}), "img_1.txt": "A sign by a road"}
+    assert make(tmp_path, files) == [BOXES]
+
+
 def test_namesakes_take_the_labels_nearest_to_them(tmp_path):
-    files = {"test/gt/gt_img_1.txt": "", "train/gt/gt_img_1.txt": "10,20,110,40"}
+    files = {"test/gt/gt_img_1.txt": "", "train/gt/gt_img_1.txt": "10,20,109,39"}
     assert make(tmp_path, files, ["test/images/img_1.jpg", "train/images/img_1.jpg"]) == [[], BOXES[:1]]
 
 

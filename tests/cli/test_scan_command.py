@@ -13,9 +13,9 @@ from film import CUES, SECONDS
 from system import OVERTEXT
 
 from overtext import Box, Role, Scan, Track, load_scan, save, scan
-from overtext.cli.arguments import parse_time
 from overtext.cli.messages import clock
 from overtext.media.video import Video
+from overtext.options import as_seconds
 
 SHORT = ("--end", 3, "-j", 1)
 LINE = Track(61.5, 3725.0, Box(10, 20, 300, 44), Role.CAPTION, 0.95, "[bold]Hi[/] \x1b]0;title\x07 :smile:")
@@ -40,8 +40,9 @@ def test_json_lists_every_line_and_python_gives_the_same(overtext, film, tmp_pat
     assert load_scan(output) == scan(str(film), jobs=1)
 
 
-def test_a_scan_can_be_narrowed_and_drawn(overtext, film, tmp_path):
-    narrowing = ("--start", "0:03.6", "--end", 5, "--region", "60,170,360,234", "-j", 1)
+@pytest.mark.parametrize("region", ["60,170,360,234", "0,72.5%,100%,100%"])
+def test_a_scan_can_be_narrowed_and_drawn(overtext, film, tmp_path, region):
+    narrowing = ("--start", "0:03.6", "--end", 5, "--region", region, "-j", 1)
     result = overtext("scan", film, *narrowing, "--format", "json", "--draw", drawn := tmp_path / "drawn.mp4")
     [track] = json.loads(result.stdout)["tracks"]
     assert (track["start"], track["end"], track["text"]) == (3.6, 5, CUES[1][2])
@@ -65,7 +66,7 @@ def test_several_scans_make_one_csv_on_stdout(overtext, saved):
 
 @pytest.mark.parametrize("seconds", [0, 59.99, 61.5, 3600, 45296.78])
 def test_times_are_taken_as_they_are_shown(seconds):
-    assert parse_time(clock(seconds)) == pytest.approx(seconds)
+    assert as_seconds(clock(seconds), "--start") == pytest.approx(seconds)
 
 
 @pytest.mark.parametrize(
@@ -75,6 +76,9 @@ def test_times_are_taken_as_they_are_shown(seconds):
         ("--start 5 --end 4", "later than --start"),
         ("--start 99", "past its end"),
         ("--region 1,2,3", "LEFT,TOP,RIGHT,BOTTOM"),
+        ("--region 0,0.7,1,1", "per cent"),
+        ("--region 0%,70%,100%,30%", "BOTTOM past TOP"),
+        ("--region 0,200,100%,50%", "outside"),
         ("--region 900,900,999,999", "outside"),
         ("--as-published --method neural", "--method adaboost"),
         ("--jobs 0", "--jobs"),

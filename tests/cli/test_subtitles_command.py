@@ -172,3 +172,9 @@ def test_near_misses_are_listed(overtext, tmp_path, tracks):
     assert result.stderr.endswith(
         "  0:03.00-0:04.00  Well?\n  0:05.00-0:06.50  (strokes that could not be read)\n"
     )
+
+
+def test_slides_with_no_subtitles_are_sent_to_the_record(export):
+    slide = Track(0.0, 9.0, ROW_ABOVE, Role.CAPTION, 0.99, "Tides")
+    assert "--format md" in export([slide]).stderr
+    assert "--format md" not in export([slide, HELLO]).stderr + export([LOGO], "-f").stderr

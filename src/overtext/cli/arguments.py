@@ -1,30 +1,11 @@
 """Options that several commands share. Each default is that of `Options`, or None, or False."""
 
-import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from overtext.geometry import Box
-from overtext.options import Method
-
-
-def parse_time(text: str) -> float:
-    if not re.fullmatch(r"(\d+:){0,2}(\d+\.?\d*|\.\d+)", text):
-        raise typer.BadParameter("give seconds, MM:SS or HH:MM:SS, as in 90, 1:30 or 0:01:30.5")
-    return sum(float(part) * 60**place for place, part in enumerate(reversed(text.split(":"))))
-
-
-def parse_region(text: str | None) -> Box | None:
-    if text is None:
-        return None
-    if not re.fullmatch(r"\d+(, *\d+){3}", text):
-        raise typer.BadParameter(
-            "give LEFT,TOP,RIGHT,BOTTOM in pixels, as in 0,540,1280,720", param_hint="--region"
-        )
-    return Box(*map(int, text.split(",")))
-
+from overtext.options import Method, Region, as_region, as_seconds
 
 MethodOption = Annotated[Method, typer.Option("--method", help="The detector that locates lines.")]
 AsPublishedOption = Annotated[
@@ -46,16 +27,13 @@ ModelsOption = Annotated[
 ]
 TesseractOption = Annotated[bool, typer.Option("--tesseract", help="Read --lang with Tesseract.")]
 StartOption = Annotated[
-    float | None,
-    typer.Option("--start", parser=parse_time, metavar="TIME", help="Begin here: seconds or [HH:]MM:SS."),
+    str | None,
+    typer.Option("--start", metavar="TIME", help="Begin here: seconds or [HH:]MM:SS."),
 ]
-EndOption = Annotated[
-    float | None, typer.Option("--end", parser=parse_time, metavar="TIME", help="Stop here.")
-]
-# Typer would take a Box for four separate values, so commands pass this text to `parse_region`.
+EndOption = Annotated[str | None, typer.Option("--end", metavar="TIME", help="Stop here.")]
 RegionOption = Annotated[
     str | None,
-    typer.Option("--region", metavar="L,T,R,B", help="Look only here: left, top, right, bottom, in pixels."),
+    typer.Option("--region", metavar="L,T,R,B", help="Look only here: pixels, or as in 0%,70%,100%,100%."),
 ]
 JobsOption = Annotated[
     int | None,
@@ -66,3 +44,14 @@ ClusterOption = Annotated[
     typer.Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler, as in tcp://host:8786."),
 ]
 ForceOption = Annotated[bool, typer.Option("--force", "-f", help="Overwrite outputs that exist.")]
+
+
+def narrowing(
+    start: str | None, end: str | None, region: str | None
+) -> tuple[float, float | None, Region | None]:
+    """`--start`, `--end` and `--region`, as `Options` takes them."""
+    return (
+        0.0 if start is None else as_seconds(start, "--start"),
+        None if end is None else as_seconds(end, "--end"),
+        None if region is None else as_region(region, "--region"),
+    )

@@ -30,17 +30,21 @@ class Format(StrEnum):
     JSONL = "jsonl"
     CSV = "csv"
     GOOGLE = "google"
+    MD = "md"
 
 
 def scan(
     videos: Annotated[list[Path], typer.Argument(metavar="VIDEO", help="Videos, folders or saved scans.")],
     output: Annotated[
         str | None,
-        typer.Option("--output", "-o", metavar="PATH", help="A file (.json, .csv), or a folder."),
+        typer.Option("--output", "-o", metavar="PATH", help="A file (.json, .csv, .md), or a folder."),
     ] = None,
     format: Annotated[
         Format | None,
-        typer.Option(help="google is Video Intelligence's JSON. [default: by the suffix of -o, or table]"),
+        typer.Option(
+            help="md is a record of the slides and banners; google is Video Intelligence's JSON."
+            " [default: by the suffix of -o, or table]"
+        ),
     ] = None,
     draw: Annotated[
         str | None,
@@ -67,10 +71,8 @@ def scan(
     from overtext.export.saving import choose_format, save
     from overtext.export.scan_formats import ScanFormat, render_scan
 
-    area = arguments.parse_region(region)
-    options = Options(
-        method, as_published, model, not no_read, lang, models, start or 0.0, end, area, tesseract
-    )
+    part = arguments.narrowing(start, end, region)
+    options = Options(method, as_published, model, not no_read, lang, models, *part, tesseract)
     run = VideoRun(videos, force=force)
     if output == STDOUT:
         output, format = None, format or Format.JSON

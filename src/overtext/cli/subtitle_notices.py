@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from overtext.cli.messages import clock, counted, say, time_ranges
-from overtext.results import Scan, Subtitles
+from overtext.results import Role, Scan, Subtitles
 
 
 def summary(result: Subtitles) -> str:
@@ -27,6 +27,8 @@ def report(source: Path, result: Subtitles) -> None:
         lines = ", ".join(counted(count, f"{role} line") for role, count in left_out.items())
         flags = " ".join(f"--role {role}" for role in left_out)
         say(f"{source}: left out {lines}; to include them, add {flags}")
+    if not result.cues and result.left_out.get(Role.CAPTION):
+        say(f"{source}: for a record of its slides and banners, use `overtext scan --format md`")
     if result.unreadable:
         say(needs_language(source, result))
     if doubtful := [cue for cue in result.cues if cue.doubtful]:

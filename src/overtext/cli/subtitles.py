@@ -61,11 +61,9 @@ def subtitles(
 
     for code in filter(None, (lang, keep)):
         language(code)
-    area = arguments.parse_region(region)
+    part = arguments.narrowing(start, end, region)
     scene = bool(set(role or ()) - {Role.SUBTITLE})
-    options = Options(
-        method, as_published, model, True, lang, models, start or 0.0, end, area, tesseract, scene
-    )
+    options = Options(method, as_published, model, True, lang, models, *part, tesseract, scene)
     run = VideoRun(videos, force=force)
     if output == STDOUT and len(run.sources) > 1:
         raise UsageError("-o - takes one video")

@@ -1,5 +1,7 @@
 """Saving a result in the format that its file's name asks for."""
 
+from enum import StrEnum
+from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
@@ -7,9 +9,17 @@ from overtext.errors import UsageError
 from overtext.export.scan_formats import BYTE_ORDER_MARK, ScanFormat, render_scan
 from overtext.export.subtitle_files import SubtitleFormat, render
 from overtext.files import write_text
-from overtext.results import Scan, Subtitles
+from overtext.results import Picture, Scan, Subtitles
 
-Format = TypeVar("Format", ScanFormat, SubtitleFormat)
+
+class PictureFormat(StrEnum):
+    """One picture is one line, so both give the same text."""
+
+    JSON = "json"
+    JSONL = "jsonl"
+
+
+Format = TypeVar("Format", ScanFormat, SubtitleFormat, PictureFormat)
 
 
 def choose_format(kind: type[Format], path: Path, format: str | None) -> Format:
@@ -23,12 +33,21 @@ def choose_format(kind: type[Format], path: Path, format: str | None) -> Format:
 
 
 def save(
-    result: Scan | Subtitles, path: Path | str, *, format: str | None = None, force: bool = False
+    result: Scan | Subtitles | Picture,
+    path: str | PathLike[str],
+    *,
+    format: str | None = None,
+    force: bool = False,
 ) -> None:
-    """Write a scan or subtitles atomically. A file that exists is replaced only with `force`."""
+    """Write a result atomically. A file that exists is replaced only with `force`."""
     path = Path(path)
     if isinstance(result, Subtitles):
         text = render(result, choose_format(SubtitleFormat, path, format))
+    elif isinstance(result, Picture):
+        from overtext.export.pictures import picture_json
+
+        choose_format(PictureFormat, path, format)
+        text = picture_json(result) + "\n"
     else:
         chosen = choose_format(ScanFormat, path, format)
         text = (BYTE_ORDER_MARK if chosen == ScanFormat.CSV else "") + render_scan(result, chosen)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from overtext.export.json_text import to_json
+from overtext.export.record import markdown_record
 from overtext.export.saved_scan import scan_document
 from overtext.geometry import Box
 from overtext.results import Scan, Track
@@ -25,6 +26,7 @@ class ScanFormat(StrEnum):
     JSONL = "jsonl"
     CSV = "csv"
     GOOGLE = "google"
+    MD = "md"
 
     @property
     def suffix(self) -> str:
@@ -32,7 +34,7 @@ class ScanFormat(StrEnum):
 
 
 def render_scan(scan: Scan, format: ScanFormat, *, header: bool = True) -> str:
-    """`header=False` gives CSV rows to follow those of an earlier scan."""
+    """`header=False` gives text to follow that of an earlier scan."""
     match format:
         case ScanFormat.JSON:
             return _track_per_line(scan_document(scan))
@@ -42,6 +44,8 @@ def render_scan(scan: Scan, format: ScanFormat, *, header: bool = True) -> str:
             return _csv(scan, header)
         case ScanFormat.GOOGLE:
             return to_json(_google(scan)) + "\n"
+        case ScanFormat.MD:
+            return markdown_record(scan) if header else "\n" + markdown_record(scan)
 
 
 def _track_per_line(document: dict[str, Any]) -> str:

@@ -55,8 +55,10 @@ def _longest_segment() -> float:
 
 
 def _check_within(path: Path, info: VideoInfo, options: Options) -> None:
-    if options.region and not options.region.clip(info.width, info.height).area:
-        raise UsageError(f"{path}: --region lies outside its {info.width} x {info.height} picture")
+    try:
+        options.window(info.width, info.height)
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None
     if options.start >= info.duration:
         with Video(path) as video:
             if next(video.frames(options.start), None) is None:

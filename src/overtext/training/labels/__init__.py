@@ -50,14 +50,23 @@ def read_folder(folder: Path) -> list[LabelledPicture]:
     files = expand([folder], IMAGE_SUFFIXES | {".txt", ".json", ".jsonl"}, quiet=True)
     pictures = _Pictures([file for file in files if file.suffix.lower() in IMAGE_SUFFIXES])
     found: dict[Path, LabelledPicture] = {}
+
+    def add(path: Path, file: Path, labels: list[Label]) -> None:
+        if path in found:
+            raise InputError(f"{file}: labels {path.name}, which {found[path].label_file} labels already")
+        found[path] = LabelledPicture(path, file, tuple(labels))
+
     for file in files:
         for name, labels in _labels_in(file, pictures):
-            path = pictures.find(name, file)
-            if path in found:
-                raise InputError(f"{file}: labels {path.name}, which {found[path].label_file} labels already")
-            found[path] = LabelledPicture(path, file, tuple(labels))
+            add(pictures.find(name, file), file, labels)
+    # MLT names a label file as its picture. Beside other labels, such a file is a caption or a transcript.
+    texts = [file for file in files if file.suffix.lower() == ".txt" and file.stem in pictures]
+    labelled = set(found)
+    for file in texts:
+        if (path := pictures.find(file.stem, file)) not in labelled:
+            add(path, file, read_icdar(_text(file), file))
     if not found:
-        raise InputError(f"{folder}: holds no labels: gt_NAME.txt or NAME.json for a picture, or labels.json")
+        raise InputError(f"{folder}: holds no labels: gt_NAME.txt, NAME.txt, NAME.json or labels.json")
     if bare := [path for path in pictures.paths if path not in found]:
         log.warning("pictures left out for having no labels: %d, such as %s", len(bare), bare[0])
     return [found[path] for path in sorted(found)]

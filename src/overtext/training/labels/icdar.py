@@ -1,5 +1,6 @@
-"""ICDAR's gt_NAME.txt: a row for each word or line, as a box or as four corners, and then its text."""
+"""ICDAR's label files: a row for each word or line, as a box or as four corners, and then its text."""
 
+import math
 import re
 from pathlib import Path
 
@@ -26,8 +27,16 @@ def read_icdar(text: str, file: Path) -> list[Label]:
         words = row[fields[-1].end() :].strip(" \t,;").removeprefix('"').removesuffix('"')
         # The multilingual sets put the script's name before the text.
         words = IGNORED_TEXT if words.rpartition(",")[2].strip(' "') == IGNORED_TEXT else words
-        labels.append(label_around([float(field[2]) for field in fields], words, f"{file}: line {number}"))
+        edges = _exclusive([float(field[2]) for field in fields])
+        labels.append(label_around(edges, words, f"{file}: line {number}"))
     return labels
+
+
+def _exclusive(numbers: list[float]) -> list[float]:
+    """A box names its last column and row. What is no box in pixels stays as written, for the complaint."""
+    if len(numbers) != 4 or numbers[2] < numbers[0] or numbers[3] < numbers[1] or max(numbers) <= 1:
+        return numbers
+    return [*numbers[:2], *(math.floor(edge) + 1 for edge in numbers[2:])]
 
 
 def _leading_numbers(row: str) -> list[re.Match[str]]:
