@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint check-install
+.PHONY: demo test lint check-install check-versions
 
 demo: $(VENV)/.installed
 	$(BIN)/overtext scan examples/harbour.mp4
@@ -20,6 +20,10 @@ lint: $(VENV)/.installed-dev
 # Installs a built wheel, and then the git repository, and runs each outside the checkout.
 check-install:
 	PYTHON=$(PYTHON) .ci/check-install
+
+# Runs a short test on the lowest declared versions, and on the newest Python.
+check-versions:
+	PYTHON=$(PYTHON) .ci/check-versions
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,10 +1,11 @@
 """Every frame comes at the time that a player shows it, however the file stores time."""
 
+import struct
 import threading
 
 import av
 import pytest
-from counter import FRAMES, RATE, make_counter, number_in
+from counter import FRAMES, RATE, cut_off, make_counter, number_in
 from system import ffmpeg
 
 from overtext.media.ahead import run_ahead
@@ -81,6 +82,15 @@ def test_a_last_frame_that_is_held_keeps_its_length(tmp_path, suffix):
             packet.stream = stream
             after.mux(packet)
     assert shown(path)[-1] == (numbers[-1], numbers[-1] + 3 * RATE, numbers[-1])
+
+
+def test_a_last_frame_lasts_to_the_stated_end_of_a_whole_file_only(tmp_path):
+    path = make_counter(tmp_path / "a.mkv", [0, 20, 50, 99], variable=True, options={"bf": "0"})
+    data = path.read_bytes().replace(struct.pack(">d", 4000), struct.pack(">d", 7000))
+    path.write_bytes(data)
+    assert shown(path)[-1] == (99, 7 * RATE, 99)
+    with Video(cut_off(path, tmp_path / "cut.mkv", 0.9)) as video:
+        assert list(video.frames())[-1].duration < 1 and video.lost[-1].end == 7
 
 
 def test_sound_that_starts_first_and_ends_last_is_no_loss(source, tmp_path):

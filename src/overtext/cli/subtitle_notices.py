@@ -13,7 +13,7 @@ def summary(result: Subtitles) -> str:
 def needs_language(source: Path, result: Subtitles) -> str:
     return (
         f"{source}: subtitles in a script that {result.engine or 'the reader'} cannot read, at"
-        f" {time_ranges(result.unreadable)}; name their language with --lang, as in --lang ko"
+        f" {time_ranges(result.unreadable)}; name their language, as in --lang bn, and Tesseract reads them"
     )
 
 

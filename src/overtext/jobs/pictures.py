@@ -141,6 +141,6 @@ def _read(lines: list[Line], image: Pixels, reader: Reader) -> Iterator[Line]:
             quad = reading.quad or line.quad
             yield replace(line, text=reading.text, confidence=confidence, quad=quad, script=reading.script)
         elif reading.unreadable and foreign:
-            yield replace(line, unreadable=True)
+            yield replace(line, unreadable=True, script=reading.script)
         elif is_row(line) and line.confidence >= SURELY_TEXT:
             yield line

@@ -15,6 +15,7 @@ from overtext.media.container import VIDEO_SUFFIXES, main_stream, open_container
 from overtext.media.decoding import Decoded, Decoder, ThreadedDamageError
 from overtext.media.frame import Frame
 from overtext.media.layout import HELD_FROM, VideoInfo, read_layout
+from overtext.media.matroska import is_finished
 from overtext.media.sampling import key_frames_before
 from overtext.media.timeline import GAP_FRAMES, PacketReader
 from overtext.results import Span
@@ -131,13 +132,18 @@ class Video:
                 last = decoded
             ended = last.time + last.duration if last else 0.0
             stated, slack = self._stated_end(container, stream, reader)
+            played = min(reader.sound_until, self.info.duration)
+            varies = not self._layout.timeline.constant_rate
+            if varies and "matroska" in container.format.name and is_finished(self._path, reader.read_to):
+                # Some writers tell the length of the last picture only through that of the file.
+                played = stated
         if decoder.lost_from is not None:
             self._lose(Span(decoder.lost_from, max(ended, stated)), asked)
-        elif stated - max(ended, reader.reached) > slack:
+        elif stated - max(ended, reader.reached, played) > slack:
             self._lose(Span(ended, stated), asked)
-        elif last and (held_until := min(reader.sound_until, self.info.duration)) > ended + HELD_FROM:
+        elif last and played > ended + HELD_FROM:
             # Players hold the last picture while the sound runs.
-            last = last._replace(duration=held_until - last.time)
+            last = last._replace(duration=played - last.time)
         if last:
             yield last
 

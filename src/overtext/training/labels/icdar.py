@@ -7,7 +7,8 @@ from pathlib import Path
 from overtext.errors import InputError
 from overtext.training.examples import IGNORED_TEXT, Label, label_around
 
-_NUMBER = re.compile(r'\s*("?)(-?\d{1,9}(?:\.\d+)?(?:[eE][+-]?0?\d)?)\1(?:\s*[,;]|\s|$)')
+_NUMBER = re.compile(r'\s*("?) *(-?\d{1,9}(?:\.\d+)?(?:[eE][+-]?0?\d)?)\1(?:\s*[,;]|\s|$)')
+_IGNORED = re.compile(rf'(^|[,;\s])"*{IGNORED_TEXT}"*$')
 _FORMS = "LEFT,TOP,RIGHT,BOTTOM,TEXT or X1,Y1,X2,Y2,X3,Y3,X4,Y4,TEXT"
 
 
@@ -26,7 +27,7 @@ def read_icdar(text: str, file: Path) -> list[Label]:
         fields = fields if len(fields) == 8 else fields[:4]
         words = row[fields[-1].end() :].strip(" \t,;").removeprefix('"').removesuffix('"')
         # The multilingual sets put the script's name before the text.
-        words = IGNORED_TEXT if words.rpartition(",")[2].strip(' "') == IGNORED_TEXT else words
+        words = IGNORED_TEXT if _IGNORED.search(words) else words
         edges = _exclusive([float(field[2]) for field in fields])
         labels.append(label_around(edges, words, f"{file}: line {number}"))
     return labels
