@@ -8,8 +8,6 @@ from hypothesis import HealthCheck, settings
 
 # Tests run side by side, so each keeps its libraries to one thread.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-# No test may download a model.
-os.environ["OVERTEXT_OFFLINE"] = "1"
 
 settings.register_profile(
     "seeded",

@@ -1,9 +1,6 @@
-"""RapidOCR's two networks on ONNX Runtime. The only home of either library.
+"""The networks, on ONNX Runtime. The only home of that library, which is imported on first use."""
 
-Both are imported when a network is first made, which takes about half a second.
-"""
-
-import logging
+import hashlib
 import os
 from importlib.resources import files
 from pathlib import Path
@@ -17,10 +14,16 @@ from overtext.media import Pixels
 
 SHIPPED_DETECTOR = "PP-OCRv6_det_small.onnx"
 SHIPPED_RECOGNISER = "PP-OCRv6_rec_small.onnx"
+RECOGNISER_CHECKSUM = "6f327246b50388f3c176ae304bd95767ea6dc0c9ae92153ef8cbe210b3c14884"
+"""SHA-256. Our heads were fitted to this one file, and `TRUNK_OUTPUT` is a name within it."""
+TRUNK_OUTPUT = "p2o.pd_op.add.51.0"
+"""192 channels by 6 rows by a quarter of the strip's width."""
 STRIP_HEIGHT = 48
 """Pixels. The recognisers take no other height."""
 STEP_WIDTH = 8
 """Pixels of a strip for each step of a recogniser's output."""
+NARROWEST_STRIP = 128
+"""Pixels. The recogniser learnt short words with grey beside them, and misreads a lone glyph without."""
 DETECTOR_STRIDE = 32
 """Pixels. Each side of the detector's input is a multiple of this."""
 
@@ -29,45 +32,64 @@ def shipped_model(name: str) -> Path:
     return Path(str(files("rapidocr") / "models" / name))
 
 
-def hub_address(script: str) -> tuple[str, str]:
-    """Where RapidOCR publishes its recogniser for a script, and the file's SHA-256."""
-    from rapidocr import EngineType, ModelType, OCRVersion
-    from rapidocr.inference_engine.base import FileInfo, InferSession
-    from rapidocr.utils.typings import TaskType
-
-    wanted = FileInfo(EngineType.ONNXRUNTIME, OCRVersion.PPOCRV5, TaskType.REC, script, ModelType.MOBILE)
-    entry = InferSession.get_model_url(wanted)
-    return entry["model_dir"], entry["SHA256"]
-
-
 class DetectionNetwork:
     def __init__(self, *, threads: int) -> None:
-        settings = _settings(shipped_model(SHIPPED_DETECTOR), threads)
-        from rapidocr.ch_ppocr_det import TextDetector
-
-        self._session = TextDetector(settings).session
+        self._session = open_session(shipped_model(SHIPPED_DETECTOR), threads)
 
     def __call__(self, image: Pixels) -> Pixels:
         """For each pixel, the probability that it lies in the core of a line of text."""
-        return self._session(_tensor(image))[0, 0]
+        return self._session.run(None, {"x": _tensor(image)})[0][0, 0]
 
 
 class RecognitionNetwork:
-    def __init__(self, model: Path, *, threads: int) -> None:
-        settings = _settings(model, threads)
-        from rapidocr.ch_ppocr_rec import TextRecognizer
+    """One of RapidOCR's recognisers, whole."""
 
-        # Given a model with no list of characters, RapidOCR would download one.
-        if "character" not in settings.session.get_modelmeta().custom_metadata_map:
-            raise MissingError(f"{model} is not one of RapidOCR's recognisers: it lists no characters")
-        recogniser = TextRecognizer(settings)
-        self._session = recogniser.session
-        self.alphabet: list[str] = ["", *recogniser.postprocess_op.character[1:]]
+    def __init__(self, model: Path, *, threads: int) -> None:
+        self._session = open_session(model, threads)
+        self.alphabet = _alphabet(self._session, model)
         """What each column of the output stands for. The first is the blank between characters."""
 
     def __call__(self, strip: Pixels) -> Pixels:
         """For each step along a strip, the probability of each entry of the alphabet."""
-        return self._session(_tensor(strip))[0]
+        return self._session.run(None, {self._session.get_inputs()[0].name: strip_tensor(strip)})[0][0]
+
+
+class Trunk:
+    """The shipped recogniser, which also gives away the features that our heads read."""
+
+    def __init__(self, *, threads: int) -> None:
+        model = shipped_model(SHIPPED_RECOGNISER)
+        self._session = open_session(model, threads, content=tapped_recogniser())
+        self.alphabet = _alphabet(self._session, model)
+
+    def __call__(self, strip: Pixels) -> tuple[Pixels, Pixels]:
+        """The stock head's probabilities for each step, and the features for each half step."""
+        probabilities, features = self._session.run(None, {"x": strip_tensor(strip)})
+        return probabilities[0], feature_rows(features, strip)
+
+
+def tapped_recogniser() -> bytes:
+    """The shipped recogniser with `TRUNK_OUTPUT` as a second output."""
+    model = shipped_model(SHIPPED_RECOGNISER)
+    content = model.read_bytes() if model.is_file() else b""
+    if hashlib.sha256(content).hexdigest() != RECOGNISER_CHECKSUM:
+        raise MissingError(f"{model} is missing or altered; install rapidocr 3.10 again")
+
+    def field(number: int, payload: bytes) -> bytes:
+        return bytes([number << 3 | 2, len(payload)]) + payload
+
+    # Protobuf merges messages that follow each other, so this appends to model.graph.output.
+    return content + field(7, field(12, field(1, TRUNK_OUTPUT.encode())))
+
+
+def feature_rows(features: Pixels, strip: Pixels) -> Pixels:
+    """The trunk's output with a row for every four pixels of the strip, and none for its padding."""
+    return features.reshape(-1, features.shape[-1]).T[: 2 * strip.shape[1] // STEP_WIDTH]
+
+
+def strip_tensor(strip: Pixels) -> Pixels:
+    spare = max(0, NARROWEST_STRIP - strip.shape[1])
+    return _tensor(cv2.copyMakeBorder(strip, 0, 0, 0, spare, cv2.BORDER_CONSTANT, value=(128, 128, 128)))
 
 
 def _tensor(image: Pixels) -> Pixels:
@@ -78,25 +100,15 @@ def _tensor(image: Pixels) -> Pixels:
     return tensor
 
 
-def _settings(model: Path, threads: int) -> Any:
-    """RapidOCR's settings, with a session of our own: its default one takes every core and spins."""
-    session = _session(model, threads)
-    from omegaconf import OmegaConf
-    from rapidocr import EngineType
-    from rapidocr.utils.log import logger
-
-    logger.setLevel(logging.CRITICAL)
-    settings = {
-        "engine_type": EngineType.ONNXRUNTIME,
-        "session": session,
-        "lang_type": "ch",
-        "rec_batch_num": 1,
-        "rec_img_shape": [3, STRIP_HEIGHT, STRIP_HEIGHT],
-    }
-    return OmegaConf.create(settings, flags={"allow_objects": True})
+def _alphabet(session: Any, model: Path) -> list[str]:
+    listed = session.get_modelmeta().custom_metadata_map.get("character")
+    if listed is None:
+        raise MissingError(f"{model} is not one of RapidOCR's recognisers: it lists no characters")
+    return ["", *listed.splitlines(), " "]
 
 
-def _session(model: Path, threads: int) -> Any:
+def open_session(model: Path, threads: int, *, content: bytes | None = None) -> Any:
+    """`content` stands in for the file's own. By default a session would take every core, and spin."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the runtime loads
     import onnxruntime
 
@@ -108,6 +120,8 @@ def _session(model: Path, threads: int) -> Any:
     # Inputs differ in shape, so plans of their memory would only pile up.
     options.enable_mem_pattern = False
     try:
-        return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(
+            content or str(model), options, providers=["CPUExecutionProvider"]
+        )
     except Exception as error:  # the runtime's errors share no narrower base
         raise MissingError(f"{model} is missing or is not an ONNX model") from error

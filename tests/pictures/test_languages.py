@@ -1,52 +1,40 @@
-"""Other scripts: which engine reads them, and what happens with none."""
+"""Scripts: finding them unaided, naming a language, and the readers that are asked for."""
 
-import hashlib
 import json
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
+import socket
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from clips import Text, background
+from clips import CJK_FONT, Text, background
 from PIL import features
-from rapidfuzz.distance import Levenshtein
-from stills import bgr, one_line
+from stills import OUTLINED, bgr, one_line
 from system import require
 
-from overtext import MissingError, Options, UsageError
-from overtext.networks import SHIPPED_RECOGNISER, hub_address, shipped_model
-from overtext.reading import recognisers
+from overtext import MissingError, Options, UsageError, networks
+from overtext.networks import SHIPPED_RECOGNISER, shipped_model
+from overtext.reading import Reading, Rival
 from overtext.reading.engines import load_reader
-from overtext.reading.languages import LANGUAGES, SHIPPED, language, written_in
+from overtext.reading.languages import language, written_in
+from overtext.reading.looks import MODELS
+from overtext.reading.prior import settle
 from overtext.reading.rapid import RapidReader
 from overtext.reading.tesseract import installed_languages
+from overtext.results import DOUBTFUL_BELOW
 
-KOREAN_MODEL = recognisers.file_name("korean")
-
-
-@pytest.fixture(autouse=True)
-def offline(monkeypatch, tmp_path):
-    monkeypatch.setenv(recognisers.OFFLINE_SETTING, "1")
-    monkeypatch.setattr(recognisers, "user_cache_path", lambda name: tmp_path / "cache")
+KOREAN_MODEL = "korean_PP-OCRv5_rec_mobile.onnx"
+BENGALI = "আমার নাম কি", "NotoSansBengali-Regular.ttf"
 
 
-@pytest.fixture
-def hub(monkeypatch, tmp_path):
-    """A server on loopback that offers the shipped recogniser in place of any other."""
-    model = shipped_model(SHIPPED_RECOGNISER)
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=model.parent))
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    offer = {"name": model.name, "checksum": hashlib.sha256(model.read_bytes()).hexdigest()}
-    address = f"http://127.0.0.1:{server.server_port}/"
-    monkeypatch.setattr(
-        recognisers, "hub_address", lambda script: (address + offer["name"], offer["checksum"])
-    )
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.delenv(recognisers.OFFLINE_SETTING)
-    yield offer
-    server.shutdown()
-    server.server_close()
+@pytest.fixture(scope="module")
+def reader():
+    return load_reader(Options())
+
+
+def read(reader, text, font="DejaVuSans.ttf", ground=None):
+    require(features.check("raqm"), "Pillow with Raqm, to draw joined scripts")
+    image, box = one_line(text, replace(OUTLINED, font=font), ground)
+    return reader.read([bgr(image)], box)
 
 
 def need_tesseract(code):
@@ -54,47 +42,130 @@ def need_tesseract(code):
     require(name in (installed_languages() or ()), f"Tesseract with {name}")
 
 
-@pytest.mark.parametrize(
-    ("code", "text"),
-    [("ko", "내일 아침에 출발합니다"), ("ru", "Завтра будет дождь"), ("ar", "غادر القطار في الساعة 10")],
-)
 @pytest.mark.parametrize("ground", [None, 245])
-def test_tesseract_reads_when_no_model_can_be_had(code, text, ground):
-    need_tesseract(code)
-    if code == "ar":
-        require(features.check("raqm"), "Pillow with Raqm, to draw Arabic")
-    reader = load_reader(Options(lang=code))
-    image, box = one_line(text, ground=ground)
-    # Tesseract slips on about one Korean syllable in twenty.
-    assert Levenshtein.distance(reader.read([bgr(image)], box).text, text) <= (code == "ko")
-    assert reader.engine.startswith("Tesseract")
+@pytest.mark.parametrize(
+    ("script", "text", "font"),
+    [
+        ("Hang", "기차는 벌써 떠났어요.", CJK_FONT),
+        ("Cyrl", "Поезд уже ушёл в 6:45.", "DejaVuSans.ttf"),
+        ("Cyrl", "Її новий Samsung не працює", "DejaVuSans.ttf"),
+        ("Grek", "Πού έβαλες τα κλειδιά;", "DejaVuSans.ttf"),
+        ("Arab", "غادر القطار في الساعة 10.", "DejaVuSans.ttf"),
+        ("Arab", "پنجره را باز کن", "DejaVuSans.ttf"),
+        ("Hebr", "הרכבת כבר יצאה, נכון?", "DejaVuSans.ttf"),
+        ("Thai", "ขอน้ำเย็นหนึ่งแก้ว", "NotoSansThai-Regular.ttf"),
+        ("Deva", "खिड़की बंद कर दीजिए।", "NotoSansDevanagari-Regular.ttf"),
+        ("Taml", "கதவை மூடுங்கள்", "NotoSansTamil-Regular.ttf"),
+        ("Telu", "తలుపు మూసివేయండి", "NotoSansTelugu-Regular.ttf"),
+        ("Hani", "火车已经开走了", CJK_FONT),
+        ("Jpan", "電車はもう出ました", CJK_FONT),
+        ("Latn", "The train has left.", "DejaVuSans.ttf"),
+        (None, "10:45", "DejaVuSans.ttf"),
+    ],
+)
+def test_each_script_is_found_and_read_with_no_option(reader, script, text, font, ground):
+    reading = read(reader, text, font, ground)
+    assert (reading.text, reading.script) == (text, script)
 
 
-def test_the_command_names_lang_and_then_the_engine(overtext, tmp_path):
-    need_tesseract("ko")
+@pytest.mark.parametrize(
+    ("text", "font"), [("내일 아침에 출발합니다", CJK_FONT), ("Завтра будет дождь.", "DejaVuSans.ttf")]
+)
+def test_a_right_line_in_another_script_is_not_flagged(reader, text, font):
+    assert read(reader, text, font).confidence > DOUBTFUL_BELOW
+
+
+@pytest.mark.parametrize(
+    ("script", "text", "font"),
+    [
+        ("Beng", *BENGALI),
+        ("Geor", "მატარებელი წავიდა", "DejaVuSans.ttf"),
+        ("Armn", "Գնացքը մեկնեց", "DejaVuSans.ttf"),
+    ],
+)
+def test_a_script_with_no_head_is_named_and_not_read(reader, script, text, font):
+    reading = read(reader, text, font)
+    assert (reading.text, reading.unreadable, reading.script) == (None, True, script)
+
+
+@pytest.mark.parametrize(("neighbour", "text"), [("Мы уже здесь.", "СОРОК"), ("We are here.", "COPOK")])
+def test_a_line_that_fits_two_scripts_follows_its_neighbours(reader, neighbour, text):
+    around = read(reader, neighbour)
+    settled = settle([around, around, read(reader, "COPOK"), around, around])[2]
+    assert (settled.text, settled.script, settled.rivals) == (text, around.script, ())
+
+
+def test_clear_pixels_outweigh_the_neighbours():
+    latin = Reading("Hello", 1.0, script="Latn")
+    rivals = Rival("Cyrl", "да", 0.99, 0.97), Rival("Latn", "ga", 0.9, 0.03)
+    assert settle([latin, Reading("да", 0.96, script="Cyrl", rivals=rivals)])[1].text == "да"
+
+
+def test_a_scrap_among_lines_that_cannot_be_read_is_not_written():
+    bengali = Reading(None, 0.0, unreadable=True, script="Beng")
+    scrap = Reading(
+        "ना", 0.5, script="Deva", rivals=(Rival("Deva", "ना", 0.9, 0.6), Rival("Beng", None, 0, 0.4))
+    )
+    settled = settle([bengali, scrap, bengali])[1]
+    assert (settled.text, settled.unreadable, settled.script) == (None, True, "Beng")
+
+
+@pytest.mark.parametrize(("code", "text"), [("ru", "сор"), ("en", "cop")])
+def test_a_named_language_forces_its_script(code, text):
+    reading = read(load_reader(Options(lang=code)), "cop")
+    assert (reading.text, reading.rivals) == (text, ())
+
+
+def test_a_named_language_narrows_the_letters():
+    assert read(load_reader(Options(lang="uk")), "Її ґанок").text == "Її ґанок"
+    assert not set(read(load_reader(Options(lang="ru")), "Її ґанок").text) & set("Їїґ")
+
+
+def test_a_named_language_leaves_latin_rows_readable():
+    assert read(load_reader(Options(lang="ko")), "Wait a little longer.").text == "Wait a little longer."
+
+
+def test_the_command_reads_two_scripts_in_one_run_with_no_network(overtext, tmp_path, monkeypatch):
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("it reached for the network"))
     image = background((360, 140), seed=1)
     Text("조금만 더 기다려 주세요\nWait a little longer.", 0, 1).draw(image, 0)
     image.save(tmp_path / "a.png")
-    plain = overtext("detect", tmp_path / "a.png", "--format", "json")
-    assert [line["text"] for line in json.loads(plain.stdout)["lines"]] == [None, "Wait a little longer."]
-    assert "--lang" in plain.stderr
-    korean = overtext("detect", tmp_path / "a.png", "--lang", "ko")
-    assert "조금만 더 기다려 주세요" in korean.stdout
-    assert "Wait a little longer." in korean.stdout
-    assert "read by Tesseract kor" in korean.stderr
+    lines = json.loads(overtext("detect", tmp_path / "a.png", "--format", "json").stdout)["lines"]
+    assert [(line["text"], line["script"]) for line in lines] == [
+        ("조금만 더 기다려 주세요", "Hang"),
+        ("Wait a little longer.", "Latn"),
+    ]
 
 
-def test_a_model_in_the_named_folder_comes_before_tesseract(tmp_path):
+def test_tesseract_reads_a_named_language_that_no_head_does():
+    need_tesseract("bn")
+    reader = load_reader(Options(lang="bn"))
+    assert read(reader, *BENGALI).text == BENGALI[0]
+    assert read(reader, "A logo beside it").text == "A logo beside it"
+    assert reader.engine.startswith("Tesseract ben")
+
+
+def test_tesseract_takes_a_language_from_the_heads_only_when_asked():
+    need_tesseract("ru")
+    assert "Tesseract" not in load_reader(Options(lang="ru")).engine
+    reader = load_reader(Options(lang="ru", tesseract=True))
+    assert reader.engine.startswith("Tesseract rus")
+    assert read(reader, "Завтра будет дождь").text == "Завтра будет дождь"
+
+
+def test_a_model_in_the_named_folder_takes_its_script_from_the_heads(tmp_path):
     (tmp_path / KOREAN_MODEL).symlink_to(shipped_model(SHIPPED_RECOGNISER))
     reader = load_reader(Options(lang="ko", models=tmp_path))
-    image, box = one_line("From a folder")
-    assert reader.glance(bgr(image), box).text == "From a folder"
     assert reader.engine.startswith("RapidOCR korean_PP-OCRv5")
+    # The stand-in has no Hangul, so of this line it can only give the figure.
+    text = read(reader, "기차는 벌써 2024 떠났어요", CJK_FONT).text
+    assert "2024" in text
+    assert "기차" not in text
 
 
 def test_a_file_that_is_no_model_gets_a_message(overtext, tmp_path):
     (tmp_path / KOREAN_MODEL).write_text("<html>Sign in</html>")
-    one_line("Some words")[0].save(tmp_path / "a.png")
+    one_line("조금만 더 기다려")[0].save(tmp_path / "a.png")
     done = overtext("detect", tmp_path / "a.png", "--lang", "ko", "--models", tmp_path)
     assert done.returncode == 4
     assert "not an ONNX model" in done.stderr
@@ -103,41 +174,30 @@ def test_a_file_that_is_no_model_gets_a_message(overtext, tmp_path):
 def test_with_no_engine_the_command_says_what_to_install(overtext, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     one_line("Some words")[0].save(tmp_path / "a.png")
-    done = overtext("detect", tmp_path / "a.png", "--lang", "th")
+    done = overtext("detect", tmp_path / "a.png", "--lang", "km")
     assert (done.returncode, done.stdout) == (4, "")
-    assert "tesseract-ocr-tha" in done.stderr
-    assert "th_PP-OCRv5_rec_mobile.onnx" in done.stderr
+    assert "Tesseract with the language khm" in done.stderr
 
 
 def test_a_broken_tesseract_is_an_error_and_not_an_empty_reading(tmp_path, monkeypatch):
     script = (
-        '#!/bin/sh\n[ "$1" = --list-langs ] && printf "List\\nkor\\n" && exit\necho bad data >&2; exit 1\n'
+        '#!/bin/sh\n[ "$1" = --list-langs ] && printf "List\\nben\\n" && exit\necho bad data >&2; exit 1\n'
     )
     (tmp_path / "tesseract").write_text(script)
     (tmp_path / "tesseract").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    image, box = one_line("Some words")
     with pytest.raises(MissingError, match="bad data"):
-        load_reader(Options(lang="ko")).read([bgr(image)], box)
+        read(load_reader(Options(lang="bn")), *BENGALI)
 
 
-def test_a_model_is_downloaded_once(hub):
-    assert load_reader(Options(lang="ko")).engine.startswith("RapidOCR korean")
-    hub["name"] = "gone"
-    assert load_reader(Options(lang="ko")).engine.startswith("RapidOCR korean")
+def test_another_trunk_than_the_heads_were_fitted_to_is_refused(monkeypatch):
+    monkeypatch.setattr(networks, "SHIPPED_RECOGNISER", networks.SHIPPED_DETECTOR)
+    with pytest.raises(MissingError, match="altered"):
+        read(load_reader(Options()), "Some words")
 
 
-@pytest.mark.parametrize(("fault", "cause"), [({"checksum": "0"}, "checksum"), ({"name": "gone"}, "404")])
-def test_a_failed_download_leaves_nothing(hub, tmp_path, fault, cause):
-    hub.update(fault)
-    with pytest.raises(MissingError, match=cause):
-        recognisers.find_recogniser("korean", None)
-    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
-
-
-def test_rapidocr_lists_every_recogniser_that_a_language_names():
-    for script in {entry.recogniser for entry in LANGUAGES.values()} - {None, SHIPPED}:
-        assert hub_address(script)[0].endswith(recognisers.file_name(script))
+def test_the_shipped_models_stay_small():
+    assert 0 < sum(path.stat().st_size for path in MODELS.iterdir()) < 25e6
 
 
 def test_a_recognisers_right_to_left_text_is_put_in_logical_order(tmp_path):
@@ -150,7 +210,7 @@ def test_a_recognisers_right_to_left_text_is_put_in_logical_order(tmp_path):
             steps = [index for character in as_seen for index in (self.alphabet.index(character), 0)]
             return np.eye(len(self.alphabet))[steps]
 
-    reader = RapidReader(tmp_path / "arabic.onnx")
+    reader = RapidReader(tmp_path / "arabic.onnx", "Arab")
     reader._network = Network()
     image, box = one_line("Any line")
     assert reader.glance(bgr(image), box).text == logical

@@ -1,23 +1,18 @@
 """Reading one line to the letter."""
 
-import itertools
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from clips import CJK_FONT, WIDE_FONT, YELLOW, Style, background
-from PIL import ImageFilter
+from clips import CJK_FONT, WIDE_FONT, YELLOW, Style, background, load_font
+from PIL import ImageDraw, ImageFilter
 from stills import OUTLINED, PRINTED, bgr, one_line, paste_turned
 
 from overtext import Box, Options
-from overtext.networks import RecognitionNetwork
+from overtext.networks import Trunk
 from overtext.reading import NOTHING
+from overtext.reading.candidates import same
 from overtext.reading.engines import load_reader
-from overtext.reading.lattice import Glyph, Lattice, spelled
-from overtext.reading.shapes import Shapes
-from overtext.reading.sizes import choose_sizes
-from overtext.reading.spelling import choose_look_alikes, tidy
-from overtext.reading.strips import cut
 from overtext.rectify import corners_of
 from overtext.results import DOUBTFUL_BELOW
 
@@ -36,10 +31,8 @@ def reader():
 @pytest.fixture
 def looks(monkeypatch):
     """The strips that reach the network."""
-    strips, run = [], RecognitionNetwork.__call__
-    monkeypatch.setattr(
-        RecognitionNetwork, "__call__", lambda self, strip: strips.append(strip) or run(self, strip)
-    )
+    strips, run = [], Trunk.__call__
+    monkeypatch.setattr(Trunk, "__call__", lambda self, strip: strips.append(strip) or run(self, strip))
     return strips
 
 
@@ -69,25 +62,6 @@ def test_a_line_is_read_as_shown(reader, text, style):
 def test_small_grey_text_is_read_as_shown(reader, text):
     image, box = one_line(text, Style(17, YELLOW, 1, font=WIDE_FONT))
     assert reader.read([np.asarray(image.convert("L"))], box).text == text
-
-
-@pytest.mark.parametrize(
-    ("shown", "read"),
-    [
-        ("ちょっと", "ちよっと"),
-        ("しよう", "しよう"),
-        ("Oh well", "oh well"),
-        ("oh well", "oh well"),
-        ("I", "1"),
-    ],
-)
-def test_the_ink_settles_characters_that_differ_in_size(shown, read):
-    image, box = one_line(shown, replace(OUTLINED, font=CJK_FONT, size=40))
-    strip = cut(bgr(image), box.grow(box.height // 4 * (len(read) == 1), 0), height=48, margin=0.2)
-    step, rivals = strip.box.width / len(read), dict.fromkeys("ょOI", 0.1)
-    places = ((strip.box.left + (n + 0.5) * step) / strip.pixels.shape[1] for n in range(len(read)))
-    glyphs = [Glyph(character, place, 0.8, rivals) for character, place in zip(read, places, strict=True)]
-    assert spelled(choose_sizes(glyphs, Shapes(strip))) == shown
 
 
 def test_heavy_capitals_keep_their_spaces(reader):
@@ -127,31 +101,11 @@ def test_a_blurred_line_is_looked_at_again_and_stays_doubtful(reader, looks):
     assert len(looks) > 1
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "기차는 벌써 떠났어요",
-        "조용히 해",
-        "Поезд уже ушёл в 6:45.",
-        "Нет",
-        "غادر القطار في الساعة 10",
-        "הרכבת יצאה",
-        "Πού έβαλες τα κλειδιά;",
-        "Chuyến tàu đã rời đi rồi",
-    ],
-)
-def test_an_unknown_script_comes_back_unread(reader, text):
-    image, box = one_line(text)
-    reading = reader.read([bgr(image)], box)
-    assert (reading.text, reading.unreadable) == (None, True)
-
-
 def test_scenery_is_neither_text_nor_another_script(reader):
     scene = bgr(background((640, 360), seed=4))
     for top in range(20, 320, 30):
         reading = reader.read([scene], Box(top, top, top + 200, top + 26))
-        assert reading.confidence < 0.5
-        assert not reading.unreadable
+        assert (reading.text, reading.unreadable) == (None, False)
 
 
 @pytest.mark.parametrize("box", [Box(5, 5, 5, 9), Box(90, 90, 120, 99), Box(0, 0, 1, 1), Box(-9, -9, 70, 70)])
@@ -160,50 +114,52 @@ def test_an_odd_box_on_a_blank_picture_reads_as_nothing(reader, box):
     assert reader.read([blank], box) == reader.glance(blank, box) == NOTHING
 
 
-def test_the_chance_of_a_text_sums_every_path_that_spells_it():
-    alphabet = ["", "a", "b"]
-    chances = np.random.default_rng(0).dirichlet(np.ones(3), 5)
-    totals = {}
-    for path in itertools.product(range(3), repeat=5):
-        text = "".join(alphabet[index] for index, _ in itertools.groupby(path))
-        totals[text] = totals.get(text, 0) + chances[range(5), path].prod()
-    lattice = Lattice(chances, alphabet, 5)
-    for text, total in totals.items():
-        assert lattice.chance_of([Glyph(character, 0) for character in text]) == pytest.approx(total)
-
-
-@pytest.mark.parametrize(
-    ("read", "meant"),
-    [
-        ("l'm sure l'11 go", "I'm sure I'll go"),
-        ("lt wiII do", "It will do"),
-        ("l'été, 5 l de lait", "l'été, 5 l de lait"),
-        ("HE'LL FlND R00M 1O1", "HE'LL FIND ROOM 101"),
-        ("Room 11, Henry II", "Room 11, Henry II"),
-        ("入ロのコー力ード", "入口のコーカード"),
-        ("0K, 0h no, 1'm at 0.5 or 0h 30", "OK, Oh no, I'm at 0.5 or 0h 30"),
-        ("Channe1 9, file1.txt", "Channel 9, file1.txt"),
-        ("ベンチで食ベる", "ベンチで食べる"),
-    ],
-)
-def test_neighbours_choose_between_look_alikes(read, meant):
-    rivals = dict.fromkeys("Il0O1口カべ", 0.1)
-    assert spelled(choose_look_alikes([Glyph(character, 0, 0.8, rivals) for character in read])) == meant
-
-
-@pytest.mark.parametrize("text", ["Win11", "a11y", "H2O", "B0B"])
-def test_digits_that_the_recogniser_is_sure_of_stay_among_letters(text):
-    rivals = dict.fromkeys("Il0O1", 0.01)
-    assert spelled(choose_look_alikes([Glyph(character, 0, 0.99, rivals) for character in text])) == text
-
-
-def test_a_look_alike_that_the_recogniser_ruled_out_is_not_chosen():
-    assert spelled(choose_look_alikes([Glyph(character, 0) for character in "McIntyre"])) == "McIntyre"
-
-
+@pytest.mark.parametrize("font", ["DejaVuSans.ttf", "NotoSans-Regular.ttf"])
 @pytest.mark.parametrize(
     "text",
-    ["cd ../up", "a..b", "Buy an iRobot today!", "1..9", "My iPhone broke!", "他在6:45到", "f(x), g(y)?"],
+    [
+        "Ask McIntosh about it.",
+        "iPlayback is gone!",
+        "Buy an iRobot today!",
+        "Room 11, Henry II",
+        "H2O on Win11",
+        "l'été, 5 litres de lait",
+        "Oh well, Channel 9",
+        "„Zażółć gęś”, mówi.",
+        "Ještě šťávu, Luďku?",
+        "Işığı açık bırakın.",
+        "ȚARA ȘI ORAȘUL",
+        "Chuyến tàu đã rời đi rồi.",
+    ],
 )
-def test_tidying_leaves_right_text_alone(text):
-    assert tidy(text) == text
+def test_names_look_alikes_and_accents_are_read_as_shown(reader, text, font):
+    image, box = one_line(text, replace(OUTLINED, font=font))
+    assert same(reader.read([bgr(image)], box).text) == same(text)
+
+
+@pytest.mark.parametrize("text", ["ちょっと待って", "しようがない", "入口のカード", "ベンチで食べる"])
+def test_kana_are_told_from_those_of_another_size_and_from_kanji(reader, text):
+    image, box = one_line(text, replace(OUTLINED, font=CJK_FONT))
+    assert reader.read([bgr(image)], box).text == text
+
+
+def test_letters_that_stand_wide_apart_are_still_one_word(reader):
+    image = background((520, 90), seed=3)
+    font, pen, left = load_font("DejaVuSans-Bold.ttf", 30), ImageDraw.Draw(image), 40
+    for letter in "NATURE REPORT":
+        pen.text((left, 25), letter, "white", font, stroke_width=2, stroke_fill="black")
+        left += font.getlength(letter) + 8
+    assert reader.read([bgr(image)], Box(40, 30, round(left) - 8, 54)).text == "NATURE REPORT"
+
+
+@pytest.mark.parametrize(("font", "italic"), [("NotoSans-Regular.ttf", False), ("NotoSans-Italic.ttf", True)])
+def test_italics_are_told(reader, font, italic):
+    image, box = one_line("A voice on the radio.", replace(OUTLINED, font=font))
+    assert reader.read([bgr(image)], box).italic == italic
+
+
+def test_a_sung_line_is_no_more_doubtful_than_another(reader):
+    image, box = one_line("♪ Row me over the water ♪", replace(OUTLINED, font=WIDE_FONT))
+    reading = reader.read([bgr(image)], box)
+    assert reading.text == "♪ Row me over the water ♪"
+    assert reading.confidence > DOUBTFUL_BELOW

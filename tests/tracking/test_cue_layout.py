@@ -92,7 +92,9 @@ def test_chinese_over_english_gives_both_or_either(scanned):
 
 
 def test_an_unknown_script_is_reported_and_not_written(scanned):
-    texts = in_turn("오늘은 날씨가 좋네요", "우리 같이 산책할까요?", "지금 몇 시예요?")
+    texts = in_turn(
+        "დღეს კარგი ამინდია", "ერთად გავისეირნოთ", "რომელი საათია?", style=Style(font="DejaVuSans.ttf")
+    )
     subtitles = overtext.subtitles(scanned(*texts, seconds=3.4))
     assert subtitles.cues == ()
     assert [span.start for span in subtitles.unreadable] == pytest.approx([text.start for text in texts])

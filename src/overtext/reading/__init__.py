@@ -11,7 +11,8 @@ from overtext.media import Pixels
 @dataclass(frozen=True)
 class Rival:
     script: str
-    text: str
+    text: str | None
+    """None in a script that no head reads."""
     confidence: float
     """If the line is in this script."""
     share: float
@@ -22,6 +23,7 @@ class Rival:
 class Reading:
     text: str | None
     confidence: float
+    """The probability that the text is exactly right. Of a glance, the same as its `clarity`."""
     unreadable: bool = False
     """It is text, but in a script that the reader does not know; `text` is None."""
     quad: Quad | None = None

@@ -2,98 +2,77 @@
 
 import unicodedata
 from collections import Counter
-from enum import StrEnum
 from typing import NamedTuple
 
 from overtext.errors import UsageError
+from overtext.reading.alphabets import WIDE
 
-
-class Script(StrEnum):
-    """Each value is the first word of its letters' Unicode names."""
-
-    LATIN = "LATIN"
-    HAN = "CJK"
-    KANA = "KATAKANA"
-    HANGUL = "HANGUL"
-    CYRILLIC = "CYRILLIC"
-    GREEK = "GREEK"
-    ARABIC = "ARABIC"
-    HEBREW = "HEBREW"
-    THAI = "THAI"
-    DEVANAGARI = "DEVANAGARI"
-    BENGALI = "BENGALI"
-    TAMIL = "TAMIL"
-    TELUGU = "TELUGU"
-    KANNADA = "KANNADA"
-    MALAYALAM = "MALAYALAM"
-    GUJARATI = "GUJARATI"
-    GURMUKHI = "GURMUKHI"
-    SINHALA = "SINHALA"
-    KHMER = "KHMER"
-    LAO = "LAO"
-    MYANMAR = "MYANMAR"
-    GEORGIAN = "GEORGIAN"
-    ARMENIAN = "ARMENIAN"
-    ETHIOPIC = "ETHIOPIC"
-
-
-SHIPPED = "shipped"
-"""In place of a recogniser's name: the one that comes with RapidOCR reads this language."""
+JAPANESE = "Jpan"
+SCRIPTS = {
+    **{"LATIN": "Latn", "CJK": WIDE, "IDEOGRAPHIC": WIDE, "HIRAGANA": JAPANESE, "KATAKANA": JAPANESE},
+    **{"HANGUL": "Hang", "CYRILLIC": "Cyrl", "GREEK": "Grek", "ARABIC": "Arab", "HEBREW": "Hebr"},
+    **{"THAI": "Thai", "DEVANAGARI": "Deva", "TAMIL": "Taml", "TELUGU": "Telu", "BENGALI": "Beng"},
+    **{"KANNADA": "Knda", "MALAYALAM": "Mlym", "GUJARATI": "Gujr", "GURMUKHI": "Guru", "ORIYA": "Orya"},
+    **{"SINHALA": "Sinh", "TIBETAN": "Tibt", "KHMER": "Khmr", "LAO": "Laoo", "MYANMAR": "Mymr"},
+    **{"GEORGIAN": "Geor", "ARMENIAN": "Armn", "ETHIOPIC": "Ethi"},
+}
+"""ISO 15924 codes, by the first word of their letters' Unicode names."""
+_SHARED_MODELS = {"bs": "sh", "hr": "sh", "no": "nb", "nn": "nb", "ms": "id"}
 
 
 class Language(NamedTuple):
     code: str
-    script: Script
+    script: str
+    """The head, or the class, that takes its lines."""
     recogniser: str | None
     """RapidOCR's name for the script's recogniser, if it has one."""
     tesseract: str
 
+    @property
+    def model(self) -> str:
+        """The name of its n-grams and letters, if it has any."""
+        return _SHARED_MODELS.get(self.code, self.code)
 
-def _family(script: Script, recogniser: str | None, codes: str) -> dict[str, Language]:
+
+def _family(script: str, recogniser: str | None, codes: str) -> dict[str, Language]:
     pairs = (pair.split(":") for pair in codes.split())
     return {code: Language(code, script, recogniser, tesseract) for code, tesseract in pairs}
 
 
 LANGUAGES = {
-    **_family(Script.HAN, SHIPPED, "zh:chi_sim"),
-    **_family(Script.KANA, SHIPPED, "ja:jpn"),
+    **_family(WIDE, None, "zh:chi_sim ja:jpn"),
     **_family(
-        Script.LATIN,
-        SHIPPED,
+        "Latn",
+        None,
         "af:afr az:aze bs:bos ca:cat cs:ces cy:cym da:dan de:deu en:eng es:spa et:est eu:eus fi:fin fr:fra "
         "ga:gle gl:glg hr:hrv hu:hun id:ind is:isl it:ita la:lat lb:ltz lt:lit lv:lav mi:mri ms:msa mt:mlt "
         "nb:nor nl:nld nn:nor no:nor oc:oci pl:pol pt:por ro:ron sk:slk sl:slv sq:sqi sv:swe sw:swa tl:fil "
-        "tr:tur uz:uzb",
+        "tr:tur uz:uzb vi:vie",
     ),
-    # The shipped recogniser lacks most letters with two accents.
-    **_family(Script.LATIN, None, "vi:vie"),
-    **_family(Script.HANGUL, "korean", "ko:kor"),
-    **_family(Script.CYRILLIC, "eslav", "be:bel ru:rus uk:ukr"),
-    **_family(Script.CYRILLIC, "cyrillic", "bg:bul kk:kaz ky:kir mk:mkd mn:mon sr:srp tg:tgk tt:tat"),
-    **_family(Script.GREEK, "el", "el:ell"),
-    **_family(Script.ARABIC, "arabic", "ar:ara fa:fas ps:pus sd:snd ug:uig ur:urd"),
-    **_family(Script.HEBREW, None, "he:heb yi:yid"),
-    **_family(Script.THAI, "th", "th:tha"),
-    **_family(Script.DEVANAGARI, "devanagari", "hi:hin mr:mar ne:nep sa:san"),
-    **_family(Script.TAMIL, "ta", "ta:tam"),
-    **_family(Script.TELUGU, "te", "te:tel"),
-    **_family(Script.BENGALI, None, "as:asm bn:ben"),
-    **_family(Script.KANNADA, None, "kn:kan"),
-    **_family(Script.MALAYALAM, None, "ml:mal"),
-    **_family(Script.GUJARATI, None, "gu:guj"),
-    **_family(Script.GURMUKHI, None, "pa:pan"),
-    **_family(Script.SINHALA, None, "si:sin"),
-    **_family(Script.KHMER, None, "km:khm"),
-    **_family(Script.LAO, None, "lo:lao"),
-    **_family(Script.MYANMAR, None, "my:mya"),
-    **_family(Script.GEORGIAN, None, "ka:kat"),
-    **_family(Script.ARMENIAN, None, "hy:hye"),
-    **_family(Script.ETHIOPIC, None, "am:amh ti:tir"),
-}
-_SCRIPTS = {script.value: script for script in Script} | {
-    "HIRAGANA": Script.KANA,
-    "KATAKANA-HIRAGANA": Script.KANA,
-    "IDEOGRAPHIC": Script.HAN,
+    **_family("Hang", "korean", "ko:kor"),
+    **_family("Cyrl", "eslav", "be:bel ru:rus uk:ukr"),
+    **_family("Cyrl", "cyrillic", "bg:bul kk:kaz ky:kir mk:mkd mn:mon sr:srp tg:tgk tt:tat"),
+    **_family("Grek", "el", "el:ell"),
+    **_family("Arab", "arabic", "ar:ara fa:fas ps:pus sd:snd ug:uig ur:urd"),
+    **_family("Hebr", None, "he:heb yi:yid"),
+    **_family("Thai", "th", "th:tha"),
+    **_family("Deva", "devanagari", "hi:hin mr:mar ne:nep sa:san"),
+    **_family("Taml", "ta", "ta:tam"),
+    **_family("Telu", "te", "te:tel"),
+    **_family("Beng", None, "as:asm bn:ben"),
+    **_family("Knda", None, "kn:kan"),
+    **_family("Mlym", None, "ml:mal"),
+    **_family("Gujr", None, "gu:guj"),
+    **_family("Guru", None, "pa:pan"),
+    **_family("Sinh", None, "si:sin"),
+    **_family("Orya", None, "or:ori"),
+    **_family("Tibt", None, "bo:bod dz:dzo"),
+    **_family("Khmr", None, "km:khm"),
+    **_family("Laoo", None, "lo:lao"),
+    **_family("Mymr", None, "my:mya"),
+    **_family("Geor", None, "ka:kat"),
+    **_family("Armn", None, "hy:hye"),
+    **_family("Ethi", None, "am:amh ti:tir"),
 }
 
 
@@ -105,12 +84,18 @@ def language(code: str) -> Language:
         raise UsageError(f"{code}: the language codes are {', '.join(sorted(LANGUAGES))}") from None
 
 
-def script_of(character: str) -> Script | None:
+def script_of(character: str) -> str | None:
     """None for digits, marks and the like, which every script shares."""
     if not character.isalpha():
         return None
     plain = unicodedata.normalize("NFKC", character)[0]
-    return _SCRIPTS.get(unicodedata.name(plain, "?").split()[0])
+    return SCRIPTS.get(unicodedata.name(plain, "?").split()[0].partition("-")[0])
+
+
+def script_of_line(text: str, head: str) -> str | None:
+    """The script of what a head read: its own, unless all the letters are borrowed or there are none."""
+    scripts = set(filter(None, map(script_of, text)))
+    return next((script for script in (JAPANESE, head, "Latn", *sorted(scripts)) if script in scripts), None)
 
 
 def is_wide(character: str) -> bool:
@@ -120,16 +105,16 @@ def is_wide(character: str) -> bool:
 
 def written_in(text: str, code: str) -> bool:
     """Whether a line is in the script of a language. Two languages of one script are not told apart."""
-    wanted = language(code).script
+    wanted = JAPANESE if language(code).code == "ja" else language(code).script
     letters = Counter(filter(None, map(script_of, text)))
     # Lines in any script borrow Latin names, but Latin lines seldom borrow more than a character.
-    latin = letters.pop(Script.LATIN, 0)
-    opens_in_latin = next(filter(None, map(script_of, text)), None) == Script.LATIN
+    latin = letters.pop("Latn", 0)
+    opens_in_latin = next(filter(None, map(script_of, text)), None) == "Latn"
     if latin > 8 * letters.total() and opens_in_latin:
-        return wanted == Script.LATIN
-    if letters[Script.KANA]:
-        return wanted == Script.KANA
+        return wanted == "Latn"
+    if letters[JAPANESE]:
+        return wanted == JAPANESE
     if not letters:
         return False
     [(found, _)] = letters.most_common(1)
-    return found == wanted or (found, wanted) == (Script.HAN, Script.KANA)
+    return found == wanted or (found, wanted) == (WIDE, JAPANESE)

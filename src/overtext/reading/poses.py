@@ -12,13 +12,15 @@ from overtext.media import Pixels
 from overtext.reading import NOTHING, Reading
 from overtext.reading.languages import is_wide
 from overtext.rectify import is_column, rectify, turned
-from overtext.strokes import find_strokes, to_grey
+from overtext.strokes import find_strokes, runs, to_grey
 
 Row = tuple[Pixels, Box]
 """A picture in which a line runs level, and its box there."""
 
 TALLEST_CELL = 1.2
 """Column widths. Ink within this height belongs to one character."""
+CONFIDENCE_WEIGHT = 0.2
+"""Beside clarity. Of two poses that are both clear, the one that the heads agree on wins."""
 
 
 def best_pose(
@@ -44,13 +46,18 @@ def best_pose(
 
 def _unspaced(reading: Reading) -> Reading:
     """The gaps between a column's characters follow from their heights, and mean nothing."""
-    return replace(reading, text=reading.text and reading.text.replace(" ", ""))
+    rivals = tuple(
+        replace(rival, text=rival.text and rival.text.replace(" ", "")) for rival in reading.rivals
+    )
+    return replace(reading, text=reading.text and reading.text.replace(" ", ""), rivals=rivals)
 
 
 def _merit(reading: Reading) -> tuple[float, bool]:
     """A wrong pose may yield a clear character or two, but not a whole line of them."""
     length = len("".join((reading.text or "").split()))
-    return reading.confidence * length / (length + 0.5), reading.unreadable
+    return (reading.clarity + CONFIDENCE_WEIGHT * reading.confidence) * length / (
+        length + 0.5
+    ), reading.unreadable
 
 
 def _level(picture: Pixels, quad: Quad) -> Row:
@@ -64,9 +71,8 @@ def _side_by_side(patch: Pixels, column: Box) -> Row:
     lying = Box(column.top, column.left, column.bottom, column.right)
     inked = find_strokes(np.ascontiguousarray(grey.T), lying).mask[lying.slices].any(axis=0)
     cells: list[list[int]] = []
-    for top, bottom in (np.flatnonzero(np.diff(inked, prepend=False, append=False)) + column.top).reshape(
-        -1, 2
-    ):
+    for first, stop in runs(np.asarray(inked)):
+        top, bottom = column.top + first, column.top + stop
         if cells and bottom - cells[-1][0] <= TALLEST_CELL * size:
             cells[-1][1] = bottom
         else:

@@ -5,27 +5,40 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from overtext.reading import Reading
+from overtext.reading.alphabets import WIDE
+from overtext.reading.languages import JAPANESE, script_of_line
 
 NEIGHBOURS = 12
 """Lines to either side: a minute of dialogue, so that a programme may change its language."""
-UNSEEN = 0.05
+UNSEEN = 0.1
 """Lines that each script is credited with before any is seen. A line's own pixels can outweigh the rest."""
 
 
 def settle(readings: Sequence[Reading]) -> list[Reading]:
     """Take the readings of one video or picture in order of showing, and give them back without rivals."""
-    settled = list(readings)
+    settled = []
     for index, reading in enumerate(readings):
-        if reading.rivals:
+        if reading.rivals or reading.script == WIDE:
             around = readings[max(0, index - NEIGHBOURS) : index + NEIGHBOURS + 1]
-            settled[index] = _choose(reading, Counter(other.script for other in around if not other.rivals))
+            seen = Counter(other.script for other in around if not other.rivals)
+            reading = _choose(reading, seen) if reading.rivals else reading
+            # Japanese has lines with no kana, but Chinese has none with.
+            if reading.script == WIDE and seen[JAPANESE] >= max(1, seen[WIDE]):
+                reading = replace(reading, script=JAPANESE)
+        settled.append(reading)
     return settled
 
 
 def _choose(reading: Reading, seen: Counter[str | None]) -> Reading:
-    odds = {rival: rival.share * (seen[rival.script] + UNSEEN) for rival in reading.rivals}
+    votes = seen + Counter({WIDE: seen[JAPANESE]})
+    odds = {rival: rival.share * (votes[rival.script] + UNSEEN) for rival in reading.rivals}
     best = max(odds, key=odds.__getitem__)
     agreeing = sum(weight for rival, weight in odds.items() if rival.text == best.text) / sum(odds.values())
     return replace(
-        reading, text=best.text, script=best.script, confidence=best.confidence * agreeing, rivals=()
+        reading,
+        text=best.text,
+        confidence=best.confidence * agreeing,
+        unreadable=best.text is None,
+        script=best.script if best.text is None else script_of_line(best.text, best.script),
+        rivals=(),
     )

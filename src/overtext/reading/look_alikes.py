@@ -1,0 +1,47 @@
+"""Characters that share a shape, between which only the words around can choose."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+TWINS = {
+    "Cyrl": ("ABCEHIJKMOPSTXaceijopsxy", "АВСЕНІЈКМОРЅТХасеіјорѕху"),
+    "Grek": ("ABEHIKMNOPTXYZov", "ΑΒΕΗΙΚΜΝΟΡΤΧΥΖον"),
+}
+"""Latin letters, and their doubles in another script."""
+PAIRS = "Il", "O0", "şș", "ţț", "ŞȘ", "ŢȚ", "へヘ", "べベ", "ぺペ", "ロ口", "カ力", "ニ二", "ー一", "タ夕"
+ARABIC, PERSIAN = "يك", "یک"
+"""Within a word they are one shape, and a line keeps to one pair."""
+MOST_SWAPS = 10
+_OTHER = {pair[side]: pair[1 - side] for pair in PAIRS for side in (0, 1)}
+_SHAPE = {
+    **{double: latin for twins in TWINS.values() for latin, double in zip(*twins, strict=True)},
+    **dict(zip(PERSIAN, ARABIC, strict=True)),
+}
+
+
+@cache
+def shape_of(character: str) -> str:
+    """One name for all that share a shape, and for both cases of a letter."""
+    character = _SHAPE.get(character, character)
+    return min(character, _OTHER.get(character, character)).lower()
+
+
+def swaps(text: str, script: str) -> Iterator[str]:
+    """Other texts that would look the same."""
+    if script == "Arab":
+        yield text.translate(str.maketrans(ARABIC, PERSIAN))
+        yield text.translate(str.maketrans(PERSIAN, ARABIC))
+    if script in TWINS:
+        yield re.sub(r"\w+", lambda word: _in_one_script(word[0], *TWINS[script]), text)
+    places = [place for place, character in enumerate(text) if character in _OTHER]
+    for place in places[:MOST_SWAPS]:
+        yield text[:place] + _OTHER[text[place]] + text[place + 1 :]
+
+
+def _in_one_script(word: str, latin: str, doubles: str) -> str:
+    """That of the letters which have no double."""
+    telling = [letter.isascii() for letter in word if letter.isalpha() and letter not in latin + doubles]
+    if not telling:
+        return word
+    return word.translate(str.maketrans(*((doubles, latin) if all(telling) else (latin, doubles))))

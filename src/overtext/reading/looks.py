@@ -1,0 +1,78 @@
+"""One pass of the networks over a line: the trunk once, and every head on its features."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from overtext.geometry import Box
+from overtext.media import Pixels
+from overtext.networks import STEP_WIDTH, STRIP_HEIGHT, Trunk, open_session
+from overtext.reading.alphabets import ALPHABETS, COLUMNS
+from overtext.reading.posteriors import Posteriors
+from overtext.reading.strips import Strip, cut
+
+MODELS = Path(__file__).parent / "models"
+HEADS_FILE = "heads.onnx"
+
+
+class Framing(NamedTuple):
+    margin: float
+    """Line heights above and below the ink."""
+    stretch: float
+
+    def cut(self, image: Pixels, box: Box) -> Strip:
+        return cut(image, box, height=STRIP_HEIGHT, step=STEP_WIDTH, margin=self.margin, stretch=self.stretch)
+
+
+FIRST_LOOK = Framing(0.22, 1.0)
+"""Any narrower, and thin letters that follow each other share a step."""
+FURTHER_LOOKS = Framing(0.3, 1.3), Framing(0.15, 1.1)
+
+
+class Look:
+    def __init__(self, stock: Posteriors, logits: Pixels, verdicts: Pixels) -> None:
+        self.stock = stock
+        """What the recogniser's own head makes of it. It knows Chinese, Japanese and most Latin letters."""
+        self.classes, self.slant = verdicts[:-1], float(verdicts[-1])
+        """Logits: of each of `CLASSES`, and of italics."""
+        self._logits = logits
+        self._read: dict[tuple[str, str], Posteriors] = {}
+
+    def head(self, script: str, barred: str = "") -> Posteriors:
+        """What our head for a script makes of it, if it may not write the `barred` symbols."""
+        if (script, barred) not in self._read:
+            logits = self._logits[:, COLUMNS[script]]
+            logits[:, [ALPHABETS[script].index(symbol) for symbol in barred]] = -np.inf
+            self._read[script, barred] = Posteriors(softmax(logits), ALPHABETS[script])
+        return self._read[script, barred]
+
+
+class Recogniser:
+    """The networks, which load on first use."""
+
+    def __init__(self, models: Path = MODELS, *, threads: int = 1) -> None:
+        self._models, self._threads = models, threads
+
+    def look(self, strip: Strip) -> Look:
+        probabilities, features = self._trunk(strip.pixels)
+        logits, verdicts = self._heads.run(None, {"features": np.ascontiguousarray(features)})
+        return Look(Posteriors(probabilities, self._trunk.alphabet), logits, verdicts)
+
+    @cached_property
+    def stock_characters(self) -> frozenset[str]:
+        return frozenset(self._trunk.alphabet)
+
+    @cached_property
+    def _trunk(self) -> Trunk:
+        return Trunk(threads=self._threads)
+
+    @cached_property
+    def _heads(self) -> Any:
+        return open_session(self._models / HEADS_FILE, self._threads)
+
+
+def softmax(logits: Pixels) -> Pixels:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)

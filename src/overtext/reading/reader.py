@@ -1,0 +1,185 @@
+"""Reading a line in whatever script it is in."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from overtext.geometry import Box, Quad
+from overtext.media import Pixels
+from overtext.networks import SHIPPED_RECOGNISER
+from overtext.reading import NOTHING, Reader, Reading, Rival
+from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, WIDE, to_text
+from overtext.reading.candidates import STOCK_SCRIPTS, Candidates, Narrowing, gather
+from overtext.reading.judge import Judge
+from overtext.reading.languages import Language, script_of_line
+from overtext.reading.look_alikes import shape_of
+from overtext.reading.looks import FIRST_LOOK, FURTHER_LOOKS, MODELS, Look, Recogniser, softmax
+from overtext.reading.ngrams import Ngrams
+from overtext.reading.poses import Row, best_pose
+from overtext.reading.prior import settle
+from overtext.reading.shapes import Shapes
+
+SURE = 0.93
+"""Confidence from which another look would hardly change a reading."""
+WORTH_READING = 0.02
+"""The probability of a script from which the line is read in it too, for its neighbours to decide."""
+NAMED_SCRIPT = 6.0
+"""Nats in favour of the script of `--lang`: it takes every line that is not plainly in another."""
+LEGIBLE = 0.5
+"""Clarity under which the letters are guesswork."""
+MISSED_GLYPH = 1.4
+"""Line heights that are added where a box ends in the middle of a word: room for a W."""
+LONGEST_LINE = 300
+"""Line heights. A longer box is a rule or a border, and reading it would take gigabytes."""
+
+
+class HeadsReader:
+    """`language` narrows the choice. `outside` names a reader that takes the lines of its script."""
+
+    def __init__(
+        self,
+        language: Language | None = None,
+        outside: Mapping[str, Reader] | None = None,
+        *,
+        models: Path = MODELS,
+        threads: int = 1,
+    ) -> None:
+        self._language, self._outside, self._models = language, outside or {}, models
+        self._recogniser = Recogniser(models, threads=threads)
+        own = f"Overtext heads on {Path(SHIPPED_RECOGNISER).stem}"
+        self.engine = "; other scripts by ".join([*(reader.engine for reader in self._outside.values()), own])
+        self._scripts = {*STOCK_SCRIPTS, language.script} & {*HEADS} if language else {*HEADS}
+
+    def read(self, views: Iterable[Pixels], box: Box, quad: Quad | None = None) -> Reading:
+        return best_pose(self._read_level, views, box, quad)
+
+    def glance(self, image: Pixels, box: Box) -> Reading:
+        box = box.clip(image.shape[1], image.shape[0])
+        if not box.area or box.width > LONGEST_LINE * box.height:
+            return NOTHING
+        look = self._recogniser.look(FIRST_LOOK.cut(image, box))
+        script = next(iter(self._script_shares([look])))
+        if script in self._outside:
+            return self._outside[script].glance(image, box)
+        if script not in self._scripts:
+            return _unread(script)
+        voice = look.head(script)
+        if script in STOCK_SCRIPTS and (script == WIDE or self._stock_can_write(voice.greedy)):
+            voice = look.stock
+        text = to_text(voice.greedy, script)
+        return (
+            Reading(text, voice.clarity, script=script_of_line(text, script), clarity=voice.clarity)
+            if text
+            else NOTHING
+        )
+
+    def candidates(self, looks: list[Look], script: str) -> Candidates | None:
+        named = self._language is not None and self._language.script == script
+        narrowing = self._narrowing if named else Narrowing()
+        return gather(looks, script, self._ngrams, self._recogniser.stock_characters, narrowing)
+
+    def look(self, rows: list[Row], *, further: bool = False) -> list[Look]:
+        """The first view is the best, so it gets a second look before any other gets one."""
+        framed = zip((rows[0], rows[-1]), FURTHER_LOOKS, strict=True) if further else [(rows[0], FIRST_LOOK)]
+        return [self._recogniser.look(framing.cut(*row)) for row, framing in framed]
+
+    def _read_level(self, given: Iterable[Row]) -> Reading:
+        rows = list(given)
+        image, box = rows[0]
+        if box.width > LONGEST_LINE * box.height:
+            return NOTHING
+        reading = self._read_within(rows)
+        if not reading.text:
+            return reading
+        cut_off = Shapes(FIRST_LOOK.cut(image, box)).run_on
+        before, after = (round(MISSED_GLYPH * box.height) * side for side in cut_off)
+        if not (before or after):
+            return reading
+        wider = box._replace(left=max(0, box.left - before), right=min(image.shape[1], box.right + after))
+        other = self._read_within([(view, wider) for view, _ in rows])
+        gains = sum(map(str.isalnum, other.text or "")) - sum(map(str.isalnum, reading.text))
+        return other if gains >= 0 and other.confidence > reading.confidence / (1 + gains) else reading
+
+    def _read_within(self, rows: list[Row]) -> Reading:
+        looks = self.look(rows)
+        shares = self._script_shares(looks)
+        script = next(iter(shares))
+        if script in self._outside:
+            reading = self._outside[script].read([view for view, _ in rows], rows[0][1])
+            return replace(reading, script=script_of_line(reading.text or "", script))
+        reading = self._judged(looks, shares)
+        if reading.text and reading.confidence < SURE:
+            looks += self.look(rows, further=True)
+            return self._judged(looks, self._script_shares(looks))
+        return reading
+
+    def _judged(self, looks: list[Look], shares: dict[str, float]) -> Reading:
+        first = next(iter(shares))
+        clarity = self._clarity(looks[0], first)
+        if first == SCENERY or (first in self._scripts and clarity < LEGIBLE):
+            return NOTHING
+        rivals = [self._rival(looks, script, share) for script, share in shares.items() if script != SCENERY]
+        italic = sum(look.slant for look in looks) > 0
+        unsettled = Reading(None, 0.0, italic=italic, clarity=clarity, rivals=tuple(filter(None, rivals)))
+        if not unsettled.rivals:
+            return NOTHING
+        [reading] = settle([unsettled])
+        # Any head makes something of any strokes. Writing looks the same in all the scripts that it may be in.
+        alike = sum(rival.share for rival in unsettled.rivals if _shapes(rival.text) == _shapes(reading.text))
+        reading = replace(reading, clarity=clarity * alike**0.5)
+        is_open = self._language is None and len({rival.text for rival in unsettled.rivals}) > 1
+        return replace(reading, rivals=unsettled.rivals) if is_open else reading
+
+    def _rival(self, looks: list[Look], script: str, share: float) -> Rival | None:
+        if script not in self._scripts:
+            return Rival(script, None, 0.0, share)
+        if candidates := self.candidates(looks, script):
+            return Rival(script, *self._judge.choose(candidates), share)
+        return None
+
+    def _script_shares(self, looks: list[Look]) -> dict[str, float]:
+        """The probabilities of the likely scripts, and of scenery, the greatest first."""
+        logits = self._judge.class_logits(looks)
+        if self._language:
+            scripts = logits[:-1]
+            whole = np.logaddexp.reduce(scripts)
+            scripts[CLASSES.index(self._language.script)] += NAMED_SCRIPT
+            scripts += whole - np.logaddexp.reduce(scripts)
+        shares = softmax(logits)
+        return {CLASSES[n]: float(shares[n]) for n in np.argsort(-shares)[:3] if shares[n] > WORTH_READING}
+
+    def _clarity(self, look: Look, script: str) -> float:
+        if script not in self._scripts:
+            return 0.0
+        return max(
+            look.head(script).clarity * (script != WIDE), look.stock.clarity * (script in STOCK_SCRIPTS)
+        )
+
+    def _stock_can_write(self, symbols: str) -> bool:
+        return self._recogniser.stock_characters.issuperset(re.findall(r"\w", to_text(symbols, "Latn")))
+
+    @cached_property
+    def _narrowing(self) -> Narrowing:
+        assert self._language is not None
+        letters = self._ngrams.letters(self._language.model) or ""
+        return Narrowing(self._language.model, frozenset(letters + letters.upper() + "İ" * ("ı" in letters)))
+
+    @cached_property
+    def _ngrams(self) -> Ngrams:
+        return Ngrams(self._models)
+
+    @cached_property
+    def _judge(self) -> Judge:
+        return Judge.load(self._models)
+
+
+def _shapes(text: str | None) -> str:
+    return "".join(map(shape_of, text or ""))
+
+
+def _unread(script: str) -> Reading:
+    return NOTHING if script == SCENERY else Reading(None, 0.0, unreadable=True, script=script)
