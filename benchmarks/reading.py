@@ -1,131 +1,95 @@
-"""How exactly subtitle lines are read, once they are found, and whether confidence tells right from wrong.
+"""How exactly lines are read once they are found, and whether confidence means what it says.
 
-    python benchmarks/reading.py
+    python benchmarks/reading.py [LINES]
 
-Each line is drawn over a moving photograph, compressed, and averaged over six frames as a scan would.
-It needs scikit-image, the fonts below and, for the last table, Tesseract with each language.
+The lines are drawn as for training, but in font families and over pictures that no model has seen, and with a
+seed of their own. It needs what tools/rebuild-heads needs, except PyTorch.
 """
 
 import os
 
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OVERTEXT_OFFLINE="1")
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
-import io
-import random
+import sys
 import time
-import unicodedata
-from collections.abc import Iterator
+from itertools import pairwise
+from random import Random
 from statistics import fmean
-from typing import NamedTuple
 
-import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 from rapidfuzz.distance import Levenshtein
-from skimage import data
 
-from overtext import Box, MissingError, Options
-from overtext.media import Pixels
+from overtext import Options
+from overtext.reading import Reader, Reading
+from overtext.reading.alphabets import HEADS, UNREAD_SCRIPTS
+from overtext.reading.candidates import same
 from overtext.reading.engines import load_reader
-from overtext.results import DOUBTFUL_BELOW
+from overtext.reading.languages import script_of_line
+from overtext.training.heads.drawing import Drawn, draw_line, draw_scenery
+from overtext.training.heads.judging import unseen_lines
+from overtext.training.heads.texts import make_line
+from overtext.training.heads.words import LANGUAGES
+from overtext.training.synthesis.materials import load_materials
 
-LATIN_FONTS = "DejaVuSans.ttf", "DejaVuSerif.ttf", "LiberationSans-Bold.ttf", "LiberationSans-Italic.ttf"
-CJK_FONTS = "NotoSansCJK-Regular.ttc", "NotoSansCJK-Bold.ttc", "NotoSerifCJK-Regular.ttc"
-KNOWN = {
-    "en": "I'll tell Phil it's still early.|- Who left this here?|Maybe... if it fits.|Bus 11 is full.|"
-    "All I did was look.|It's £7.25, all in.|Stop!|\"Later,\" he wrote.|Isn't it a little late?|"
-    "...so we walked home.|(phone rings)|Fine.|WE ARE LIVE AT 9:30|A mile or two, I'd say.",
-    "es fr de": "¡Cuidado con el escalón!|¿Quién llamó anoche?|Bueno, ¡vámonos ya!|"
-    "Elle a déjà réglé l'hôtel.|Ça ira mieux demain.|Können wir draußen warten?|Drei Äpfel, bitte.",
-    "zh": "雨停了 我们走吧|这本书借我两天|你确定吗？|慢点，前面有台阶。|我还以为……|第3排靠窗|来|"
-    "他说 明年再见",
-    "ja": "駅まで歩いて十分です|ちょっと寒いね|メールを送りました|本当に？|あの、実は…|バスは七時に来る",
-}
-OTHER = {
-    "ko": "창문 좀 닫아 주세요|벌써 열두 시가 넘었어|우산을 가져올까요?|여기서 기다릴게|오늘은 일찍 자야겠다",
-    "ru": "Закрой окно, пожалуйста.|Уже за полночь.|Взять зонт?|Я подожду здесь.",
-    "ar": "أغلق النافذة من فضلك|سأنتظر هنا|وصلت الحافلة رقم 12",
-    "th": "ช่วยปิดหน้าต่างหน่อย|ฉันจะรอที่นี่|ดึกมากแล้ว",
-}
-FONTS = {"zh": CJK_FONTS, "ja": CJK_FONTS, "ko": CJK_FONTS, "ar": ("DejaVuSans.ttf",)}
-FONTS |= {"th": ("NotoSansThai-Regular.ttf",)}
-SIZES = 16, 24, 40
-FRAMES = 6
-PHOTOGRAPHS = [Image.fromarray(load()) for load in (data.astronaut, data.coffee, data.chelsea, data.rocket)]
+BANDS = 0, 0.3, 0.6, 0.8, 0.9, 0.97, 1.001
 
 
-class Sample(NamedTuple):
-    text: str
-    views: list[Pixels]
-    box: Box
+def is_exact(line: Drawn, reading: Reading) -> bool:
+    return same(reading.text or "") == same(line.text)
 
 
-def samples(language: str, lines: str) -> Iterator[Sample]:
-    chance = random.Random(language)
-    for text in lines.split("|"):
-        for name in FONTS.get(language, LATIN_FONTS):
-            for size in SIZES:
-                yield drawn(text, ImageFont.truetype(name, size), chance)
-
-
-def drawn(text: str, font: ImageFont.FreeTypeFont, chance: random.Random) -> Sample:
-    size = round(font.size)
-    shape, origin = (round(font.getlength(text)) + 4 * size, 3 * size), (2 * size, size // 2)
-    ink = Image.new("L", shape)
-    ImageDraw.Draw(ink).text(origin, text, 255, font)
-    photograph = chance.choice(PHOTOGRAPHS).resize((shape[0] + 20 * FRAMES, max(shape[0], 8 * size)))
-    top, colour = chance.randrange(photograph.height - shape[1]), chance.choice(["white", "yellow"])
-    frames = []
-    for left in range(0, 3 * FRAMES, 3):
-        frame = photograph.crop((left, top, left + shape[0], top + shape[1]))
-        ImageDraw.Draw(frame).text(
-            origin, text, colour, font, stroke_width=1 + size // 30, stroke_fill="black"
+def by_script(results: list[tuple[Drawn, Reading]]) -> None:
+    print("Head  Lines  Right script  Exact  Character errors  Right slant")
+    for head in HEADS:
+        own = [(line, reading) for line, reading in results if line.script == head]
+        script = fmean(reading.script == script_of_line(line.text, head) for line, reading in own)
+        errors = sum(Levenshtein.distance(same(reading.text or ""), same(line.text)) for line, reading in own)
+        print(
+            f"{head} {len(own):6} {script:13.3f} {fmean(is_exact(*pair) for pair in own):6.3f}"
+            f" {errors / sum(len(line.text) for line, _ in own):17.3f}"
+            f" {fmean(line.italic == reading.italic for line, reading in own):12.3f}"
         )
-        frame.save(compressed := io.BytesIO(), "JPEG", quality=40)
-        frames.append(np.asarray(Image.open(compressed).convert("L")))
-    views = [np.mean(frames, axis=0).round().astype(np.uint8), np.min(frames, axis=0)]
-    return Sample(text, views, Box(*ink.point(lambda level: 255 * (level > 48)).getbbox()))
 
 
-def plain(text: str | None) -> str:
-    """Pixels barely show the width of a mark or the style of a quote. Every space counts."""
-    return unicodedata.normalize("NFKC", text or "").translate(str.maketrans("‘’“”", "''\"\""))
+def calibration(results: list[tuple[Drawn, Reading]]) -> None:
+    print("\nConfidence   Lines  Mean confidence  Exact")
+    for low, high in pairwise(BANDS):
+        band = [
+            (line, reading) for line, reading in results if reading.text and low <= reading.confidence < high
+        ]
+        stated, exact = (
+            fmean(reading.confidence for _, reading in band),
+            fmean(is_exact(*pair) for pair in band),
+        )
+        print(f"{low:.2f} to {high:.2f} {len(band):5} {stated:16.3f} {exact:6.3f}")
 
 
-def main() -> None:
-    reader = load_reader(Options())
-    confidences: dict[bool, list[float]] = {True: [], False: []}
-    print("Language   Lines  Exact in one pass  Exact  CPU ms a line")
-    for language, lines in KNOWN.items():
-        batch = list(samples(language, lines))
-        once = fmean(plain(reader.glance(s.views[0], s.box).text) == plain(s.text) for s in batch)
-        began = time.process_time()
-        readings = [reader.read(s.views, s.box) for s in batch]
-        cost = 1000 * (time.process_time() - began) / len(batch)
-        right = [plain(r.text) == plain(s.text) for r, s in zip(readings, batch, strict=True)]
-        for reading, is_right in zip(readings, right, strict=True):
-            confidences[is_right].append(reading.confidence)
-        print(f"{language:10} {len(batch):5} {once:18.3f} {fmean(right):6.3f} {cost:14.0f}")
-    print("\nReading  Lines  Mean confidence  Flagged as doubtful")
-    for is_right, values in confidences.items():
-        flagged = fmean(value < DOUBTFUL_BELOW for value in values or [1])
-        name = "right" if is_right else "wrong"
-        print(f"{name:8} {len(values):5} {fmean(values or [0]):16.2f} {flagged:20.2f}")
-    print("\nLanguage  Lines  Without --lang: unreadable  nonsense  With: character errors")
-    for language, lines in OTHER.items():
-        batch = list(samples(language, lines))
-        readings = [reader.read(s.views, s.box) for s in batch]
-        unread, nonsense = fmean(r.unreadable for r in readings), fmean(bool(r.text) for r in readings)
-        print(f"{language:9} {len(batch):5} {unread:27.2f} {nonsense:9.2f}  {errors_with(language, batch)}")
+def not_for_reading(reader: Reader, count: int, rng: Random) -> None:
+    backgrounds = load_materials(held_out=True).backgrounds
+    scripts = (rng.choice(UNREAD_SCRIPTS) for _ in range(count))
+    foreign = [
+        draw_line(
+            make_line(LANGUAGES[script], rng.randint(3, 30), rng), LANGUAGES[script], script, backgrounds, rng
+        )
+        for script in scripts
+    ]
+    scenery = [draw_scenery(backgrounds, rng) for _ in range(count)]
+    print("\nStrips                Count  Reported as unreadable  Written as text")
+    for name, lines in ("scripts with no head", foreign), ("scenery", scenery):
+        readings = [reader.read([line.image], line.box) for line in lines if line]
+        reported, written = fmean(r.unreadable for r in readings), fmean(bool(r.text) for r in readings)
+        print(f"{name:20} {len(readings):6} {reported:23.3f} {written:16.3f}")
 
 
-def errors_with(language: str, batch: list[Sample]) -> str:
-    try:
-        reader = load_reader(Options(lang=language))
-    except MissingError:
-        return "no engine"
-    errors = sum(Levenshtein.distance(plain(reader.read(s.views, s.box).text), plain(s.text)) for s in batch)
-    return f"{errors / sum(len(s.text) for s in batch):.3f} by {reader.engine.partition(';')[0]}"
+def main(count: int = 3000) -> None:
+    reader, rng = load_reader(Options()), Random("benchmark")
+    lines = list(unseen_lines(count, rng, unseen_fonts=1))
+    began = time.process_time()
+    results = [(line, reader.read([line.image], line.box)) for line in lines]
+    print(f"{1000 * (time.process_time() - began) / count:.0f} ms of CPU a line\n")
+    by_script(results)
+    calibration(results)
+    not_for_reading(reader, count // 10, rng)
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import cv2
 
-from overtext.errors import MissingError
+from overtext.errors import MissingError, how_to_install
 from overtext.media import Pixels
 from overtext.media.images import read_image
 from overtext.media.video import Video
@@ -114,8 +114,8 @@ def load_materials(*, held_out: bool = False) -> Materials:
     pictures = take(_BACKGROUNDS, "")
     if missing:
         raise MissingError(
-            "synthesising frames needs Debian's fonts and pictures; give a labelled folder, or run: "
-            f"apt-get install {' '.join(sorted(missing))}"
+            "synthesising frames needs Debian's fonts and pictures; give a labelled folder, or "
+            + how_to_install("them in a Debian system", " ".join(sorted(missing)))
         )
     bundled = Path(skimage.__file__).parent / "data"
     pictures += [path for pattern in _SCIKIT_IMAGE[held_out].split() for path in bundled.glob(pattern)]

@@ -1,0 +1,188 @@
+"""Lines as the engine hands them to the reader: dressed, over a picture, compressed and roughly boxed."""
+
+import math
+from dataclasses import dataclass
+from random import Random
+
+import cv2
+import numpy as np
+
+from overtext.geometry import Box
+from overtext.media import Pixels
+from overtext.media.compression import compress
+from overtext.reading.alphabets import SCENERY, WIDE
+from overtext.training.heads.texts import make_line
+from overtext.training.heads.typesetting import EM, set_line
+from overtext.training.synthesis.lettering import Colour
+from overtext.training.synthesis.scenery import any_colour, graphic, photograph, scene
+
+SMALLEST_EM = {"Latn": 11, "Cyrl": 11, "Grek": 12, "Hebr": 12, WIDE: 14, "Hang": 15}
+"""Pixels at which a person still reads the script. The others need `SMALLEST_JOINED_EM`."""
+SMALLEST_JOINED_EM = 15
+GREY_SHARE = 0.8
+"""Video is read from luma, and pictures in colour."""
+DRESSES = {"outline": 9, "shadow": 2, "glow": 1.5, "plate": 2.5, "bare": 3}
+LEAST_CONTRAST = 70
+"""Levels of grey between the fill and what lies next to it."""
+WHITE, BLACK = (255, 255, 255), (0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Drawn:
+    image: Pixels
+    box: Box
+    text: str
+    script: str
+    italic: bool = False
+
+
+def draw_line(
+    text: str, language: str, script: str, backgrounds: list[Pixels], rng: Random, *, held_out: bool = False
+) -> Drawn | None:
+    """None if no font was found for the text."""
+    line = set_line(text, script, rng, held_out=held_out)
+    if line is None:
+        return None
+    tall, wide = line.coverage.shape
+    side, above = round(2.2 * max(tall, 0.7 * EM)), round(0.7 * max(tall, EM))
+    ink = Box(side, above, side + wide, above + tall)
+    coverage = np.pad(line.coverage, ((above, above), (side, side)))
+    if rng.random() < 0.25:
+        _add_neighbour(coverage, ink, language, script, rng)
+    picture, rim = _dress(coverage, ink, backgrounds, rng)
+    smallest = SMALLEST_EM.get(script, SMALLEST_JOINED_EM)
+    scale = math.exp(rng.triangular(math.log(smallest), math.log(EM), math.log(26))) / EM
+    image = _degrade(picture, scale, rng)
+    across, down = image.shape[1] / picture.shape[1], image.shape[0] / picture.shape[0]
+    left, top, right, bottom = _rough_box(line.coverage, ink, rim, rng)
+    box = Box(round(left * across), round(top * down), math.ceil(right * across), math.ceil(bottom * down))
+    return Drawn(image, box.clip(image.shape[1], image.shape[0]), text, script, line.italic)
+
+
+def draw_scenery(backgrounds: list[Pixels], rng: Random) -> Drawn:
+    """What a detector may take for a line: the most detailed of a few strips of a picture."""
+    picture = _degrade(rng.choice([scene, scene, graphic])(backgrounds, 360, 200, rng), 1.0, rng)
+    height = rng.randint(8, 40)
+    width = min(300, round(height * rng.choice([rng.uniform(0.6, 2), rng.uniform(2, 9)])))
+    places = [(rng.randint(0, 360 - width), rng.randint(0, 200 - height)) for _ in range(12)]
+    boxes = [Box(0, 0, width, height).shift(*place) for place in places]
+    box = max(boxes, key=lambda box: np.abs(np.diff(picture[box.slices].astype(int), axis=1)).mean())
+    return Drawn(picture, box, "", SCENERY)
+
+
+def _add_neighbour(coverage: Pixels, ink: Box, language: str, script: str, rng: Random) -> None:
+    """The edge of the row above or below."""
+    other = set_line(make_line(language, max(2, ink.width // 30), rng), script, rng)
+    if other is None:
+        return
+    gap, (tall, wide) = round(EM * rng.uniform(0.06, 0.4)), other.coverage.shape
+    top = rng.choice([ink.top - gap - tall, ink.bottom + gap])
+    place = Box(0, 0, wide, tall).shift(rng.randint(0, max(0, coverage.shape[1] - wide)), top)
+    shown = place.clip(coverage.shape[1], coverage.shape[0])
+    coverage[shown.slices] = other.coverage[shown.shift(-place.left, -place.top).slices]
+
+
+def _dress(coverage: Pixels, ink: Box, backgrounds: list[Pixels], rng: Random) -> tuple[Pixels, float]:
+    """The line over a picture, and how far its outline reaches."""
+    height, width = coverage.shape
+    picture = _ground(width, height, backgrounds, rng)
+    [dress] = rng.choices(list(DRESSES), list(DRESSES.values()))
+    fill = rng.choice([WHITE, WHITE, WHITE, WHITE, (0, 240, 255), any_colour(rng), any_colour(rng), BLACK])
+    behind = any_colour(rng) if rng.random() < 0.2 else fill
+    if abs(_grey(behind) - _grey(fill)) < 1.4 * LEAST_CONTRAST:
+        behind = BLACK if _grey(fill) > 120 else WHITE
+    rim = {"outline": rng.uniform(0.03, 0.16), "shadow": rng.uniform(0, 0.02), "glow": 0.08}.get(
+        dress, 0
+    ) * EM
+    under: Pixels = np.zeros(coverage.shape, np.float32)
+    if rim:
+        distance = cv2.distanceTransform((coverage < 128).view(np.uint8), cv2.DIST_L2, 5)
+        under = np.clip(rim + 1 - distance, 0, 1)
+    if dress == "glow":
+        under = cv2.GaussianBlur(under, (0, 0), rng.uniform(1.5, 5))
+    if dress == "shadow" or (dress == "outline" and rng.random() < 0.3):
+        under = np.maximum(under, rng.uniform(0.6, 1) * np.roll(under, rng.randint(1, 4), axis=(0, 1)))
+    if dress == "plate":
+        plate = ink.grow(round(EM * rng.uniform(0.1, 0.7)), round(EM * rng.uniform(0.1, 0.5)))
+        under[plate.clip(width, height).slices] = rng.choice([1, rng.uniform(0.5, 1)])
+    if dress == "bare":
+        # Whoever lays bare text over a picture chooses a calm part, or dims it.
+        clashing = (
+            np.abs(cv2.cvtColor(picture[ink.slices], cv2.COLOR_BGR2GRAY) - _grey(fill)) < LEAST_CONTRAST
+        )
+        under += rng.uniform(0.5, 1) if clashing.mean() > 0.1 else rng.choice([0, 0, 1])
+    picture = cv2.blendLinear(_plain(width, height, behind), picture, under, 1 - under)
+    paint = _plain(width, height, fill)
+    if rng.random() < 0.1:
+        # Karaoke, or a word that is lit.
+        paint[:, rng.randrange(width) :] = cv2.addWeighted(
+            paint[:1, :1], 0.6, paint[:1, :1], 0, rng.uniform(20, 80)
+        )
+    alpha = coverage.astype(np.float32) * np.float32(rng.choice([1, 1, 1, 1, rng.uniform(0.6, 1)]) / 255)
+    return cv2.blendLinear(paint, picture, alpha, 1 - alpha), rim
+
+
+def _ground(width: int, height: int, backgrounds: list[Pixels], rng: Random) -> Pixels:
+    lot = rng.random()
+    if lot < 0.1:
+        return _plain(width, height, any_colour(rng))
+    small = max(160, width // 2), max(100, height // 2)
+    picture = (scene if lot < 0.25 else photograph)(backgrounds, *small, rng)[: height // 2, : width // 2]
+    if lot > 0.65:
+        # A moving picture, averaged over the time that the line shows.
+        picture = cv2.blur(picture, (rng.randint(2, 20), rng.randint(1, 8)))
+    return cv2.resize(picture, (width, height))
+
+
+def _degrade(picture: Pixels, scale: float, rng: Random) -> Pixels:
+    if rng.random() < 0.08:
+        turn = cv2.getRotationMatrix2D((picture.shape[1] / 2, picture.shape[0] / 2), 0, 1)
+        rise = rng.uniform(-6, 6) / picture.shape[1]
+        turn[1] += (rise, 0, -rise * picture.shape[1] / 2)
+        picture = cv2.warpAffine(picture, turn, picture.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
+    size = [2 * max(8, round(side * scale / 2)) for side in picture.shape[1::-1]]
+    image = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    if rng.random() < 0.4:
+        image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 0.45 + scale))
+    if rng.random() < 0.15:
+        grain = np.random.default_rng(rng.getrandbits(32)).normal(0, rng.uniform(2, 9), (*image.shape[:2], 1))
+        image = np.clip(image + grain, 0, 255).astype(np.uint8)
+    if (lot := rng.random()) < 0.4:
+        image = compress(image, "libx264", rng.randint(22, 38))
+    elif lot < 0.8:
+        coded = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(25, 90)])[1]
+        image = np.asarray(cv2.imdecode(coded, cv2.IMREAD_COLOR))
+    if rng.random() < 0.5:
+        # Luma in video runs from 16 to 235.
+        image = cv2.convertScaleAbs(image, alpha=219 / 255, beta=16)
+    return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if rng.random() < GREY_SHARE else image
+
+
+def _rough_box(coverage: Pixels, ink: Box, rim: float, rng: Random) -> tuple[float, float, float, float]:
+    """Boxes leave out accents and tails, take in the outline, and run on into the scenery."""
+    top, bottom = float(ink.top), float(ink.bottom)
+    rows = coverage.sum(axis=1)
+    dense = np.flatnonzero(rows > 0.2 * rows.max())
+    # No more is left out than the strip's margin shows again.
+    top += rng.choice([0, 0, min(dense[0], 0.14 * ink.height)])
+    bottom -= rng.choice([0, 0, min(len(rows) - 1 - dense[-1], 0.14 * ink.height)])
+    if ink.height < 0.4 * EM:
+        top, bottom = top - 0.3 * EM, bottom + 0.2 * EM
+    grown, size = rng.choice([0, 0, rim]), bottom - top
+
+    def beyond() -> float:
+        return rng.choices([rng.uniform(-0.12, 0.15), rng.uniform(0, 1.5)], [9, 1])[0] * size + grown
+
+    def over() -> float:
+        return rng.choices([rng.uniform(-0.02, 0.06), rng.uniform(0, 0.25)], [6, 1])[0] * size + grown
+
+    left = ink.left - beyond()
+    return left, top - over(), max(left + 4, ink.right + beyond()), bottom + over()
+
+
+def _plain(width: int, height: int, colour: Colour) -> Pixels:
+    return np.tile(np.array(colour, np.uint8), (height, width, 1))
+
+
+def _grey(colour: Colour) -> float:
+    return 0.114 * colour[0] + 0.587 * colour[1] + 0.299 * colour[2]

@@ -1,0 +1,144 @@
+"""Fitting the judge, on phrases and fonts that the heads and the n-grams never saw."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from overtext.media import Pixels
+from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, WIDE
+from overtext.reading.candidates import STOCK_SCRIPTS, Candidates, same
+from overtext.reading.judge import Judge, panel_of, rank, script_evidence
+from overtext.reading.reader import SURE, HeadsReader
+from overtext.training.heads.drawing import Drawn, draw_line, draw_scenery
+from overtext.training.heads.samples import SHARES, is_writable, pick_language
+from overtext.training.heads.texts import dress_phrase, make_line
+from overtext.training.heads.words import phrases
+from overtext.training.synthesis.materials import load_materials
+
+PHRASE_SHARE = 0.4
+"""Of the lines. The others are made up, and have the marks and habits of subtitles."""
+MISSPELT_SHARE = 0.15
+"""Of the made-up lines. They stand for names and new words."""
+UNSEEN_FONT_SHARE = 0.4
+STRANGE_SYMBOLS = "αβμπ→★½²§±√①"
+"""Only the stock head has these. The judge must learn to trust it with them."""
+FURTHER_SHARE = {False: 0.5, True: 0.1}
+"""Of the lines that our head doubts, and of those that it is sure of: these get the further looks too."""
+HIDDEN_UNITS = 12
+RIDGE = 0.5
+"""Penalty on the squares of the weights of the evidence, in nats."""
+
+
+class Case(NamedTuple):
+    candidates: Candidates
+    right: Pixels
+    """Which of them are."""
+
+
+class Choice(NamedTuple):
+    evidence: Pixels
+    right: int
+    """Which of its rows."""
+
+
+class Hearing(NamedTuple):
+    cases: list[Case]
+    classes: list[Choice]
+
+
+def unseen_lines(count: int, rng: Random, *, unseen_fonts: float = UNSEEN_FONT_SHARE) -> Iterator[Drawn]:
+    backgrounds = load_materials(held_out=True).backgrounds
+    shares = [SHARES[script] * (2 if script in STOCK_SCRIPTS else 1) for script in HEADS]
+    while count:
+        [script] = rng.choices(HEADS, shares)
+        language = pick_language(script, rng)
+        text = _text(language, script, rng)
+        if not is_writable(text, script):
+            continue
+        if script in STOCK_SCRIPTS and rng.random() < 0.03:
+            text = re.sub(r"\b", rng.choice(STRANGE_SYMBOLS) + " ", text, count=1)
+        if drawn := draw_line(text, language, script, backgrounds, rng, held_out=rng.random() < unseen_fonts):
+            count -= 1
+            yield drawn
+
+
+def _text(language: str, script: str, rng: Random) -> str:
+    longest = 16 if script in (WIDE, "Hang") else 40
+    if rng.random() < PHRASE_SHARE and (
+        short := [text for text in phrases(language) if 0 < len(text) <= longest]
+    ):
+        return dress_phrase(rng.choice(short), language, rng)
+    return make_line(language, rng.randint(1, longest * 3 // 4), rng, misspelt=rng.random() < MISSPELT_SHARE)
+
+
+def scraps(count: int, rng: Random) -> Iterator[Drawn]:
+    """What is hardest to class: a word or a character in any script, and scenery."""
+    backgrounds = load_materials(held_out=True).backgrounds
+    shares = SHARES | {WIDE: SHARES["Latn"], SCENERY: SHARES["Latn"]}
+    for script in rng.choices(list(shares), list(shares.values()), k=count):
+        if script == SCENERY:
+            yield draw_scenery(backgrounds, rng)
+            continue
+        language = pick_language(script, rng)
+        text = make_line(language, 1, rng, misspelt=False)[: rng.choice([1, 2, 9] if script == WIDE else [9])]
+        if is_writable(text, script) and (
+            line := draw_line(text, language, script, backgrounds, rng, held_out=True)
+        ):
+            yield line
+
+
+def hear(models: Path, count: int, seed: int) -> Hearing:
+    """Show the networks `count` lines, and half as many scraps."""
+    reader, rng, hearing = HeadsReader(models=models), Random(f"{seed}/judge"), Hearing([], [])
+    for line in unseen_lines(count, rng):
+        rows = [(line.image, line.box)]
+        looks = reader.look(rows)
+        hearing.classes.append(Choice(script_evidence(looks), CLASSES.index(line.script)))
+        heard = [reader.candidates(looks, line.script)]
+        if heard[0] and rng.random() < FURTHER_SHARE[heard[0].votes[0, 0].max() > np.log(SURE)]:
+            heard.append(reader.candidates(looks + reader.look(rows, further=True), line.script))
+        for candidates in filter(None, heard):
+            hearing.cases.append(
+                Case(candidates, np.array([same(t) == same(line.text) for t in candidates.texts]))
+            )
+    for line in scraps(count // 2, rng):
+        looks = reader.look([(line.image, line.box)])
+        hearing.classes.append(Choice(script_evidence(looks), CLASSES.index(line.script)))
+    return hearing
+
+
+def fit_judge(hearing: Hearing, seed: int) -> Judge:
+    from sklearn.neural_network import MLPClassifier
+
+    panels: list[list[Choice]] = [[] for _ in range(len(STOCK_SCRIPTS) + 1)]
+    for candidates, right in hearing.cases:
+        if right.any():
+            panels[panel_of(candidates.script)].append(Choice(candidates.evidence, int(right.argmax())))
+    weights = np.array([_fit_weights(panel) for panel in panels])
+    chosen, signs = zip(*(rank(case.candidates, weights) for case in hearing.cases), strict=True)
+    network = MLPClassifier(
+        (HIDDEN_UNITS,), "tanh", solver="lbfgs", alpha=4.0, max_iter=2000, random_state=seed
+    )
+    network.fit(np.array(signs), [case.right[best] for case, best in zip(hearing.cases, chosen, strict=True)])
+    hidden, output = (np.vstack(layer) for layer in zip(network.coefs_, network.intercepts_, strict=True))
+    return Judge(_fit_weights(hearing.classes), weights, hidden, output[:, 0])
+
+
+def _fit_weights(choices: list[Choice]) -> Pixels:
+    """A conditional logit (McFadden, 1974): the weights that make the right rows likeliest."""
+    from scipy.optimize import minimize
+
+    evidence = np.vstack([rows - rows[right] for rows, right in choices])
+    owners = np.repeat(range(len(choices)), [len(choice.evidence) for choice in choices])
+
+    def loss(weights: Pixels) -> tuple[float, Pixels]:
+        odds = np.exp((evidence @ weights).clip(max=200))
+        totals = np.bincount(owners, odds)
+        penalty = RIDGE * weights
+        return np.log(totals).sum() + penalty @ weights, (odds / totals[owners]) @ evidence + 2 * penalty
+
+    return minimize(loss, np.zeros(evidence.shape[1]), jac=True, method="L-BFGS-B").x

@@ -1,0 +1,104 @@
+"""The words that lines are made of, with how often each is used. docs/training.md credits them."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+from overtext.errors import MissingError
+from overtext.reading.alphabets import ALPHABETS, to_symbols
+
+MOST_WORDS = 60_000
+CATALOGUES = "gtk30", "gtk30-properties", "glib20", "iso_3166-1"
+"""Debian's translations, which stand in where no list of frequencies exists."""
+LOCALES = Path("/usr/share/locale")
+
+LANGUAGES = {
+    "Latn": "en fr de es pt it pl cs tr vi ro hu sk sh sl lt lv is da nb sv fi nl ca id et az mt sq",
+    "Cyrl": "ru uk bg mk sr be kk mn tg",
+    "Grek": "el",
+    "Hang": "ko",
+    "Arab": "ar fa ur",
+    "Hebr": "he",
+    "Thai": "th",
+    "Deva": "hi mr ne",
+    "Taml": "ta",
+    "Telu": "te",
+    "Hani": "zh ja",
+    **{"Beng": "bn", "Gujr": "gu", "Guru": "pa", "Knda": "kn", "Mlym": "ml", "Orya": "or", "Sinh": "si"},
+    **{"Tibt": "dz", "Khmr": "km", "Laoo": "lo", "Mymr": "my", "Geor": "ka", "Armn": "hy", "Ethi": "am"},
+}
+SCRIPT_OF = {language: script for script, languages in LANGUAGES.items() for language in languages.split()}
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: list[str]
+    frequencies: list[float]
+
+
+@cache
+def vocabulary(language: str) -> Vocabulary:
+    script = SCRIPT_OF[language]
+    counted = sorted(_frequencies(language).items(), key=lambda pair: -pair[1])[:MOST_WORDS]
+    kept = [(_as_written(word), count) for word, count in counted if _is_word(word, script)]
+    return Vocabulary([word for word, _ in kept], [count for _, count in kept])
+
+
+@cache
+def phrases(language: str) -> list[str]:
+    """What the catalogues say in a language: real phrases, with no tie to the lists of frequencies."""
+    import polib
+
+    found: set[str] = set()
+    for name in CATALOGUES:
+        path = (
+            LOCALES
+            / {"sh": "hr", "zh": "zh_CN", "en": "de"}.get(language, language)
+            / f"LC_MESSAGES/{name}.mo"
+        )
+        if path.exists():
+            found.update(
+                entry.msgid if language == "en" else entry.msgstr for entry in polib.mofile(str(path))
+            )
+    tidied = (" ".join(re.sub(r"\(_.\)|_", "", text).split()) for text in found if text)
+    return sorted(unicodedata.normalize("NFC", text) for text in tidied if not re.search("[%\n<]", text))
+
+
+def _frequencies(language: str) -> dict[str, float]:
+    import wordfreq
+
+    if language == "th":
+        listed = Path(str(distribution("pythainlp").locate_file("pythainlp/corpus/tnc_freq.txt")))
+        rows = (row.split("\t") for row in listed.read_text("utf-8").splitlines())
+        return {word: float(count) for word, count in rows}
+    if language in wordfreq.available_languages():
+        return wordfreq.get_frequency_dict(language, "small")
+    if not phrases(language):
+        raise MissingError(
+            f"no translations into {language} are installed: tools/rebuild-heads lists the packages"
+        )
+    return dict(
+        Counter(word.strip(".,:;!?()“”«»'\"").lower() for text in phrases(language) for word in text.split())
+    )
+
+
+def _is_word(word: str, script: str) -> bool:
+    if not word or not word[0].isalpha() or any(map(str.isdigit, word)) or word.endswith("\u200c"):
+        return False
+    if script != "Latn" and re.search("[a-z]", word):
+        return False
+    return script not in ALPHABETS or _symbols(script).issuperset(to_symbols(word, script))
+
+
+@cache
+def _symbols(script: str) -> frozenset[str]:
+    return frozenset(ALPHABETS[script])
+
+
+def _as_written(word: str) -> str:
+    """The lists fold case, and with it the final sigma."""
+    return re.sub("σ$", "ς", word)
