@@ -26,16 +26,17 @@ from rapidocr import RapidOCR
 
 import overtext
 from overtext.media.video import Video
-from overtext.tracking.follower import Follower
 from overtext.tracking.gate import Gate
 from overtext.tracking.locator import Locator
+from overtext.tracking.moving import MovingTrack
+from overtext.tracking.still import StillTrack
 from overtext.tracking.tracker import Tracker
 
 MINUTES, ROUNDS = 5, 3
 STAGES = {
     "gate": [(Gate, "watch"), (Gate, "appeared"), (Gate, "moving")],
     "locate": [(Locator, "lines_in"), (Locator, "sweep")],
-    "read": [(Follower, "read")],
+    "read": [(StillTrack, "tracklet"), (MovingTrack, "tracklet")],
     "follow": [(Tracker, "take")],
 }
 """Each stage's time leaves out that of the others within it. What lies outside them all is decoding."""

@@ -39,6 +39,11 @@ class Box(NamedTuple):
         """Rows and columns, for `image[box.slices]`. Clip the box first."""
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
+    @property
+    def turned(self) -> "Box":
+        """By a quarter, so that columns which follow each other leftward become rows that go down."""
+        return Box(self.top, -self.right, self.bottom, -self.left)
+
     def shift(self, dx: int, dy: int) -> "Box":
         return Box(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from overtext.geometry import Box, Quad
 from overtext.media import Pixels
+from overtext.results import Line
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,12 @@ def turned(quad: Quad, corners: int) -> Quad:
 
 def is_column(quad: Quad) -> bool:
     return math.dist(quad[0], quad[3]) > math.dist(quad[0], quad[1])
+
+
+def sides_of(line: Line) -> tuple[float, float]:
+    """The lengths of a line's first two sides, whether or not it is upright."""
+    first, second, third, _ = line.quad or corners_of(line.box)
+    return math.dist(first, second), math.dist(second, third)
 
 
 def corners_of(box: Box) -> Quad:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from overtext.errors import UsageError
@@ -142,8 +143,26 @@ class Block:
 
     @property
     def text(self) -> str:
-        """Its rows, joined by newlines."""
-        return "\n".join(track.text for track in self.tracks if track.text)
+        """Its rows, or its columns, joined by newlines."""
+        read = [track for track in self.tracks if track.text]
+        joints = ["", *(_joint(*pair) for pair in pairwise(read))]
+        return "".join(f"{joint}{track.text}" for joint, track in zip(joints, read, strict=False))
+
+
+def _joint(one: Track, other: Track) -> str:
+    first, second = one.box_at(other.start), other.box_at(other.start)
+    # A column of Chinese or Japanese may come in pieces, down to single characters.
+    upright = all(
+        each.box.width < 1.3 * each.box.height and max(each.text or "") > "\u2e80" for each in (one, other)
+    )
+    if upright and first.shared_columns(second) > first.width / 2:
+        return ""
+    level = first.shared_rows(second) > min(first.height, second.height) / 2
+    return (
+        " "
+        if level and first.width > first.height / 2 and first.shared_columns(second) < first.height
+        else "\n"
+    )
 
 
 @dataclass(frozen=True)

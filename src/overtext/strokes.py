@@ -16,6 +16,28 @@ STROKE_LEVEL = 0.42
 """Of the line's contrast: how far a pixel must stand above its surroundings to be ink."""
 OUTLINED_SHARE = 0.6
 """Of the inked columns over bright ground. Without an outline, hardly any glyph stands apart there."""
+BOLD_CONTRAST = 110
+"""Levels of luma. Subtitles stand out by more than this, and little in a filmed scene does."""
+DULL_CONTRAST = 70
+"""Levels of luma. Even thin text that is laid over a picture to be read stands out by more."""
+PUREST_INK = 0.08
+"""Share of a line's box. These pixels lie well inside the strokes, even of thin letters."""
+
+
+@dataclass(frozen=True)
+class Ink:
+    """How a line's strokes show, in levels of luma."""
+
+    level: int
+    contrast: int
+
+    @property
+    def is_bold(self) -> bool:
+        return self.contrast >= BOLD_CONTRAST
+
+    @property
+    def is_dull(self) -> bool:
+        return self.contrast < DULL_CONTRAST
 
 
 @dataclass(frozen=True)
@@ -46,6 +68,10 @@ class Strokes:
         self.fill = _quantile(self.patch[self._middle], self._strong, 0.75)
         ground = _quantile(self.patch[self._middle] - relief, self._strong, 0.5)
         self.contrast = max(1, self.fill - ground)
+
+    @property
+    def ink(self) -> Ink:
+        return Ink(255 - self.fill if self.inverted else self.fill, self.contrast)
 
     @cached_property
     def mask(self) -> Pixels:
@@ -155,6 +181,20 @@ def to_grey(patch: Pixels) -> Pixels:
     detail = [cv2.norm(plane[:, 2:], plane[:, :-2], cv2.NORM_L2) for plane in planes]
     best = int(np.argmax(detail))
     return planes[best] if detail[best] > 1.8 * detail[0] else luma
+
+
+def ink_colour(patch: Pixels, *, light: bool, shades: Pixels | None = None) -> str:
+    """As "#RRGGBB", of the line that fills a BGR patch. `shades` shows its strokes better, if given."""
+    shades = cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY) if shades is None else shades
+    shades = shades if light else cv2.bitwise_not(shades)
+    side = max(5, round(WIDEST_STROKE * min(shades.shape)) | 1)
+    standing = cv2.addWeighted(
+        shades, 0.5, cv2.morphologyEx(shades, cv2.MORPH_TOPHAT, np.ones((side, side))), 0.5, 0
+    )
+    blue, green, red = np.median(patch[standing >= _quantile(standing, None, 1 - PUREST_INK)], axis=0).astype(
+        int
+    )
+    return f"#{red:02X}{green:02X}{blue:02X}"
 
 
 def runs(profile: Iterable[float], level: float = 0, *, bridge: int = 0) -> list[tuple[int, int]]:

@@ -12,6 +12,7 @@ from overtext.detection.classical.morphology import closing, opening
 from overtext.detection.classical.profiles import connected_blocks, outlined_blocks
 from overtext.detection.classical.pyramid import pyramid
 from overtext.detection.svm import candidates as svm
+from overtext.detection.svm import published_blocks
 from overtext.geometry import Box
 from overtext.results import Line
 from overtext.strokes import runs
@@ -136,3 +137,12 @@ def test_a_loose_or_short_block_is_fitted_to_the_ink(error):
     ink = write(image, "The tide turns in the evening", 120, 25, 28, outline=False)
     fitted = fit_to_ink(image[..., 0].copy(), Box(*np.add(ink, error).tolist()))
     assert np.abs(np.subtract(fitted, ink)).max() <= 2
+
+
+def test_the_published_pyramid_has_one_level_up_and_two_down_at_the_papers_frame_size(monkeypatch):
+    heights, gradient = [], svm.colour_gradient
+    monkeypatch.setattr(
+        svm, "colour_gradient", lambda found: heights.append(len(found[0])) or gradient(found)
+    )
+    published_blocks(np.zeros((240, 352, 3), np.uint8))
+    assert heights == [480, 240, 120, 60]

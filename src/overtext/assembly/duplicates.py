@@ -1,53 +1,82 @@
-"""Dropping second tracklets of a line that was followed already."""
+"""Dropping second sights of a line that was followed already."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from overtext.results import DOUBTFUL_BELOW
-from overtext.tracking.segment import Tracklet, squeezed
+from overtext.assembly.likeness import may_be_one, meetings
+from overtext.tracking.segment import Origin, Tracklet
+from overtext.tracking.wording import squeezed
 
 SLACK = 0.3
-"""Seconds by which an echo may outlast its line."""
+"""Seconds by which a duplicate may outlast its line."""
+MOSTLY = 0.6
+"""Share of a duplicate's time, or of its box, that its line covers."""
 TALLER = 1.3
 """Times a line's height. A row that repeats part of its neighbour is not taller than this."""
+UNCLEAR_BELOW = 0.85
+"""Clarity. What is read of two lines at once, or of half the height of one, has less."""
+
+
+def without_loose_copies(lines: Sequence[Tracklet]) -> list[Tracklet]:
+    """Where its strokes have timed a line to the frame, a moving track of it could only blur those times."""
+    covered: dict[Tracklet, list[float]] = defaultdict(list)
+    for pair in meetings(lines):
+        for loose, exact in (pair, pair[::-1]):
+            crisp = exact.origin != Origin.MOVING and not exact.ink.is_dull and (exact.text or not loose.text)
+            if (
+                loose.origin == Origin.MOVING
+                and crisp
+                and max(_inside(*pair), _inside(*pair[::-1])) > MOSTLY
+                and _are_sized(*pair)
+            ):
+                covered[loose].append(_shared_time(loose, exact) / loose.duration)
+    # A sign that moves and rests by turns is better told by its one moving track.
+    copies = {line for line, shares in covered.items() if (max if line.travels else sum)(shares) > MOSTLY}
+    return [line for line in lines if line not in copies]
 
 
 def without_duplicates(lines: Sequence[Tracklet]) -> list[Tracklet]:
     """A recoloured half of a line, or a blurred glimpse of a moving one, can pass for a line of its own."""
-    kept: list[Tracklet] = []
-    showing: list[Tracklet] = []
-    for line in sorted(lines, key=lambda line: line.start):
-        showing = [other for other in showing if other.end > line.start]
-        near = [other for other in showing if _meet(line, other)]
-        if any(_echoes(line, other) for other in near):
-            continue
-        if echoes := [other for other in near if _echoes(other, line)]:
-            kept, showing = ([each for each in group if each not in echoes] for group in (kept, showing))
-        kept.append(line)
-        showing.append(line)
-    stories = [line for line in kept if line.story]
-    return [line for line in kept if not (line.travels and any(_is_part(line, story) for story in stories))]
+    dropped: set[int] = set()
+    for pair in meetings(lines):
+        lesser, greater = sorted(pair, key=_trust)
+        if _repeats(lesser, greater):
+            dropped.add(id(lesser))
+        elif _repeats(greater, lesser):
+            dropped.add(id(greater))
+    return [line for line in lines if id(line) not in dropped]
 
 
-def _meet(one: Tracklet, other: Tracklet) -> bool:
-    return not (one.story or other.story) and bool(
-        one.path or other.path or one.box.shared_rows(other.box) > 0
-    )
+def _are_sized(one: Tracklet, other: Tracklet) -> bool:
+    """Whether neither is a scrap of the other."""
+    return min(one.box.area, other.box.area) > max(one.box.area, other.box.area) / 3
 
 
-def _echoes(line: Tracklet, other: Tracklet) -> bool:
-    if not other.text or line.start < other.start - SLACK or line.end > other.end + SLACK:
+def _trust(line: Tracklet) -> tuple[bool, float]:
+    return line.origin == Origin.STILL, line.reading.confidence
+
+
+def _shared_time(one: Tracklet, other: Tracklet) -> float:
+    return min(one.end, other.end) - max(one.start, other.start)
+
+
+def _inside(line: Tracklet, other: Tracklet) -> float:
+    time = (max(line.start, other.start) + min(line.end, other.end)) / 2
+    return line.box_at(time).share_inside(other.box_at(time).grow(4, 4))
+
+
+def _repeats(line: Tracklet, other: Tracklet) -> bool:
+    if not other.text or line.origin == Origin.STORY or not (inside := _inside(line, other)):
         return False
-    time = (line.start + line.end) / 2
-    inside = line.box_at(time).share_inside(other.box_at(time).grow(4, 4))
-    unsure = line.confidence < min(DOUBTFUL_BELOW, other.confidence)
-    if line.text and squeezed(line.text) in squeezed(other.text):
+    one, whole = squeezed(line.text), squeezed(other.text)
+    if other.origin == Origin.STORY:
+        # The first words of a ticker are followed as a line, until there are enough to show what it is.
+        return line.travels and (inside > MOSTLY or one[:-1] in whole)
+    if _shared_time(line, other) < min(MOSTLY * line.duration, line.duration - SLACK):
+        return False
+    unclear = line.reading.clarity < min(UNCLEAR_BELOW, other.reading.clarity)
+    if one and (one in whole or (len(one) <= len(whole) + 1 and may_be_one(line, other))):
         # Tall scenery that touches a line is read with a margin, which takes in that line's words.
-        borrowed = unsure and inside > 0 and line.box.height > TALLER * other.box.height
-        return inside > 0.5 or borrowed
-    return unsure and line.box.height < 2 * other.box.height and inside > (0.3 if other.travels else 0.6)
-
-
-def _is_part(line: Tracklet, story: Tracklet) -> bool:
-    """The first words of a ticker are followed as a line, until there are enough to show what it is."""
-    in_band = line.box.shared_rows(story.box) > line.box.height / 2 and line.start < story.end
-    return in_band and squeezed(line.text)[:-1] in squeezed(story.text)
+        return inside > 0.5 or (unclear and line.box.height > TALLER * other.box.height)
+    in_front = line.ink.contrast > TALLER * other.ink.contrast and line.origin == Origin.STILL
+    return unclear and inside > MOSTLY and not in_front and line.box.height < 2 * other.box.height

@@ -1,153 +1,178 @@
-"""Putting tracklets of one line back together: across seams, dropouts, and words added one by one."""
+"""Putting the tracklets of one line back together: across seams, dropouts, and words added one by one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from rapidfuzz.distance import Levenshtein
-
-from overtext.results import DOUBTFUL_BELOW, Waypoint
-from overtext.tracking.segment import Segment, Tracklet, digits, squeezed
+from overtext.assembly.likeness import best_read, may_be_one, say_the_same
+from overtext.results import Waypoint
+from overtext.tracking.segment import Origin, Segment, Tracklet
+from overtext.tracking.wording import squeezed
 
 DROPOUT = 0.06
 """Seconds, at most. One lost frame is a fault of the tape; subtitlers leave two or more between cues."""
 MOVING_DROPOUT = 2.0
-"""Seconds. A moving line that was lost is only found again by the next sweep."""
+"""Seconds for which a sign may be covered, blurred or overlooked."""
 SLIVER = 0.4
-"""Seconds. So short a piece, next to a line that is nearly the same, is that line being disturbed."""
+"""Seconds. So short a piece that cannot be read is the line beside it, being disturbed."""
 REVEAL_STEP = 1.0
-"""Seconds for which a line may wait for its next word."""
+"""Seconds for which a centred line may wait for its next word."""
+SAME_EDGE = 3
+"""Pixels."""
+
+Chain = list[Tracklet]
 
 
 def join_seams(segments: Sequence[Segment]) -> list[Tracklet]:
     """Two neighbours that see a line in one place at the moment of their seam see the same line."""
     closed: list[Tracklet] = []
-    open_lines: list[Tracklet] = []
+    crossing: list[Tracklet] = []
     for segment in segments:
-        arrivals = []
-        for tracklet in segment.tracklets:
-            crossing = (line for line in open_lines if _on_one_seam(line, tracklet, segment.start))
-            if before := max(crossing, key=lambda line: line.last_box.iou(tracklet.first_box), default=None):
-                open_lines.remove(before)
-                tracklet = _merged(before, tracklet)
-            arrivals.append(tracklet)
-        closed += open_lines + [line for line in arrivals if line.end <= segment.end]
-        open_lines = [line for line in arrivals if line.end > segment.end]
-    return closed + open_lines
+        arrivals, seam = [], segment.start
+        for line in (each for each in segment.tracklets if each.origin != Origin.STORY):
+            fits = {each: _fit_at(each, line, seam) for each in crossing if line.start < seam}
+            if fits and fits[before := max(fits, key=fits.__getitem__)]:
+                crossing.remove(before)
+                line = _grown(before, line) if _completes(before, line) else merged([before, line])
+            arrivals.append(line)
+        closed += crossing + [line for line in arrivals if line.end <= segment.end]
+        crossing = [line for line in arrivals if line.end > segment.end]
+    return closed + crossing
 
 
-def link(tracklets: Iterable[Tracklet], frame_rate: float) -> list[Tracklet]:
-    """Join tracklets that follow each other in one place and are plainly one line."""
-    closed: list[Tracklet] = []
-    chains: list[list[Tracklet]] = []
-    dropout = min(DROPOUT, 1.5 / frame_rate)
-    for tracklet in sorted(tracklets, key=lambda tracklet: (tracklet.start, tracklet.box)):
-        for chain in [chain for chain in chains if chain[-1].end < tracklet.start - MOVING_DROPOUT]:
-            chains.remove(chain)
-            closed += _revealed(chain)
-        near = [
-            chain
-            for chain in chains
-            if chain[-1].path or tracklet.path or chain[-1].box.shared_rows(tracklet.box) > 0
-        ]
-        for chain in near:
-            if _same_line(chain[-1], tracklet, dropout):
-                chain[-1] = _merged(chain[-1], tracklet)
+def link_still(lines: Iterable[Tracklet], frame_rate: float) -> list[Tracklet]:
+    """Join the tracklets that follow each other at once, in one place, and are plainly one line."""
+    lines, dropout = list(lines), min(DROPOUT, 1.5 / frame_rate)
+
+    def resumes(chain: Chain, line: Tracklet) -> bool:
+        return line.start - chain[-1].end <= dropout and (
+            _completes(chain[-1], line) or _resumes(chain[-1], line)
+        )
+
+    def adds_words(chain: Chain, line: Tracklet) -> bool:
+        brisk = chain[-1].duration < REVEAL_STEP and abs(line.start - chain[-1].end) < DROPOUT
+        return brisk and _extends(chain[-1], line)
+
+    still = (line for line in lines if line.origin != Origin.MOVING)
+    whole = [_resumed(chain) for chain in _chains(still, resumes, DROPOUT)]
+    # Centred text shifts as it grows, so its pixels cannot vouch for it; several steps in a row can.
+    revealed = (
+        [_grown(chain[0], chain[-1])] if len(chain) > 2 else chain
+        for chain in _chains(whole, adds_words, DROPOUT)
+    )
+    return [line for chain in revealed for line in chain] + [
+        each for each in lines if each.origin == Origin.MOVING
+    ]
+
+
+def link_moving(lines: Iterable[Tracklet]) -> list[Tracklet]:
+    """Join the pieces of each sign, which is lost and found again as it moves, rests or is covered."""
+
+    def goes_on(chain: Chain, line: Tracklet) -> bool:
+        last = max(chain, key=lambda piece: piece.end)
+        loose = Origin.MOVING in (line.origin, last.origin)
+        return loose and _takes_up_course(last, line) and may_be_one(best_read(chain[-8:]), line)
+
+    return [merged(chain) for chain in _chains(lines, goes_on, MOVING_DROPOUT)]
+
+
+def merged(pieces: Sequence[Tracklet]) -> Tracklet:
+    """One line from its pieces, in the order of their starts."""
+    if len(pieces) == 1:
+        return pieces[0]
+    path: list[Waypoint] = []
+    if any(piece.path for piece in pieces):
+        for piece in pieces:
+            points = piece.path or (Waypoint(piece.start, piece.box), Waypoint(piece.end, piece.box))
+            path += [point for point in points if not path or point.time > path[-1].time]
+    found = [piece for piece in pieces if piece.origin != Origin.GUESSED] or pieces
+    longest = max(found, key=lambda piece: piece.duration)
+    return replace(
+        best_read(pieces),
+        start=pieces[0].start,
+        end=max(piece.end for piece in pieces),
+        origin=longest.origin,
+        path=tuple(path),
+        parallax=longest.parallax,
+        typed=pieces[0].typed,
+    )
+
+
+def _chains(
+    lines: Iterable[Tracklet], follows: Callable[[Chain, Tracklet], bool], gap: float
+) -> Iterator[Chain]:
+    """Add each line to the first chain that it `follows`, of those that ended within `gap` seconds."""
+    recent: list[tuple[float, Chain]] = []
+    for line in sorted(lines, key=lambda line: (line.start, line.box)):
+        yield from (chain for end, chain in recent if end < line.start - gap)
+        recent = [(end, chain) for end, chain in recent if end >= line.start - gap]
+        for index, (end, chain) in enumerate(recent):
+            if follows(chain, line):
+                chain.append(line)
+                recent[index] = max(end, line.end), chain
                 break
         else:
-            if longer := next((chain for chain in near if _adds_words(chain[-1], tracklet)), None):
-                longer.append(tracklet)
-            else:
-                chains.append([tracklet])
-    return closed + [tracklet for chain in chains for tracklet in _revealed(chain)]
+            recent.append((line.end, [line]))
+    yield from (chain for _, chain in recent)
 
 
-def _on_one_seam(before: Tracklet, after: Tracklet, seam: float) -> bool:
-    if before.story or after.story or after.start >= seam:
-        return False
+def _fit_at(before: Tracklet, after: Tracklet, seam: float) -> float:
     one, other = before.box_at(seam), after.box_at(seam)
     same_row = one.shared_rows(other) > 0.6 * min(one.height, other.height)
-    return same_row and one.shared_columns(other) > 0.6 * min(one.width, other.width)
+    nested = same_row and one.shared_columns(other) > 0.6 * min(one.width, other.width)
+    loose = Origin.MOVING in (before.origin, after.origin)
+    return (
+        one.iou(other)
+        if nested and (not loose or may_be_one(before, after) or before.text == after.text)
+        else 0
+    )
 
 
-def _same_line(before: Tracklet, after: Tracklet, dropout: float) -> bool:
-    gap, one, other = after.start - before.end, squeezed(before.text), squeezed(after.text)
-    if before.travels or after.travels:
-        return bool(one) and _goes_on(before, after) and _nearly(one, other, before, after)
-    if gap > dropout or before.last_box.iou(after.first_box) < 0.5:
+def _resumes(before: Tracklet, after: Tracklet) -> bool:
+    if before.box.iou(after.box) < 0.5:
         return False
-    if not one or not other:
-        return gap < 0 or (
-            (before.unreadable or after.unreadable) and min(before.duration, after.duration) < SLIVER
-        )
-    completed = before.overgrown and other.startswith(one) and abs(before.box.left - after.box.left) <= 2
-    return completed or _nearly(one, other, before, after)
+    if before.text and after.text:
+        return say_the_same(before.text, after.text, min(before.reading.confidence, after.reading.confidence))
+    unreadable = before.reading.unreadable or after.reading.unreadable
+    return unreadable and min(before.duration, after.duration) < SLIVER
 
 
-def _goes_on(before: Tracklet, after: Tracklet) -> bool:
-    """Whether `after` takes up the course of a moving line. Rows of credits share one, but not a place."""
-    gap = after.start - before.end
-    if gap < 0:
-        return before.box_at(after.start).iou(after.first_box) > 0.5
-    expected = before.last_box.shift(*_coasted(before, gap))
-    slack = 0 if before.rolls else before.box.height
-    return (
-        gap < MOVING_DROPOUT and expected.grow(before.box.height, slack).intersect(after.first_box).area > 0
-    )
-
-
-def _nearly(one: str, other: str, before: Tracklet, after: Tracklet) -> bool:
-    """Equal, or alike where one reading is not to be trusted. Otherwise two sure readings are two lines."""
-    weakest = min(before, after, key=lambda tracklet: tracklet.confidence)
-    disturbed = before.overgrown or before.travels or weakest.duration < SLIVER or weakest.confidence < 0.7
-    too_brief = min(before.duration, after.duration) < SLIVER and len(one) >= 10 and not before.travels
-    unsure = too_brief or (weakest.confidence < DOUBTFUL_BELOW and disturbed)
-    alike = Levenshtein.normalized_similarity(one, other) >= 0.7
-    alike &= digits(before.text or "") == digits(after.text or "")
-    return one == other or (alike and unsure)
-
-
-def _coasted(tracklet: Tracklet, seconds: float) -> tuple[int, int]:
-    if len(tracklet.path) < 2:
-        return 0, 0
-    (since, origin), (until, target) = tracklet.path[-2:]
-    share = seconds / max(until - since, 0.5)
-    return round((target.left - origin.left) * share), round((target.top - origin.top) * share)
-
-
-def _merged(before: Tracklet, after: Tracklet) -> Tracklet:
-    def trust(tracklet: Tracklet) -> tuple[bool, bool, float]:
-        # Where a line has grown, only the wider tracklet has all its words.
-        whole = tracklet.box.width > 0.9 * max(before.box.width, after.box.width) and not (
-            tracklet.overgrown and squeezed(after.text)[:-1] == squeezed(tracklet.text)
-        )
-        return whole, tracklet.duration >= SLIVER, tracklet.confidence * min(tracklet.duration, 2.0) ** 0.02
-
-    path: tuple[Waypoint, ...] = ()
-    if before.path or after.path:
-        later = after.path or (Waypoint(after.start, after.box),)
-        earlier = before.path or (Waypoint(before.start, before.box), Waypoint(before.end, before.box))
-        path = (*(point for point in earlier if point.time < later[0].time), *later)
-    return replace(
-        max(before, after, key=trust),
-        start=before.start,
-        end=max(before.end, after.end),
-        path=path,
-        guessed=before.guessed and after.guessed,
-        overgrown=after.overgrown,
-    )
-
-
-def _adds_words(before: Tracklet, after: Tracklet) -> bool:
+def _extends(before: Tracklet, after: Tracklet) -> bool:
+    """Whether `after` has the words of `before`, whose last glyph may have been half drawn, and more."""
+    if before.box.share_inside(after.box.grow(SAME_EDGE, SAME_EDGE)) <= 0.8:
+        return False
     one, other = squeezed(before.text), squeezed(after.text)
-    return (
-        abs(after.start - before.end) < DROPOUT
-        and before.duration < REVEAL_STEP
-        and before.box.share_inside(after.box.grow(3, 3)) > 0.8
-        and 0 < len(one) < len(other)
-        and other.startswith(one)
+    confidence = min(before.reading.confidence, after.reading.confidence)
+    return 0 < len(one) < len(other) and say_the_same(one, other[: len(one)], confidence)
+
+
+def _completes(before: Tracklet, after: Tracklet) -> bool:
+    """Whether words were added while the first ones stayed just where they were."""
+    anchored = (
+        min(abs(before.box.left - after.box.left), abs(before.box.right - after.box.right)) <= SAME_EDGE
     )
+    return anchored and _extends(before, after)
 
 
-def _revealed(chain: list[Tracklet]) -> list[Tracklet]:
-    """Centred text shifts as it grows, so its pixels cannot vouch for it; several steps in a row can."""
-    return [replace(chain[-1], start=chain[0].start)] if len(chain) > 2 else chain
+def _grown(first: Tracklet, whole: Tracklet) -> Tracklet:
+    return replace(whole, start=first.start, end=max(first.end, whole.end), typed=True)
+
+
+def _resumed(chain: Chain) -> Tracklet:
+    whole = max(
+        (index for index in range(1, len(chain)) if _completes(*chain[index - 1 : index + 1])), default=0
+    )
+    return _grown(chain[0], merged(chain[whole:])) if whole else merged(chain)
+
+
+def _takes_up_course(before: Tracklet, after: Tracklet) -> bool:
+    """Whether `after` is where `before` was heading. Rows of credits share a course, but not a place."""
+    gap, first = after.start - before.end, after.box_at(after.start)
+    expected = before.box_at(after.start)
+    if gap > 0 and before.travels:
+        since = max(before.start, before.end - 1)
+        origin, share = before.box_at(since), gap / (before.end - since)
+        expected = expected.shift(
+            *(round((b - a) * share) for a, b in zip(origin.centre, expected.centre, strict=True))
+        )
+    drift = round(max(0, gap) * expected.height) if before.travels or after.travels else 0
+    return max(first.share_inside(expected.grow(2 * drift, drift)), expected.share_inside(first)) > 0.5

@@ -5,14 +5,18 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Levenshtein
 
+from overtext.assembly.likeness import POOR_BELOW, say_the_same
 from overtext.results import DOUBTFUL_BELOW
-from overtext.tracking.segment import Tracklet, digits, squeezed
+from overtext.tracking.segment import Tracklet
+from overtext.tracking.wording import squeezed
 
 ALIKE_ABOVE = 85
-"""Percent of likeness between two readings of the same words."""
+"""Percent of likeness, under which two stories need no closer comparison."""
 SPLICE_CHARACTERS = 6
+"""The least that two halves of a story have in common."""
+LONGEST_LOOP = 600.0
+"""Seconds. A ticker comes round sooner, so a part of a story is not explained by a whole one further off."""
 
 
 def tell_once(by_segment: Sequence[Sequence[Tracklet]]) -> list[Tracklet]:
@@ -26,7 +30,7 @@ def tell_once(by_segment: Sequence[Sequence[Tracklet]]) -> list[Tracklet]:
             for key in [key for _, _, key in near if _repeats(told[key], story)]:
                 del told[key], texts[key]
             told[number], texts[number] = story, text
-    return [*told.values(), *_runs([each for group in by_segment for each in group if not each.text])]
+    return [*told.values(), *_unread_runs([each for group in by_segment for each in group if not each.text])]
 
 
 def _spliced(by_segment: Sequence[Sequence[Tracklet]]) -> list[Tracklet]:
@@ -52,30 +56,37 @@ def _splice(first: Tracklet, second: Tracklet) -> tuple[float, Tracklet] | None:
     at_head, at_tail, length = SequenceMatcher(None, head, tail, autojunk=False).find_longest_match()
     lead, rest = min(at_head, at_tail), min(len(head) - at_head, len(tail) - at_tail)
     overlap = head[at_head - lead : at_head + rest], tail[at_tail - lead : at_tail + rest]
-    if length < min(SPLICE_CHARACTERS, len(head), len(tail)) or not _alike(*overlap, first, second):
+    # Both showed in one place at one time, so a slip is likelier than a second story.
+    if length < min(SPLICE_CHARACTERS, len(head), len(tail)) or not say_the_same(*overlap, POOR_BELOW):
         return None
-    opening = head[:at_head] if at_head >= at_tail else tail[:at_tail]
-    text = opening + max(head[at_head:], tail[at_tail:], key=len)
-    confidence = min(first.confidence, second.confidence)
-    return length, replace(first, end=max(first.end, second.end), text=text, confidence=confidence)
+    opener = first if at_head >= at_tail else second
+    closer = first if len(head) - at_head > len(tail) - at_tail else second
+    text = max(head[:at_head], tail[:at_tail], key=len) + max(head[at_head:], tail[at_tail:], key=len)
+    return length, replace(
+        first,
+        end=max(first.end, second.end),
+        reading=replace(first.reading, text=text, confidence=_confidence(first, second)),
+        open_ends=(opener.open_ends[0], closer.open_ends[1]),
+    )
 
 
 def _repeats(story: Tracklet, other: Tracklet) -> bool:
-    """Whether `story` is `other` again, or the part of it that showed as the video began or ended."""
-    text, whole = story.text or "", other.text or ""
-    parts = whole, whole[: len(text)], whole[-len(text) :]
-    return len(text) <= len(whole) + 2 and any(_alike(text, part, story, other) for part in parts)
+    """Whether `story` is `other` again, or the part of it that showed as the ticker came or went."""
+    text, whole = squeezed(story.text), squeezed(other.text)
+    parts = [whole]
+    if abs(story.start - other.start) < LONGEST_LOOP:
+        opened, unfinished = story.open_ends
+        parts += [whole[-len(text) :]] * opened + [whole[: len(text)]] * unfinished
+    # A headline is long, and one word makes it another: even a poor reading is allowed only a slip.
+    confidence = _confidence(story, other)
+    return any(say_the_same(text, part, POOR_BELOW if confidence < DOUBTFUL_BELOW else 1) for part in parts)
 
 
-def _alike(one: str, other: str, *readings: Tracklet) -> bool:
-    """Sure readings may differ by a slip, but not by a word: "North" for "South" is another story."""
-    if digits(one) != digits(other) or fuzz.ratio(one, other) < ALIKE_ABOVE:
-        return False
-    doubtful = min(reading.confidence for reading in readings) < DOUBTFUL_BELOW
-    return doubtful or Levenshtein.distance(squeezed(one), squeezed(other)) <= 1
+def _confidence(one: Tracklet, other: Tracklet) -> float:
+    return min(one.reading.confidence, other.reading.confidence)
 
 
-def _runs(unread: list[Tracklet]) -> list[Tracklet]:
+def _unread_runs(unread: list[Tracklet]) -> list[Tracklet]:
     runs: list[Tracklet] = []
     for story in sorted(unread, key=lambda story: story.start):
         for index, run in enumerate(runs):

@@ -1,86 +1,132 @@
 """From the segments of a video to its finished scan."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from overtext.assembly.duplicates import without_duplicates
-from overtext.assembly.linking import join_seams, link
+from overtext.assembly.blocks import find_blocks, first_seen
+from overtext.assembly.duplicates import without_duplicates, without_loose_copies
+from overtext.assembly.features import Setting
+from overtext.assembly.linking import join_seams, link_moving, link_still
 from overtext.assembly.repeats import tell_once
-from overtext.assembly.roles import assign_roles
-from overtext.assembly.slots import Slot
-from overtext.assembly.stage import Stage
+from overtext.assembly.roles import Judged, Verdict, judged_blocks
+from overtext.assembly.watermarks import unite
 from overtext.geometry import Box
 from overtext.media.video import VideoInfo
-from overtext.reading import Reading
+from overtext.reading import NOTHING, UNREADABLE
 from overtext.reading.prior import settle
-from overtext.results import DOUBTFUL_BELOW, Role, Scan, Span, Track, Waypoint, merged_spans
-from overtext.tracking.segment import Segment, Tracklet
+from overtext.results import DOUBTFUL_BELOW, NearMiss, Role, Scan, Span, Track, Waypoint, merged_spans
+from overtext.tracking.segment import Origin, Segment, Tracklet
 
+LEAST_CLARITY = 0.4
+"""A reading below this is the recogniser's fancy."""
 FOREIGN_SHARE = 0.3
-"""When this much of a slot is in an unknown script, what was read in the rest is look-alikes."""
+"""When this much of the subtitles is in an unknown script, what is unclear in the rest is look-alikes."""
+NEARLY = 0.15
+"""The probability of being a subtitle from which a line that is left out is worth a person's look."""
 
 
 def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
     segments = sorted(segments, key=lambda segment: segment.start)
     span = Span(segments[0].start, max(segment.end for segment in segments))
-    lines = link((line for line in join_seams(segments) if not line.story), info.frame_rate)
-    lines += tell_once([[line for line in segment.tracklets if line.story] for segment in segments])
-    lines = without_duplicates(_settled(lines))
-    stage = Stage(
-        Box(0, 0, info.width, info.height), span, [cut for segment in segments for cut in segment.cuts]
-    )
-    roles, speech = assign_roles(lines, stage)
-    foreign = {line for slot in speech if _is_foreign(slot) for line in slot.lines}
-    tracks = [
-        _track(replace(line, text=None, unreadable=True) if line in foreign else line, role, span)
-        for line, role in roles.items()
-        if role == Role.SUBTITLE or _is_credible(line)
-    ]
-    tracks.sort(key=lambda track: (track.start, track.box.top, track.box.left))
     engine = next((segment.engine for segment in segments if segment.engine), None)
+    cuts = [cut for segment in segments for cut in segment.cuts]
+    setting = Setting(Box(0, 0, info.width, info.height), span, cuts, was_read=engine is not None)
+    judged = _without_look_alikes(_with_roles(linked(segments, info.frame_rate), setting))
+    kept = [(block, verdict) for block, verdict in judged if verdict.is_text]
+    tracks = tuple(
+        _track(line, verdict, number, span)
+        for number, (block, verdict) in enumerate(kept, 1)
+        for line in block
+    )
     lost = merged_spans(gap for segment in segments for gap in segment.lost)
-    return Scan(source, info.width, info.height, info.duration, tuple(tracks), engine, lost)
+    misses = tuple(_near_misses(judged, span)) if engine else ()
+    return Scan(source, info.width, info.height, info.duration, tracks, engine, lost, misses)
 
 
-def _is_foreign(slot: Slot) -> bool:
-    return sum(line.unreadable for line in slot.lines) >= FOREIGN_SHARE * len(slot.lines)
-
-
-def _is_credible(line: Tracklet) -> bool:
-    """Windows, fences and leaves read as a doubtful character or two, and seldom for long."""
-    if line.guessed:
-        return False
-    bold = not line.ink.is_dull and not line.travels
-    if line.text is None:
-        return line.story or (line.is_wordy and not line.path and line.duration >= (0.5 if bold else 2.0))
-    letters = sum(character.isalnum() for character in line.text)
-    if letters <= 2:
-        return letters > 0 and bold and line.confidence >= DOUBTFUL_BELOW and line.duration >= 0.5
-    return line.confidence >= (0.5 if bold and line.duration >= 0.5 else 0.75)
-
-
-def _track(line: Tracklet, role: Role, span: Span) -> Track:
-    return Track(
-        round(max(line.start, span.start), 6),
-        round(min(line.end, span.end), 6),
-        line.box,
-        role,
-        round(line.confidence, 4),
-        line.text,
-        line.quad,
-        line.unreadable,
-        tuple(Waypoint(round(time, 6), box) for time, box in line.path) if line.travels else (),
-        line.script,
-        line.italic,
-    )
-
-
-def _settled(lines: list[Tracklet]) -> list[Tracklet]:
-    lines = sorted(lines, key=lambda line: line.start)
-    readings = settle(
-        [Reading(each.text, each.confidence, script=each.script, rivals=each.rivals) for each in lines]
-    )
-    return [
-        replace(line, text=reading.text, confidence=reading.confidence, script=reading.script, rivals=())
+def linked(segments: Sequence[Segment], frame_rate: float) -> list[Tracklet]:
+    """One tracklet for each line."""
+    lines = sorted(join_seams(segments), key=lambda line: line.start)
+    readings = settle([line.reading for line in lines])
+    lines = [
+        replace(line, reading=NOTHING if reading.text and reading.clarity < LEAST_CLARITY else reading)
         for line, reading in zip(lines, readings, strict=True)
     ]
+    stories = tell_once(
+        [[line for line in each.tracklets if line.origin == Origin.STORY] for each in segments]
+    )
+    return without_duplicates(link_moving(without_loose_copies(link_still(lines, frame_rate))) + stories)
+
+
+def _with_roles(lines: list[Tracklet], setting: Setting) -> Judged:
+    judged = judged_blocks([line for line in lines if line.origin != Origin.STORY], setting)
+    verdicts = {line: verdict for block, verdict in judged for line in block}
+    marks = [line for line, verdict in verdicts.items() if verdict.is_text and verdict.role == Role.WATERMARK]
+    rest = [line for line, verdict in verdicts.items() if verdict.role not in (Role.WATERMARK, Role.SUBTITLE)]
+    whole, taken = unite(marks, rest)
+    sureness = {mark.box: verdicts[mark].confidence for mark in marks}
+    taken.update(marks)
+    judged = [
+        (own, verdict)
+        for block, verdict in judged
+        if (own := _as_typed([row for row in block if row not in taken]))
+    ]
+    judged += [
+        (block, Verdict(Role.WATERMARK, sureness.get(block[0].box, 0.5))) for block in find_blocks(whole)
+    ]
+    judged += [([line], Verdict(Role.TICKER, 1.0)) for line in lines if line.origin == Origin.STORY]
+    return sorted(judged, key=lambda each: first_seen(each[0]))
+
+
+def _as_typed(block: list[Tracklet]) -> list[Tracklet]:
+    """Typed text counts from its first letter, in its later rows too."""
+    return [replace(line, start=block[0].start) if block[0].typed and line.typed else line for line in block]
+
+
+def _without_look_alikes(judged: Judged) -> Judged:
+    """An unknown script is partly read as a known one, though never clearly."""
+    said = [
+        line
+        for block, verdict in judged
+        if verdict.is_text and verdict.role == Role.SUBTITLE
+        for line in block
+    ]
+    if sum(line.reading.unreadable for line in said) < FOREIGN_SHARE * len(said):
+        return judged
+    foreign = {line for line in said if line.text and line.reading.clarity < DOUBTFUL_BELOW}
+    return [
+        ([replace(line, reading=UNREADABLE) if line in foreign else line for line in block], verdict)
+        for block, verdict in judged
+    ]
+
+
+def _near_misses(judged: Judged, span: Span) -> Iterator[NearMiss]:
+    for block, verdict in judged:
+        for line in block if verdict.as_subtitle >= NEARLY else ():
+            in_a_cue = (
+                verdict.is_text and verdict.role == Role.SUBTITLE and (line.text or line.reading.unreadable)
+            )
+            if not in_a_cue:
+                yield NearMiss(*_times(line, span), line.text, line.box)
+
+
+def _times(line: Tracklet, span: Span) -> Span:
+    return Span(round(max(line.start, span.start), 6), round(min(line.end, span.end), 6))
+
+
+def _track(line: Tracklet, verdict: Verdict, block: int, span: Span) -> Track:
+    reading = line.reading
+    return Track(
+        *_times(line, span),
+        line.box,
+        verdict.role,
+        round(reading.confidence, 4),
+        reading.text,
+        line.quad,
+        reading.unreadable,
+        tuple(Waypoint(round(time, 6), box) for time, box in line.path) if line.travels else (),
+        reading.script,
+        reading.italic,
+        line.colour,
+        block,
+        verdict.confidence,
+    )

@@ -1,10 +1,10 @@
 """Finding lines of text in one picture."""
 
-import math
 from typing import Protocol
 
 from overtext.media import Pixels
 from overtext.options import Method, Options
+from overtext.rectify import sides_of
 from overtext.results import Line
 
 ROW_SHAPE = 2.5
@@ -22,11 +22,7 @@ class Detector(Protocol):
 
 
 def is_row(line: Line) -> bool:
-    sides = (
-        (math.dist(*line.quad[:2]), math.dist(*line.quad[1:3]))
-        if line.quad
-        else (line.box.width, line.box.height)
-    )
+    sides = sides_of(line)
     return max(sides) > ROW_SHAPE * min(sides)
 
 

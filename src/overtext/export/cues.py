@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from overtext.export.bilingual import in_language
+from overtext.export.roll_up import without_rolled
 from overtext.geometry import Box, enclose
 from overtext.results import Cue, Role, Scan, Span, Subtitles, Track
 
@@ -25,7 +26,7 @@ def make_subtitles(
 ) -> Subtitles:
     """The cues of the lines with one of `roles`; of bilingual ones, only the language `keep`."""
     wanted = [track for track in scan.tracks if track.role in roles]
-    groups = _groups(track for track in wanted if track.text)
+    groups = _groups(without_rolled(track for track in wanted if track.text))
     kept = in_language(groups, keep) if keep else groups
     cues = [cue for group in kept for cue in _cues(group, scan.height)]
     if 2 * sum(cue.italic for cue in cues) > len(cues):
@@ -65,6 +66,8 @@ def _belong_together(one: Track, other: Track) -> bool:
     shortest = min(one.end - one.start, other.end - other.start)
     if one.role != other.role or one.role == Role.TICKER or shared < min(TOGETHER, shortest / 2):
         return False
+    if one.block and one.block == other.block:
+        return True
     height = max(one.box.height, other.box.height)
     if _same_row(one.box, other.box):
         return one.box.shared_columns(other.box) > -4 * height
@@ -102,26 +105,29 @@ def _snapped(times: Iterable[float], pick: Callable[[list[float]], float]) -> di
     """Each time, mapped to one chosen among those that are close to it."""
     ordered = sorted(set(times))
     snapped: dict[float, float] = {}
-    while ordered:
-        count = bisect_right(ordered, ordered[0] + TOGETHER)
-        snapped |= dict.fromkeys(ordered[:count], pick(ordered[:count]))
-        ordered = ordered[count:]
+    while len(snapped) < len(ordered):
+        first = len(snapped)
+        close = ordered[first : bisect_right(ordered, ordered[first] + TOGETHER, first)]
+        snapped |= dict.fromkeys(close, pick(close))
     return snapped
 
 
 def _text(tracks: list[Track]) -> str:
-    rows: list[list[Track]] = []
-    for track in sorted(tracks, key=lambda track: track.box.centre[1]):
-        if rows and _same_row(rows[-1][0].box, track.box):
-            rows[-1].append(track)
+    vertical = any(track.quad and track.box.height > 2 * track.box.width for track in tracks)
+    placed = [(track.box.turned if vertical else track.box, track) for track in tracks]
+    rows: list[list[tuple[Box, Track]]] = []
+    for box, track in sorted(placed, key=lambda each: each[0].centre[1]):
+        if rows and _same_row(rows[-1][0][0], box):
+            rows[-1].append((box, track))
         else:
-            rows.append([track])
-    return "\n".join(" ".join(part.text or "" for part in _in_reading_order(row)) for row in rows)
+            rows.append([(box, track)])
+    return "\n".join(("" if vertical else " ").join(_in_reading_order(row)) for row in rows)
 
 
-def _in_reading_order(row: list[Track]) -> list[Track]:
-    directions = {unicodedata.bidirectional(character) for part in row for character in part.text or ""}
-    return sorted(row, key=lambda part: part.box.left, reverse=bool(directions & {"R", "AL"}))
+def _in_reading_order(row: list[tuple[Box, Track]]) -> list[str]:
+    texts = [track.text or "" for _, track in sorted(row, key=lambda each: each[0].left)]
+    leftward = any(unicodedata.bidirectional(character) in ("R", "AL") for character in "".join(texts))
+    return texts[::-1] if leftward else texts
 
 
 def _same_row(one: Box, other: Box) -> bool:

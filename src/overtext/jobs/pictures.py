@@ -1,14 +1,15 @@
 """Finding and reading the lines of still pictures."""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import Path
 
+from overtext.assembly.picture import arrange
 from overtext.detection import Detector, is_row, load_detector
 from overtext.detection.explanation import explain
 from overtext.errors import MissingError, OvertextError, UsageError
@@ -21,7 +22,6 @@ from overtext.media.images import read_image
 from overtext.options import Options
 from overtext.reading import Reader, Reading
 from overtext.reading.engines import load_reader
-from overtext.reading.languages import is_wide
 from overtext.reading.prior import settle
 from overtext.rectify import corners_of, is_column, turned
 from overtext.results import Line, Picture
@@ -83,15 +83,13 @@ def scan_picture(path: Path, options: Options) -> Picture:
 
 
 def scan_pixels(image: Pixels, source: str, options: Options, threads: int | None = None) -> Picture:
-    """The lines of an 8-bit BGR picture, from the top down."""
+    """The lines of an 8-bit BGR picture, in reading order."""
     detector, reader = _engines(options, threads or _all_threads())
     lines = detector.detect(image)
     height, width = image.shape[:2]
     if reader is None:
         return Picture(source, width, height, tuple(lines))
-    return Picture(
-        source, width, height, tuple(_columns_from_right(_read(lines, image, reader))), reader.engine
-    )
+    return Picture(source, width, height, arrange(_read(lines, image, reader), image), reader.engine)
 
 
 def explain_pixels(image: Pixels, options: Options) -> Pixels:
@@ -120,18 +118,7 @@ def _either_way_up(line: Line, image: Pixels, reader: Reader) -> Reading:
     return replace(flipped, quad=quad) if convincing else reading
 
 
-def _columns_from_right(lines: Iterable[Line]) -> Iterator[Line]:
-    """Chinese and Japanese columns follow each other leftward."""
-
-    def is_wide_column(line: Line) -> bool:
-        return bool(line.quad and is_column(line.quad) and any(map(is_wide, line.text or "")))
-
-    for are_columns, group in groupby(lines, is_wide_column):
-        run = list(group)
-        yield from sorted(run, key=lambda line: -line.box.right) if are_columns else run
-
-
-def _read(lines: list[Line], image: Pixels, reader: Reader) -> Iterator[Line]:
+def _read(lines: list[Line], image: Pixels, reader: Reader) -> Iterator[tuple[Line, Reading]]:
     readings = list(zip(lines, settle([_either_way_up(line, image, reader) for line in lines]), strict=True))
     # An icon is no less strange than a foreign character, so only a whole row proves another script.
     foreign = any(reading.unreadable and is_row(line) for line, reading in readings)
@@ -139,8 +126,11 @@ def _read(lines: list[Line], image: Pixels, reader: Reader) -> Iterator[Line]:
         if reading.text and reading.clarity >= LEAST_CLARITY:
             confidence = round(reading.confidence, 4)
             quad = reading.quad or line.quad
-            yield replace(line, text=reading.text, confidence=confidence, quad=quad, script=reading.script)
+            yield (
+                replace(line, text=reading.text, confidence=confidence, quad=quad, script=reading.script),
+                reading,
+            )
         elif reading.unreadable and foreign:
-            yield replace(line, unreadable=True, script=reading.script)
+            yield replace(line, unreadable=True, script=reading.script), reading
         elif is_row(line) and line.confidence >= SURELY_TEXT:
-            yield line
+            yield line, reading

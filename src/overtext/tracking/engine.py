@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import cv2
@@ -46,19 +46,22 @@ def scan_segment(
         tracklets: list[Tracklet] = []
         cuts: list[float] = []
         done = start
-        tracker, last = Tracker(Box(0, 0, window.width, window.height), detector, reader), None
+        begin = partial(
+            Tracker, Box(0, 0, window.width, window.height), detector, reader, scene=options.scene
+        )
+        tracker, last = begin(), None
         for moment in _moments(frames, window):
             if moment.frame.after_loss and last:
                 # Nothing is known of the lost time, so no line may be carried across it.
-                tracker.finish(last.until)
+                tracker.finish()
                 tracklets, cuts = tracklets + tracker.tracklets, cuts + tracker.cuts
-                tracker = Tracker(Box(0, 0, window.width, window.height), detector, reader)
+                tracker = begin()
             tracker.take(last := moment)
             if progress and min(moment.until, end) - done >= 1:
                 progress(min(moment.until, end) - done)
                 done = min(moment.until, end)
         if last:
-            tracker.finish(last.until)
+            tracker.finish()
             if progress:
                 progress(max(0.0, min(last.until, end) - done))
         return Segment(

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from overtext.geometry import Box
+from overtext.geometry import Box, enclose
 from overtext.media import Pixels
+from overtext.results import DOUBTFUL_BELOW
 from overtext.strokes import runs
 from overtext.tracking.rows import holds_a_row
+from overtext.tracking.segment import Tracklet
 
 GATE_PIXELS = 640 * 360
 """The area that frames are reduced to. Lengths in this module are pixels of the reduced frame."""
@@ -33,7 +35,7 @@ CALM_BELOW = 1.0
 
 @dataclass(frozen=True)
 class Trigger:
-    relief: int
+    contrast: int
     """Levels of luma by which a stroke must stand out."""
     age: int
     """Ticks that it must have held still."""
@@ -41,18 +43,22 @@ class Trigger:
     """Such pixels in one window."""
 
 
-BOLD = Trigger(relief=100, age=3, count=16)
+BOLD = Trigger(contrast=100, age=3, count=16)
 """Watched on every tick, and in any shape: a single character may show for a moment."""
-CLEAR = Trigger(relief=50, age=4, count=30)
-FAINT = Trigger(relief=24, age=12, count=45)
+QUICK = Trigger(contrast=150, age=2, count=30)
+"""For a large, stark word, which may pop in and be gone a fifth of a second after it has come to rest."""
+QUICK_HEIGHT, QUICK_WIDTH = 30, 240
+"""The least height and the most width of its patch of strokes."""
+CLEAR = Trigger(contrast=50, age=4, count=30)
+FAINT = Trigger(contrast=24, age=12, count=45)
 """Pictures are full of weak strokes, but few of them hold still for a second."""
 SLOW_PERIOD = 3
 """Ticks between looks for clear and faint strokes, which must also form a row."""
 STEADY_SHARE, FRESH_SHARE = 0.6, 0.4
 """Parts of a window's strokes. Text comes to rest all at once; a drifting picture does so bit by bit."""
-STARK_RELIEF = 150
-HEADLINE_RELIEF = 120
-MOVING_RELIEF, MOVING_COUNT = 70, 42
+STARK_CONTRAST = 150
+HEADLINE_CONTRAST = 120
+MOVING_CONTRAST, MOVING_COUNT = 70, 42
 """Moving text cannot prove itself by holding still, so it must be strong and dense."""
 
 
@@ -66,6 +72,24 @@ class Region:
     bold: bool
     shapely: bool = True
     """It forms a row or a column, or stands out as little in a filmed scene does."""
+    age: int = BOLD.age
+    """Ticks for which its strokes are known to have been there."""
+
+
+@dataclass(frozen=True)
+class CueRow:
+    """Where the last whole line was read. The next cue is likely there, so less is asked of its strokes."""
+
+    box: Box
+    contrast: int
+
+    @classmethod
+    def after(cls, tracklet: Tracklet, row: "CueRow | None") -> "CueRow | None":
+        box = tracklet.box
+        if tracklet.shaken or box.width <= 3 * box.height or tracklet.reading.clarity <= DOUBTFUL_BELOW:
+            return row
+        both = enclose([box, row.box if row else box])
+        return cls(both if row and row.box.iou(both) > 0.7 else box, tracklet.ink.contrast)
 
 
 class Gate:
@@ -73,70 +97,76 @@ class Gate:
         self.scale = min(1.0, math.sqrt(GATE_PIXELS / (width * height)))
         self._size = max(1, round(width * self.scale)), max(1, round(height * self.scale))
         shape = self._size[::-1]
-        self._frame = np.zeros(shape, np.uint8)
-        self._relief = np.zeros(shape, np.uint8)
+        self.frame = np.zeros(shape, np.uint8)
+        self._top_hat = np.zeros(shape, np.uint8)
         self._anchor = np.zeros(shape, np.uint8)
         self._age = np.zeros(shape, np.uint8)
         self._unseen = np.full(shape, 255, np.uint8)
-        self._expected, self._expected_relief = Box(0, 0, 0, 0), BOLD.relief
-        self._motion, self._ticks = math.inf, 1
+        self._expected = Box(0, 0, 0, 0)
+        self._motion, self._ticks, self._watched = math.inf, 1, 0
         self.cut = False
 
     def watch(self, luma: Pixels, ticks: int) -> None:
         """Take in a frame that is on screen for so many ticks."""
         frame = self._reduce(luma)
-        motion = cv2.norm(frame, self._frame, cv2.NORM_L1) / frame.size
+        motion = cv2.norm(frame, self.frame, cv2.NORM_L1) / frame.size
         self.cut = motion > max(CUT_ABOVE, 2.5 * self._motion)
-        self._frame, self._motion, self._ticks = frame, motion, ticks
+        self.frame, self._motion, self._ticks = frame, motion, ticks
+        self._watched += ticks
         # Against the value at which a pixel came to rest, so that a slow drift counts as change.
         changed = _above(cv2.absdiff(frame, self._anchor), STEADY_WITHIN)
         cv2.copyTo(frame, changed, self._anchor)
         self._age = cv2.add(cv2.subtract(self._age, changed), np.array([float(min(ticks, 255))]))
         self._unseen |= changed
-        self._relief = _relief(frame, THIN)
+        self._top_hat = _top_hat(frame, THIN)
+
+    @property
+    def is_warm(self) -> bool:
+        """It has watched for long enough to have reported the bold lines of the first frame."""
+        return self._watched > BOLD.age
 
     @property
     def is_calm(self) -> bool:
         return self._motion < CALM_BELOW
 
-    def appeared(self, overlays: Iterable[Box], others: Iterable[Box], *, slow_turn: bool) -> list[Region]:
+    def appeared(
+        self, overlays: Iterable[Box], others: Iterable[Box], row: CueRow | None, *, slow_turn: bool
+    ) -> list[Region]:
         """Where new strokes have come to rest. Each is reported once.
 
         None counts among the `overlays` that are being followed, and only bold ones among the `others`.
         """
-        relief = self._relief.copy()
+        top_hat, least = self._top_hat.copy(), BOLD.contrast
+        if row:
+            self._expected = self._reduced(row.box.grow(max(row.box.width, 8 * row.box.height) // 2, 0))
+            # Reducing the frame blurs away up to half of a thin stroke's contrast.
+            least = max(CLEAR.contrast, round(0.6 * row.contrast * min(1, self._expected.height / 24)))
         for part in (self._reduced(box).slices for box in overlays):
-            relief[part] = self._unseen[part] = 0
-        regions = list(self._fire(BOLD, self._strokes(relief, BOLD, self._expected_relief)))
+            top_hat[part] = self._unseen[part] = 0
+        regions = list(self._fire(BOLD, self._strokes(top_hat, BOLD, least)))
+        regions += self._fire(QUICK, _above(top_hat, QUICK.contrast))
         if slow_turn:
             headlines = self._headlines()
             for part in (self._reduced(box).slices for box in others):
-                relief[part] = headlines[part] = 0
-            regions += self._fire(CLEAR, self._strokes(relief, CLEAR, FAINT.relief))
-            regions += self._fire(FAINT, _above(relief, FAINT.relief) | headlines)
+                top_hat[part] = headlines[part] = 0
+            regions += self._fire(CLEAR, self._strokes(top_hat, CLEAR, FAINT.contrast))
+            regions += self._fire(FAINT, _above(top_hat, FAINT.contrast) | headlines)
         return regions
 
-    def expect(self, row: Box, contrast: int) -> None:
-        """Ask less of the strokes in a row where a line of this contrast has been read."""
-        self._expected = self._reduced(row.grow(max(row.width, 8 * row.height) // 2, 0))
-        # Reducing the frame blurs away up to half of a thin stroke's contrast.
-        least = 0.6 * contrast * min(1, self._expected.height / 24)
-        self._expected_relief = round(min(BOLD.relief, max(CLEAR.relief, least)))
-
     def _headlines(self) -> Pixels:
-        halved = np.ascontiguousarray(self._frame[::2, ::2])
-        strokes = _above(_relief(halved, THICK), HEADLINE_RELIEF)
+        halved = np.ascontiguousarray(self.frame[::2, ::2])
+        strokes = _above(_top_hat(halved, THICK), HEADLINE_CONTRAST)
         return cv2.resize(strokes, self._size, interpolation=cv2.INTER_NEAREST)
 
-    def _strokes(self, relief: Pixels, trigger: Trigger, in_expected_row: int) -> Pixels:
-        strokes, row = _above(relief, trigger.relief), self._expected.slices
-        if self._expected.area and in_expected_row < trigger.relief:
-            strokes[row] = _above(relief[row], in_expected_row)
+    def _strokes(self, top_hat: Pixels, trigger: Trigger, in_expected_row: int) -> Pixels:
+        strokes, row = _above(top_hat, trigger.contrast), self._expected.slices
+        if self._expected.area and in_expected_row < trigger.contrast:
+            strokes[row] = _above(top_hat[row], in_expected_row)
         return strokes
 
     def moving(self, owned: Iterable[Box]) -> list[Region]:
         """Line-shaped runs of strong strokes that do not hold still."""
-        strokes = _above(self._relief, MOVING_RELIEF)
+        strokes = _above(self._top_hat, MOVING_CONTRAST)
         for box in owned:
             strokes[self._reduced(box).slices] = 0
         restless = strokes & ~_above(self._age, BOLD.age - 1)
@@ -151,7 +181,7 @@ class Gate:
     def _is_stark(self, box: Box, strokes: Pixels) -> bool:
         """Close rows of credits make one block, which only its contrast tells from a moving hedge."""
         part = strokes[box.slices]
-        stark = cv2.bitwise_and(part, _above(self._relief[box.slices], STARK_RELIEF))
+        stark = cv2.bitwise_and(part, _above(self._top_hat[box.slices], STARK_CONTRAST))
         return 3 * cv2.countNonZero(stark) > cv2.countNonZero(part)
 
     def reopen(self, box: Box, *, age: int = 1) -> None:
@@ -165,6 +195,8 @@ class Gate:
         fresh = cv2.inRange(self._age, (trigger.age,), (oldest,)) & strokes & self._unseen
         for box, dense in _crowds(fresh, trigger.count):
             part = box.slices
+            if trigger is QUICK and (box.height < QUICK_HEIGHT or box.width > QUICK_WIDTH):
+                continue
             if trigger is not BOLD and not self._holds_a_row(box, dense):
                 continue
             steady = strokes[part] & _above(self._age[part], trigger.age - 1)
@@ -172,14 +204,15 @@ class Gate:
             settled = (resting >= STEADY_SHARE * everyone) & (new >= FRESH_SHARE * everyone)
             if 4 * np.count_nonzero(settled) >= settled.size:
                 self._unseen[part] &= ~_above(self._age[part], trigger.age - 2)
-                region = self._region(box, fresh, bold=trigger is BOLD)
+                region = self._region(box, fresh, bold=trigger.contrast >= BOLD.contrast)
+                region = replace(region, age=min(trigger.age, BOLD.age))
                 yield replace(region, shapely=self._is_shapely(box, dense, fresh)) if region.bold else region
 
     def _is_shapely(self, box: Box, dense: Pixels, fresh: Pixels) -> bool:
-        stark = _above(self._relief[box.slices], STARK_RELIEF) & fresh[box.slices]
+        stark = _above(self._top_hat[box.slices], STARK_CONTRAST) & fresh[box.slices]
         if np.count_nonzero(stark) >= 2 * BOLD.count or self._holds_a_row(box, dense):
             return True
-        return box.height > 3 * WINDOW[1] and holds_a_row(cv2.transpose(self._frame[box.slices]))
+        return box.height > 3 * WINDOW[1] and holds_a_row(cv2.transpose(self.frame[box.slices]))
 
     def _holds_a_row(self, box: Box, dense: Pixels) -> bool:
         crowded = _box(cv2.boundingRect(dense.view(np.uint8))).shift(box.left, box.top)
@@ -188,7 +221,7 @@ class Gate:
             and crowded.width > 4 * crowded.height
         ):
             return True
-        return holds_a_row(self._frame[crowded.grow(WINDOW[0] // 2, WINDOW[1]).clip(*self._size).slices])
+        return holds_a_row(self.frame[crowded.grow(WINDOW[0] // 2, WINDOW[1]).clip(*self._size).slices])
 
     def _region(self, box: Box, strokes: Pixels, *, bold: bool) -> Region:
         part = strokes[box.slices]
@@ -224,7 +257,7 @@ def _crowds(mask: Pixels, least: int) -> Iterator[tuple[Box, Pixels]]:
         yield box.shift(around.left, around.top), dense[box.slices]
 
 
-def _relief(frame: Pixels, kernel: Pixels) -> Pixels:
+def _top_hat(frame: Pixels, kernel: Pixels) -> Pixels:
     """How far each pixel stands out, lighter or darker, as part of a stroke narrower than `kernel`."""
     light, dark = (cv2.morphologyEx(frame, op, kernel) for op in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))
     return cv2.max(light, dark)

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -16,8 +16,10 @@ TICK = 1 / 12
 """Seconds between close looks. Three of them fit into the shortest cue that people can read."""
 KEPT_SECONDS = 1.4
 """Reaches back past the slowest trigger of the gate."""
-KEPT_PIXELS = 48 * 1920 * 1080
-"""Bounds memory at high frame rates."""
+KEPT_PIXELS = 88 * 1920 * 1080
+"""Holds every frame of full HD at 60 a second. Past that, the oldest of those between ticks are let go."""
+PHASE = 3
+"""Ticks. Periodic work first comes just after the gate's first word, so that even a short clip gets some."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +43,26 @@ class Moment:
         """The ticks that this frame is on screen for. They count from 0 s, wherever a scan starts."""
         return range(_next_tick(self.time), _next_tick(self.until))
 
+    @property
+    def bounds(self) -> Box:
+        return Box(0, 0, self.window.width, self.window.height)
+
+    def is_due(self, period: int) -> bool:
+        """Whether work that is done once in so many ticks falls on this frame."""
+        return any(tick % period == PHASE % period for tick in self.ticks[:period])
+
     def colour(self) -> Pixels:
-        return self.frame.colour()[self.window.slices]
+        """BGR, shared between callers: never write to it."""
+        return _colour(self.frame)[self.window.slices]
 
     def crop(self, box: Box) -> Pixels:
         """The luma in `box`, with the picture's rim repeated where the box sticks out."""
         return crop(self.luma, box)
+
+
+@lru_cache(maxsize=1)
+def _colour(frame: Frame) -> Pixels:
+    return frame.colour()
 
 
 def crop(image: Pixels, box: Box) -> Pixels:
@@ -83,11 +99,10 @@ class History:
 
     def add(self, moment: Moment) -> None:
         self._moments.append(moment)
-        most = KEPT_PIXELS // moment.window.area
-        while len(self._moments) > 3 and (
-            self._moments[0].until < moment.time - KEPT_SECONDS or len(self._moments) > most
-        ):
+        while len(self._moments) > 3 and self._moments[0].until < moment.time - KEPT_SECONDS:
             self._moments.popleft()
+        if len(self._moments) * moment.window.area > KEPT_PIXELS:
+            self._moments.remove(next((each for each in self._moments if not each.ticks), self._moments[0]))
 
     def since(self, time: float) -> list[Moment]:
         """The kept frames that were on screen at `time` or later, oldest first."""

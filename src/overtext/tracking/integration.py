@@ -1,4 +1,4 @@
-"""A line's picture, gathered over time like a long exposure, and what a reader makes of it."""
+"""A line's picture, averaged over the frames that show it, and what a reader makes of it."""
 
 from dataclasses import replace
 
@@ -9,14 +9,16 @@ from overtext.detection.ink import tighten
 from overtext.geometry import Box, Quad, move_quad
 from overtext.media import Pixels
 from overtext.reading import Reader, Reading
-from overtext.results import DOUBTFUL_BELOW, Line
+from overtext.results import DOUBTFUL_BELOW, Line, Span
+from overtext.strokes import ink_colour
 from overtext.tracking.history import Moment, blend, crop
-from overtext.tracking.segment import is_figures, squeezed
+from overtext.tracking.plates import plate_amid
+from overtext.tracking.wording import is_figures, squeezed
 
 AVERAGED_TICKS = 96
 """Eight seconds wipe out any background that more would."""
-SURE_READING, LEGIBLE = 0.8, 0.5
-"""Confidences of a quick reading. Below the second, a shape is probably not writing."""
+SURE_GLANCE, LEGIBLE = 0.8, 0.5
+"""Clarities of a quick reading. Below the second, a shape is probably not writing."""
 SHORTEST_GLANCE = 4
 """Line heights. A reader pads what is shorter, so it is read no sooner."""
 UNVERIFIED = 0.8
@@ -34,12 +36,16 @@ class Integration:
         self._box = size.shift(self._margin[0] - size.left, self._margin[1] - size.top)
         self._extreme = self._view(shown[-1:], line.box)
         self._total, self._samples = np.zeros(self._extreme.shape, np.float32), 0
-        self.glimpse: Reading | None = None
-        """A quick reading, once anything has needed one."""
+        self._glimpse: Reading | None = None
+        self.span = Span(shown[-1].time, shown[-1].time)
+        """From the frame in which the line was learned to the latest that is known to show it."""
+        self.unverified = False
+        """It may have changed meanwhile."""
         for moment in shown:
             self.add(moment, line.box)
 
     def add(self, moment: Moment, box: Box) -> None:
+        self.span = Span(self.span.start, moment.time)
         if self._samples < AVERAGED_TICKS:
             view = moment.crop(box.grow(*self._margin))
             cv2.accumulate(view, self._total)
@@ -47,10 +53,15 @@ class Integration:
             self._extreme = (cv2.min if self._light else cv2.max)(self._extreme, view)
             self._samples += 1
 
+    @property
+    def is_illegible(self) -> bool:
+        """A quick reading has been needed already, and made nothing of it."""
+        return self._glimpse is not None and self._glimpse.clarity < LEGIBLE
+
     def glance(self, reader: Reader) -> Reading:
-        if self.glimpse is None:
-            self.glimpse = reader.glance(self._average(), self._box)
-        return self.glimpse
+        if self._glimpse is None:
+            self._glimpse = reader.glance(self._average(), self._box)
+        return self._glimpse
 
     def ground_change(self, moment: Moment, box: Box) -> float:
         """Levels of luma by which the picture above the line is off its average."""
@@ -62,17 +73,17 @@ class Integration:
         part = self._box._replace(left=left + columns.start, right=left + columns.stop)
         part = part.grow(self._height, 0).intersect(self._box)
         cheaper = 2 * max(part.width, SHORTEST_GLANCE * self._height) < self._box.width
-        if cheaper and not (self.glimpse and self.glimpse.confidence < LEGIBLE):
+        if cheaper and not self.is_illegible:
             before, after = (reader.glance(image, part).text for image in (self._average(), view))
             if before and squeezed(before) == squeezed(after):
                 return True
         first = self.glance(reader)
-        if first.confidence < LEGIBLE:
+        if first.clarity < LEGIBLE:
             return None
         second = reader.glance(view, self._box.grow(max(0, -columns.start), 0))
         if squeezed(first.text) == squeezed(second.text):
             return True
-        return False if min(first.confidence, second.confidence) > SURE_READING else None
+        return False if min(first.clarity, second.clarity) > SURE_GLANCE else None
 
     def refit(self) -> Line:
         """With the moving picture wiped out, the line's rows are plainer than when it was found."""
@@ -82,41 +93,44 @@ class Integration:
         if inked.shared_columns(found) > 0.7 * found.width and not lower:
             # Paler glyphs at its ends are easily lost, so a line only grows longer.
             self._box = inked._replace(left=min(inked.left, found.left), right=max(inked.right, found.right))
+        if plate := plate_amid(self._average(), self._box, light=self._light):
+            self._box = plate
+            for image in (self._total, self._extreme):
+                image[:, : plate.left] = image[:, plate.right :] = image[plate.top, plate.left - 1]
         dx, dy = self._line.box.left - self._margin[0], self._line.box.top - self._margin[1]
         return replace(self._line, box=self._box.shift(dx, dy))
 
-    def read(self, reader: Reader, still: list[Moment]) -> Reading:
-        """`still` are frames that show the line at its first box, for a look at its colour."""
-        reading = reader.read([self._average(), self._extreme], self._box, self._quad())
-        if reading.quad:
-            dx, dy = self._line.box.left - self._margin[0], self._line.box.top - self._margin[1]
-            return replace(reading, quad=move_quad(reading.quad, dx, dy))
+    def read(self, reader: Reader, moments: list[Moment]) -> tuple[Reading, str | None]:
+        """What the line says, and its colour. `moments` are the frames that are kept since it was learned."""
+        still = [moment for moment in moments if moment.time <= self.span.end]
+        reading, colour = reader.read([self._average(), self._extreme], self._box, self._quad()), None
         if still and is_figures(reading.text) and self._has_ghosts():
             # A counter that runs faster than it can be followed averages to digits that it never showed.
             single = reader.read([self._view(still[-1:], self._line.box)], self._box, self._quad())
-            if single.text != reading.text:
-                return replace(single, confidence=min(single.confidence, UNVERIFIED))
-        if reading.confidence >= DOUBTFUL_BELOW or not still:
-            return reading
-        around = self._line.box.grow(*self._margin)
-        views = [crop(still[-1].colour(), around)]
-        if not self._is_coloured(views[0]):
-            return reading
-        # Yellow on a pale picture has next to no contrast in luma.
-        views += [crop(moment.colour(), around) for moment in still[: -1 : max(1, len(still) // 3)]]
-        average = np.mean(views, axis=0).astype(np.uint8)
-        in_colour = reader.read([average, views[0]], self._box, self._quad())
-        return max(reading, in_colour, key=lambda each: each.confidence)
+            reading, self.unverified = (
+                (reading, self.unverified) if single.text == reading.text else (single, True)
+            )
+        if still:
+            around = self._line.box.grow(*self._margin)
+            views = [crop(still[0].colour(), around)]
+            inside = self._box.slices
+            colour = ink_colour(views[0][inside], light=self._light, shades=self._average()[inside])
+            if reading.clarity < DOUBTFUL_BELOW and np.ptp(list(bytes.fromhex(colour[1:]))) > COLOURED_ABOVE:
+                # Yellow on a pale picture has next to no contrast in luma.
+                views += [crop(moment.colour(), around) for moment in still[: 0 : -max(1, len(still) // 3)]]
+                average = np.mean(views, axis=0).astype(np.uint8)
+                in_colour = reader.read([average, views[0]], self._box, self._quad())
+                reading = max(reading, in_colour, key=lambda each: each.confidence)
+        dx, dy = self._line.box.left - self._margin[0], self._line.box.top - self._margin[1]
+        confidence = min(reading.confidence, UNVERIFIED if self.unverified else 1.0)
+        return replace(
+            reading, confidence=confidence, quad=reading.quad and move_quad(reading.quad, dx, dy)
+        ), colour
 
     def _has_ghosts(self) -> bool:
         """Whether something as strong as the ink has come and gone within the box."""
         average, extreme = self._average()[self._box.slices], self._extreme[self._box.slices]
         return cv2.norm(average, extreme, cv2.NORM_INF) > 0.3 * np.ptp(average)
-
-    def _is_coloured(self, view: Pixels) -> bool:
-        shades = self._extreme[self._box.slices]
-        ink = shades >= np.quantile(shades, 0.92) if self._light else shades <= np.quantile(shades, 0.08)
-        return bool(np.ptp(view[self._box.slices][ink].mean(axis=0)) > COLOURED_ABOVE)
 
     def _quad(self) -> Quad | None:
         quad, box = self._line.quad, self._line.box

@@ -8,7 +8,7 @@ from overtext.detection import Detector
 from overtext.detection.ink import tighten
 from overtext.geometry import Box, enclose, move_quad
 from overtext.results import Line
-from overtext.strokes import runs
+from overtext.strokes import Ink, runs
 from overtext.tracking.gate import Region
 from overtext.tracking.history import Moment, blend
 from overtext.tracking.template import RIM, StrokeTemplate
@@ -23,6 +23,12 @@ LARGEST_GLYPH = 36
 """Pixels at the usual scale, for one character of a subtitle."""
 WIDEST_GAP = 0.5
 """Line heights between two glyphs of a line."""
+MOST_ENLARGED = 1.5
+"""Further enlarging of a video shows the detector only its compression."""
+BOLDER = 1.5
+"""Ratio of contrasts that parts a line from the filmed text behind it."""
+UNSEEN_SCORE = 0.5
+"""For a line whose box the detector did not draw."""
 CALL_COST = 48 * 96
 """What one call of a detector costs before any pixel, expressed in pixels."""
 
@@ -30,7 +36,7 @@ CALL_COST = 48 * 96
 class Locator:
     def __init__(self, detector: Detector, scale: float, frame: Box) -> None:
         self._detector, self._scale, self._frame = detector, scale, frame
-        self._close_scale = min(2 * scale, 1.5)
+        self._close_scale = min(2 * scale, MOST_ENLARGED)
 
     def lines_in(self, regions: list[Region], shown: list[Moment], known: list[Box]) -> list[Line]:
         """Only a line within a `known` box may come cut off, where the search ended."""
@@ -39,18 +45,18 @@ class Locator:
             lines += self._search_whole_lines(box, scale, shown, known)
         return lines
 
-    def sweep(self, now: Moment, *, closely: bool = False) -> list[Line]:
-        """All lines in the frame, in colour, for those that the gate cannot see."""
-        return self._detector.detect(now.colour(), scale=self._close_scale if closely else self._scale)
+    def sweep(self, now: Moment, zoom: float) -> list[Line]:
+        """All lines in the frame, in colour, at `zoom` times the usual scale."""
+        return self._detector.detect(now.colour(), scale=min(zoom * self._scale, MOST_ENLARGED))
 
     def guess(self, region: Region, shown: list[Moment]) -> Line:
         """Take the strokes of a region for a line, without asking the detector."""
-        box = _tightened(region.box.grow(3, 3), shown)
+        box = tightened(region.box.grow(3, 3), shown)
         long, short = max(box.width, box.height), min(box.width, box.height)
         if long > 4 * short and long * self._scale < LARGEST_GLYPH:
             # A lone stroke, such as 一 or I, is only a character with the room of one around it.
             box = box.grow((long - box.width) // 4, (long - box.height) // 2)
-        return Line(box, 0.5)
+        return Line(box, UNSEEN_SCORE)
 
     def complete(self, line: Line, region: Region, shown: list[Moment]) -> Line:
         """Add the glyphs and dots beside `line` that came with it, have its ink, and were left out."""
@@ -80,12 +86,18 @@ class Locator:
             left = min(left, first) if stop >= left - gap else left
         return replace(line, box=box._replace(left=left, right=right))
 
-    def beside(self, line: Line, taken: Box, shown: list[Moment]) -> Line | None:
-        """What is left of `line` next to a line that is followed already, such as a logo."""
-        box = line.box
-        sides = box._replace(right=taken.left - 3), box._replace(left=taken.right + 3)
-        rest = max(sides, key=lambda side: side.width)
-        return Line(_tightened(rest, shown), 0.5) if rest.width > box.height else None
+    def in_front(self, region: Region, line: Line, shown: list[Moment]) -> Line | None:
+        """The strokes of `region` alone, if the detector has joined them to duller text behind them."""
+        box, whole = region.box, line.box
+        if not region.bold or box.width < 3 * box.height or box.share_inside(whole) < 0.7:
+            return None
+        rest = max(
+            whole._replace(right=box.left), whole._replace(left=box.right), key=lambda side: side.width
+        )
+        if rest.width < 2 * box.height:
+            return None
+        front, behind = (ink_of(part, shown, box.height) for part in (box, rest))
+        return self.guess(region, shown) if front.contrast > BOLDER * behind.contrast else None
 
     def _plan(self, regions: list[Region]) -> list[tuple[Box, float]]:
         """Boxes to search with their scales, merged wherever one search is cheaper than two."""
@@ -115,7 +127,7 @@ class Locator:
     ) -> list[Line]:
         for _ in range(3):
             lines = self._search(box, scale, shown)
-            new = [line.box for line in lines if not any(line.box.share_inside(old) > 0.9 for old in known)]
+            new = [line.box for line in lines if not any(_lies_within(line.box, old) for old in known)]
             wider = enclose([box, *(self._room_for(line, box) for line in new)]).intersect(self._frame)
             if wider == box:
                 break
@@ -138,10 +150,21 @@ class Locator:
         return [_shifted(line, box.left, box.top) for line in self._detector.detect(image, scale=scale)]
 
 
-def _tightened(box: Box, shown: list[Moment]) -> Box:
+def ink_of(box: Box, shown: list[Moment], size: int | None = None) -> Ink:
+    """Of the line in `box`, whose font has `size` if that is not plain from the box."""
+    return StrokeTemplate(
+        blend(shown, box.grow(RIM, RIM)), size or max(16, min(box.height, 2 * box.width))
+    ).ink
+
+
+def tightened(box: Box, shown: list[Moment]) -> Box:
     around = box.grow(box.height, box.height // 2)
     inner = box.shift(-around.left, -around.top)
     return tighten(blend(shown, around), inner).shift(around.left, around.top)
+
+
+def _lies_within(line: Box, known: Box) -> bool:
+    return line.share_inside(known) > 0.8 and known.shared_columns(line) > line.width - line.height / 2
 
 
 def _cost(box: Box, scale: float) -> float:

@@ -1,5 +1,6 @@
 """Measuring how far a patch of strokes has moved."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -16,6 +17,15 @@ LONGEST_STEP = 0.4
 """Seconds. A video with frames further apart than this shows stills, not movement."""
 FASTEST = 0.6
 """Frames' widths or heights a second. Faster text cannot be read."""
+LEAST_TRAVEL, LEAST_TRAVEL_PIXELS = 0.4, 5
+"""Line heights, and pixels. A tape or a film gate shakes text by less."""
+LEAST_LIKENESS = 0.6
+"""Correlation of a line's edges with those of the tick before."""
+PATH_ERROR = 1.5
+"""Pixels by which a path may cut a corner."""
+
+Velocity = tuple[float, float]
+"""Pixels a second, across and down."""
 
 
 class Match(NamedTuple):
@@ -36,20 +46,21 @@ def best_match(pattern: Pixels, surroundings: Pixels) -> Match:
     return Match(x - middle_x, y - middle_y, likeness)
 
 
-def measure_velocity(box: Box, before: Moment, now: Moment) -> tuple[float, float] | None:
-    """Pixels a second, across and down; None if what is in `box` now was nowhere near before."""
+def edges_of(patch: Pixels) -> Pixels:
+    """What stays of a line when the light changes, or another picture shows through it."""
+    return cv2.morphologyEx(patch, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+
+
+def measure_velocity(box: Box, before: Moment, now: Moment) -> Velocity | None:
+    """None if what is in `box` now was nowhere near before."""
     elapsed = now.time - before.time
     if not 0 < elapsed < LONGEST_STEP:
         return 0, 0
     # The middle of the line, since a ticker's ends were outside its band a moment ago.
     middle = box.grow(-max(0, box.width - 10 * box.height) // 2, 2)
     reach = (round(FASTEST * side * elapsed) + 2 for side in (now.window.width, now.window.height))
-    edges = (
-        cv2.morphologyEx(patch, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        for patch in (now.crop(middle), before.crop(middle.grow(*reach)))
-    )
-    match = best_match(*edges)
-    if match.likeness <= 0.6:
+    match = best_match(edges_of(now.crop(middle)), edges_of(before.crop(middle.grow(*reach))))
+    if match.likeness <= LEAST_LIKENESS:
         return None
     return (
         (0, 0) if max(abs(match.dx), abs(match.dy)) <= JITTER else (-match.dx / elapsed, -match.dy / elapsed)
@@ -61,6 +72,19 @@ def extend_path(path: list[Waypoint], time: float, box: Box) -> None:
     if len(path) >= 2:
         (since, origin), (then, middle) = path[-2:]
         share = (then - since) / (time - since)
-        if all(abs(a + (b - a) * share - m) <= 1.5 for a, b, m in zip(origin, box, middle, strict=True)):
+        if all(
+            abs(a + (b - a) * share - m) <= PATH_ERROR for a, b, m in zip(origin, box, middle, strict=True)
+        ):
             path.pop()
     path.append(Waypoint(time, box))
+
+
+def has_travelled(path: Sequence[Waypoint]) -> bool:
+    """Whether a line goes further than it could be shaken. A box that only grows at one end has not moved."""
+    if not path:
+        return False
+    left, top, right, bottom = (
+        max(edges) - min(edges) for edges in zip(*(box for _, box in path), strict=True)
+    )
+    size = min(path[0].box.height, 2 * path[0].box.width)
+    return max(min(left, right), min(top, bottom)) > max(LEAST_TRAVEL_PIXELS, LEAST_TRAVEL * size)

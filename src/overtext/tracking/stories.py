@@ -9,9 +9,9 @@ import numpy as np
 from overtext import strokes
 from overtext.geometry import Box
 from overtext.media import Pixels
-from overtext.reading import Reader
-from overtext.tracking.segment import Tracklet
-from overtext.tracking.ticker import Ticker
+from overtext.reading import Reader, Reading
+from overtext.tracking.segment import Origin, Tracklet
+from overtext.tracking.ticker import TickerTrack
 
 # Gaps and widths are in line heights.
 WORD_GAP, PHRASE_GAP, STORY_GAP = 0.22, 0.6, 1.5
@@ -26,25 +26,31 @@ class Piece:
     left: float
     right: float
     text: str
-    confidence: float
-    unreadable: bool
+    reading: Reading
 
 
-def read_stories(ticker: Ticker, reader: Reader | None) -> Iterator[Tracklet]:
-    for pieces in _stories(ticker, reader):
-        start, end = ticker.on_screen(pieces[0].left, pieces[-1].right)
+def read_stories(ticker: TickerTrack, reader: Reader | None) -> Iterator[Tracklet]:
+    strip = ticker.strip()
+    stories = list(_stories(strip, ticker, reader))
+    for pieces in stories:
         text = "".join(piece.text for piece in pieces).strip()
-        unreadable = 2 * sum(piece.unreadable for piece in pieces) >= len(pieces)
-        confidence = min(piece.confidence for piece in pieces)
+        reading = replace(
+            min((piece.reading for piece in pieces), key=lambda each: each.confidence), rivals=()
+        )
+        unreadable = 2 * sum(piece.reading.unreadable for piece in pieces) >= len(pieces)
         if text or unreadable or reader is None:
-            said = None if unreadable else text or None
             yield Tracklet(
-                start, end, ticker.box, confidence, said, ticker.template.ink, unreadable, story=True
+                *ticker.on_screen(pieces[0].left, pieces[-1].right),
+                ticker.box,
+                replace(reading, text=None if unreadable else text or None, unreadable=unreadable),
+                ticker.template.ink,
+                Origin.STORY,
+                open_ends=(pieces is stories[0], pieces is stories[-1]),
             )
 
 
-def _stories(ticker: Ticker, reader: Reader | None) -> Iterator[list[Piece]]:
-    strip, height = ticker.strip(), ticker.box.height
+def _stories(strip: Pixels, ticker: TickerTrack, reader: Reader | None) -> Iterator[list[Piece]]:
+    height = ticker.box.height
     inked = ticker.template.ink_in(strip)[ticker.margin : -ticker.margin].max(axis=0)
     story: list[Piece] = []
     for phrase in _split(_whole_glyphs(inked, height), PHRASE_GAP * height):
@@ -81,7 +87,7 @@ def _split(runs: Pixels, gap: float) -> list[Pixels]:
 
 
 def _read_phrase(
-    strip: Pixels, runs: Pixels, ticker: Ticker, reader: Reader | None
+    strip: Pixels, runs: Pixels, ticker: TickerTrack, reader: Reader | None
 ) -> Iterator[Piece | None]:
     """The phrase piece by piece, with None where a separator stands."""
     height, lead = ticker.box.height, " "
@@ -92,12 +98,12 @@ def _read_phrase(
             count = count // 2 + int(gaps[count // 2 : count].argmax()) + 1
         left, right = int(runs[0, 0]), int(runs[count - 1, 1])
         if reader is None:
-            yield Piece(left, right, "", 1.0, False)
+            yield Piece(left, right, "", Reading(None, 1.0))
         else:
             alone = np.pad(strip[:, max(0, left - 2) : right + 2], ((0, 0), (height, height)), "edge")
             box = Box(height, ticker.margin, alone.shape[1] - height, ticker.margin + height)
             reading = reader.read([alone], box)
-            piece = Piece(left, right, lead + (reading.text or ""), reading.confidence, reading.unreadable)
+            piece = Piece(left, right, lead + (reading.text or ""), reading)
             yield from _between_separators(piece)
         lead = " " if count < len(runs) and gaps[count - 1] >= WORD_GAP * height else ""
         runs = runs[count:]

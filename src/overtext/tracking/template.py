@@ -8,20 +8,22 @@ import numpy as np
 
 from overtext.geometry import Box
 from overtext.media import Pixels
-from overtext.strokes import find_strokes
-from overtext.tracking.segment import Ink
+from overtext.strokes import Ink, find_strokes
 
 RIM = 4
 """Pixels around the ink that take part in comparisons: an outline, and a little ground."""
-KEPT_RELIEF = 0.4
-"""A stroke pixel stays while it has this share of the relief that it began with."""
-LEAST_RELIEF = 14
+KEPT_TOP_HAT = 0.4
+"""A stroke pixel stays while it has this share of the top-hat that it began with."""
+LEAST_CONTRAST = 14
 """Levels of luma. Ink on a ground of nearly its own shade stands out by this; ringing does not."""
 SAME_SHADE = 0.25
 """Shades closer than this share of the line's contrast are one."""
 FULL_SHADE = 0.06
 """Somewhere, each glyph comes this close to the level of the ink, as a share of its contrast."""
-PROBE_POINTS = 192
+PROBE_POINTS, PROBE_CHANGE = 192, 0.3
+"""Stroke pixels that are watched on every frame, and the share of their contrast that they may lose."""
+NOISE = 24
+"""Levels of luma within which a patch has not changed at all."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,15 @@ class Difference:
     @property
     def kept(self) -> float:
         return 1 - np.count_nonzero(self.lost) / max(1, self.lost.size)
+
+    @property
+    def extent(self) -> int:
+        """In pixels."""
+        return int(np.count_nonzero(self.lost) + np.count_nonzero(self.gained))
+
+    @property
+    def losses(self) -> "Difference":
+        return Difference(self.lost, np.zeros_like(self.gained))
 
     def __and__(self, other: "Difference") -> "Difference":
         return Difference(self.lost & other.lost, self.gained & other.gained)
@@ -63,16 +74,16 @@ class StrokeTemplate:
             light = not find_strokes(patch, line, size=line_height).inverted
         self.light = light
         shade = self._shade(patch)
-        self.relief = cv2.morphologyEx(shade, cv2.MORPH_TOPHAT, self._kernel)
-        self._level, self._contrast = _ink_shade(shade, self.relief)
-        self._full_shade = self._least_peak(shade, self.relief)
-        ink = self._ink(shade, self.relief)
+        self.top_hat = cv2.morphologyEx(shade, cv2.MORPH_TOPHAT, self._kernel)
+        self._level, self._contrast = _ink_shade(shade, self.top_hat)
+        self._full_shade = self._least_peak(shade, self.top_hat)
+        ink = self._ink(shade, self.top_hat)
         enclosed = ink & _enclosed(shade > self._level - 0.4 * self._contrast)
         core = enclosed if np.count_nonzero(enclosed) > 0.4 * np.count_nonzero(ink) else ink
         self._points = np.flatnonzero(core)
         self._columns = self._points % patch.shape[1]
         self._shades = shade.take(self._points).astype(np.int16)
-        self._reliefs = self.relief.take(self._points)
+        self._top_hats = self.top_hat.take(self._points)
         self._blank = cv2.dilate(ink.view(np.uint8), np.ones((3, 3), np.uint8)) == 0
         self._inked_above = cv2.add(shade, np.array([0.4 * self._contrast]))
         self._inked_above[self._blank] = np.minimum(self._inked_above[self._blank], max(0, self._full_shade))
@@ -81,21 +92,29 @@ class StrokeTemplate:
         per_glyph = self._per_glyph(np.count_nonzero(core, axis=0))
         self._glyph_ink = max(12.0, float(np.median(per_glyph[per_glyph > 0]))) if core.any() else 12.0
         self._probe = np.unravel_index(self._points[:: 1 + self._points.size // PROBE_POINTS], patch.shape)
+        self.remember(patch)
 
     @property
     def ink(self) -> Ink:
         return Ink(self._level if self.light else 255 - self._level, self._contrast)
 
-    def probe(self, patch: Pixels) -> Pixels:
-        """A few stroke pixels: a far cheaper sign of change than `compare`."""
-        return patch[self._probe]
+    def remember(self, patch: Pixels) -> None:
+        """Take `patch` as showing the line, for the two cheap tests below."""
+        self._last, self._last_probed = patch.copy(), patch[self._probe]
 
-    def relief_of(self, patch: Pixels) -> Pixels:
+    def is_as_last_seen(self, patch: Pixels) -> bool:
+        return cv2.norm(patch, self._last, cv2.NORM_INF) < NOISE
+
+    def may_have_gone(self, patch: Pixels) -> bool:
+        probed = patch[self._probe]
+        return cv2.norm(probed, self._last_probed, cv2.NORM_L1) > PROBE_CHANGE * self._contrast * probed.size
+
+    def top_hat_of(self, patch: Pixels) -> Pixels:
         return cv2.morphologyEx(patch, cv2.MORPH_TOPHAT if self.light else cv2.MORPH_BLACKHAT, self._kernel)
 
     def ink_in(self, patch: Pixels) -> Pixels:
         """A mask of the strokes that look like this line's, in a patch of any size."""
-        return self._ink(self._shade(patch), self.relief_of(patch))
+        return self._ink(self._shade(patch), self.top_hat_of(patch))
 
     def glyphs_in(self, patch: Pixels) -> Pixels:
         """The same, without what runs out of the patch."""
@@ -103,18 +122,18 @@ class StrokeTemplate:
 
     def compare(self, patch: Pixels, *, loosely: bool = False) -> Difference:
         """`loosely` forgives a shift by part of a pixel."""
-        shade, relief = self._shade(patch), self.relief_of(patch)
+        shade, top_hat = self._shade(patch), self.top_hat_of(patch)
         # New ink is much lighter than what was there, or has the full shade away from old strokes.
-        gained = self._ink(shade, relief) & (self._blank if loosely else shade > self._inked_above)
+        gained = self._ink(shade, top_hat) & (self._blank if loosely else shade > self._inked_above)
         if gained.any():
             gained &= self._clear_of_ground(shade)
         if loosely:
-            shade, relief = (cv2.dilate(values, np.ones((2, 2), np.uint8)) for values in (shade, relief))
-        reliefs = relief.take(self._points)
-        # Recoloured ink keeps its relief; ink before a changed picture keeps its shade.
+            shade, top_hat = (cv2.dilate(values, np.ones((2, 2), np.uint8)) for values in (shade, top_hat))
+        top_hats = top_hat.take(self._points)
+        # Recoloured ink keeps its top-hat; ink before a changed picture keeps its shade.
         same_shade = np.abs(shade.take(self._points) - self._shades) < SAME_SHADE * self._contrast
-        visible = reliefs > max(LEAST_RELIEF, 0.12 * self._contrast)
-        return Difference(~((reliefs > KEPT_RELIEF * self._reliefs) | (same_shade & visible)), gained)
+        visible = top_hats > max(LEAST_CONTRAST, 0.12 * self._contrast)
+        return Difference(~((top_hats > KEPT_TOP_HAT * self._top_hats) | (same_shade & visible)), gained)
 
     def local_change(self, difference: Difference) -> Change:
         columns = np.bincount(self._columns[difference.lost], minlength=difference.gained.shape[1])
@@ -144,21 +163,21 @@ class StrokeTemplate:
         """The patch with its ink light."""
         return np.ascontiguousarray(patch) if self.light else ~patch
 
-    def _ink(self, shade: Pixels, relief: Pixels) -> Pixels:
+    def _ink(self, shade: Pixels, top_hat: Pixels) -> Pixels:
         """Between outlines, slivers of a bright picture look like strokes, but lack the ink's full shade."""
-        count, labels = self._blobs(shade, relief)
+        count, labels = self._blobs(shade, top_hat)
         is_ink = np.zeros(count, bool)
         is_ink[labels[shade > self._full_shade]] = True
         is_ink[0] = False
         return is_ink.take(labels)
 
-    def _blobs(self, shade: Pixels, relief: Pixels) -> tuple[int, Pixels]:
-        likely = (relief > self._contrast // 2) & (shade > int(self._level - 0.3 * self._contrast))
+    def _blobs(self, shade: Pixels, top_hat: Pixels) -> tuple[int, Pixels]:
+        likely = (top_hat > self._contrast // 2) & (shade > int(self._level - 0.3 * self._contrast))
         return cv2.connectedComponents(likely.view(np.uint8))
 
-    def _least_peak(self, shade: Pixels, relief: Pixels) -> int:
+    def _least_peak(self, shade: Pixels, top_hat: Pixels) -> int:
         """A shade that every glyph reaches somewhere. Small glyphs are blurred, and differ more."""
-        count, labels = self._blobs(shade, relief)
+        count, labels = self._blobs(shade, top_hat)
         inked = labels > 0
         peaks = np.zeros(count, np.uint8)
         np.maximum.at(peaks, labels[inked], shade[inked])
@@ -166,16 +185,16 @@ class StrokeTemplate:
         return int(min(self._level - FULL_SHADE * self._contrast, usual - 2 * FULL_SHADE * self._contrast))
 
 
-def _ink_shade(shade: Pixels, relief: Pixels) -> tuple[int, int]:
+def _ink_shade(shade: Pixels, top_hat: Pixels) -> tuple[int, int]:
     """The level and the contrast of the strokes that stand out most."""
-    strong = cv2.threshold(relief, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1].view(bool)
+    strong = cv2.threshold(top_hat, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1].view(bool)
     if not strong.any():
-        return 255, LEAST_RELIEF
+        return 255, LEAST_CONTRAST
     # Past the edge of a plate, a bright picture shows as a thin stroke along the rim.
     within = strong & _enclosed(strong)
     if 4 * np.count_nonzero(within) > np.count_nonzero(strong):
         strong = within
-    return _quantile(shade[strong], 0.75), max(LEAST_RELIEF, _quantile(relief[strong], 0.75))
+    return _quantile(shade[strong], 0.75), max(LEAST_CONTRAST, _quantile(top_hat[strong], 0.75))
 
 
 def _quantile(levels: Pixels, share: float) -> int:

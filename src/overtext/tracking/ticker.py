@@ -7,22 +7,35 @@ from overtext.geometry import Box, enclose
 from overtext.media import Pixels
 from overtext.strokes import runs
 from overtext.tracking.history import Moment
-from overtext.tracking.motion import best_match
+from overtext.tracking.motion import Velocity, best_match, measure_velocity
 from overtext.tracking.template import RIM, StrokeTemplate
+from overtext.tracking.track import LiveTrack, State
 
 STEP_SECONDS = 0.24
 """Often enough that the next position is easy to predict."""
 LEAST_LIKENESS = 0.55
+"""Correlation of the band with itself a step before."""
+LEAST_WIDTH = 0.25
+"""Share of the frame's width. A narrower moving line is followed as a line."""
 EMPTY_SECONDS = 3.0
 """A band that stays empty for this long has ended."""
 
 
-class Ticker:
+def is_ticker(box: Box, velocity: Velocity, before: Moment, now: Moment) -> bool:
+    """Whether a line runs level, and on its own: a camera that pans past a sign moves the wall as well."""
+    across, down = map(abs, velocity)
+    if down > across / 10 or across <= box.height or box.width <= LEAST_WIDTH * now.window.width:
+        return False
+    beside = (box.shift(0, rows * box.height) for rows in (-3, 3))
+    others = (measure_velocity(band, before, now) for band in beside if band.share_inside(now.bounds) == 1)
+    return not any(other and abs(other[0] - velocity[0]) < across / 5 for other in others)
+
+
+class TickerTrack(LiveTrack):
     def __init__(self, box: Box, speed: float, before: Moment, now: Moment) -> None:
         """`speed` is in pixels a second, negative for text that runs to the left."""
-        self.box, self.speed = box, speed
-        self.start = self.seen = self._inked = now.time
-        self.end: float | None = None
+        super().__init__(box, now)
+        self.speed, self.seen, self._inked = speed, now.time, now.time
         self.margin = max(4, box.height // 4)
         self.template = StrokeTemplate(now.crop(box.grow(RIM, RIM)), box.height)
         # With room to tell a first word from one that the band's end cuts off.
@@ -62,7 +75,7 @@ class Ticker:
         if np.count_nonzero(self.template.ink_in(view)) > self.box.height:
             self._inked = now.time
         if shift is None or now.time - self._inked > EMPTY_SECONDS:
-            self.end = now.time
+            self.end, self.state = now.time, State.ENDED
             return
         self.speed = float(np.copysign(0.7 * abs(self.speed) + 0.3 * shift / elapsed, self.speed))
         self._view, self.seen = view, now.time
@@ -79,7 +92,7 @@ class Ticker:
         if self.speed > 0:
             left, right = (lengths[-1] + self._inset - column for column in (right, left))
         came, went = np.interp([left - self._inset, right + self.box.width - self._inset], lengths, times)
-        return float(came), float(went if went < times[-1] else self.end or went)
+        return float(came), float(went if went < times[-1] else self.end)
 
     @property
     def _inset(self) -> int:
@@ -99,7 +112,7 @@ class Ticker:
         if np.count_nonzero(self.template.ink_in(pattern)) < 2 * self.box.height:
             return expected
         surroundings = view[:, : pattern.shape[1] + 2 * reach]
-        match = best_match(*map(self.template.relief_of, (pattern, surroundings)))
+        match = best_match(*map(self.template.top_hat_of, (pattern, surroundings)))
         shift = expected - match.dx
         return shift if match.likeness > LEAST_LIKENESS and shift > 0 else None
 

@@ -1,120 +1,268 @@
-"""The engine's loop: gate, locate, follow, and read each line once when it ends."""
+"""The owner of the tracks: frames in, and a tracklet out for each line as it ends."""
 
 import math
+from collections import deque
 
 from overtext.detection import Detector
 from overtext.geometry import Box
-from overtext.reading import NOTHING, Reader, Reading
+from overtext.reading import Reader
+from overtext.rectify import sides_of
+from overtext.results import Line, Waypoint
+from overtext.tracking.association import claims, collide, place
 from overtext.tracking.finder import Finder
-from overtext.tracking.follower import Follower
-from overtext.tracking.gate import BOLD, SLOW_PERIOD, Gate
-from overtext.tracking.history import History, Moment
-from overtext.tracking.locator import Locator
-from overtext.tracking.roster import Roster
-from overtext.tracking.segment import Tracklet
+from overtext.tracking.gate import BOLD, SLOW_PERIOD, CueRow, Gate
+from overtext.tracking.history import KEPT_SECONDS, History, Moment
+from overtext.tracking.integration import SURE_GLANCE
+from overtext.tracking.locator import BOLDER, Locator, ink_of
+from overtext.tracking.motion import Velocity, measure_velocity
+from overtext.tracking.moving import MovingTrack
+from overtext.tracking.segment import Origin, Tracklet
+from overtext.tracking.still import INTACT_ABOVE, PRESENT_ABOVE, StillTrack
 from overtext.tracking.stories import read_stories
+from overtext.tracking.survey import Survey
+from overtext.tracking.ticker import TickerTrack, is_ticker
+from overtext.tracking.track import State
 
 MOVING_PERIOD, SHAKY_PERIOD = 12, 2
 """Ticks. Scrolling text stays in view for seconds, but the cues on a shaky tape are as short as any."""
-SWEEP_PERIOD = 30 * 12
-"""Ticks between searches of the whole frame, each of which costs as much as a second of decoding."""
 SHAKY_SECONDS = 20.0
 """How long after a trembling line the video still counts as shaky."""
-SHORTEST_LINE = 0.15
-"""Seconds. Nobody can read what is gone sooner."""
-SHORTEST_TICKER = 1.0
-"""Seconds. A banner that slides in stops sooner."""
-LEAST_CONFIDENCE = 0.4
-"""A reading below this is the recogniser's fancy."""
-ORNATE_SECONDS = 2.0
-"""How long a line that cannot be read must hold still, to be listed all the same."""
+SHORTEST_LINE, SHORTEST_SIGN, SHORTEST_TICKER = 0.12, 0.3, 1.0
+"""Seconds. Nobody can read what is gone sooner, and a banner that slides in has stopped by the last."""
+UNSETTLED_ABOVE = 0.2
+"""Share of a new line's strokes. If the frames that it was found in differ by more, they hold two lines."""
+HUGE = 0.15
+"""Share of the frame's height. Most shapes that a detector finds at this size are not writing."""
+SURE_CHARACTER = 0.97
+"""Clarity. Wheels and posts pass for one character with less."""
+FITTING = 0.4
+"""The least overlap of a moving track with the line that the detector finds for it."""
 
 
 class Tracker:
-    def __init__(self, frame: Box, detector: Detector, reader: Reader | None) -> None:
+    def __init__(self, frame: Box, detector: Detector, reader: Reader | None, *, scene: bool = True) -> None:
+        """With `scene`, every shot is searched for filmed text and pale logos."""
         self.tracklets: list[Tracklet] = []
         self.cuts: list[float] = []
-        self._reader, self._history, self._gate = reader, History(), Gate(frame.width, frame.height)
-        locator = Locator(detector, self._gate.scale, frame)
-        self._roster = Roster(frame, self._history, self._gate, locator, reader)
-        self._finder = Finder(frame, self._history, self._gate, locator, self._roster)
-        self._trembled, self._watched, self._swept = -math.inf, 0, False
+        self._still: list[StillTrack] = []
+        self._moving: list[MovingTrack] = []
+        self._tickers: list[TickerTrack] = []
+        self._frame, self._reader, self._history = frame, reader, History()
+        self._gate, self._survey = Gate(frame.width, frame.height), Survey(scene=scene)
+        self._locator = Locator(detector, self._gate.scale, frame)
+        self._finder = Finder(frame, self._locator)
+        self._vacated: deque[tuple[Box, float]] = deque()
+        self._cue_row: CueRow | None = None
+        self._trembled = -math.inf
 
-    def take(self, moment: Moment) -> None:
-        self._history.add(moment)
-        if moment.ticks:
-            self._follow(moment)
+    def take(self, now: Moment) -> None:
+        self._history.add(now)
+        if now.ticks:
+            self._follow(now)
             self._retire()
-            self._find(moment)
+            self._find_still(now)
+            self._find_moving(now)
         else:
-            for follower in self._roster.followers:
-                follower.peek(self._history)
+            for track in self._still:
+                track.peek(self._history)
         self._retire()
 
-    def finish(self, time: float) -> None:
-        """End all that is still showing."""
-        for follower in self._roster.followers:
-            follower.stop(self._history, time)
-        for ticker in self._roster.tickers:
-            ticker.end = time
+    def finish(self) -> None:
+        """End all that is still showing, with the last frame taken."""
+        for track in self._still:
+            track.stop(self._history)
+        for ticker in self._tickers:
+            ticker.end, ticker.state = self._history.now.until, State.ENDED
+        for moving in self._moving:
+            moving.stop(self._history)
         self._retire()
 
-    def _follow(self, moment: Moment) -> None:
-        self._watched += len(moment.ticks)
-        self._gate.watch(moment.luma, len(moment.ticks))
+    def _follow(self, now: Moment) -> None:
+        self._gate.watch(now.luma, len(now.ticks))
         if self._gate.cut:
-            self.cuts.append(moment.time)
-        for follower in self._roster.followers:
-            follower.follow(self._history, self._reader)
-            if follower.trembles:
-                self._trembled = moment.time
-        for ticker in self._roster.tickers:
-            ticker.follow(moment)
+            self.cuts.append(now.time)
+            self._finder.forget_shot()
+        for track in self._still:
+            track.follow(self._history, self._reader)
+            if track.trembles:
+                self._trembled = now.time
+        overlays = [track.box for track in self._still if track.is_overlay]
+        for moving in self._moving:
+            moving.follow(self._history, covered=any(moving.box.intersect(box).area for box in overlays))
+        for ticker in self._tickers:
+            ticker.follow(now)
 
-    def _find(self, moment: Moment) -> None:
-        self._finder.find_still_lines(slow_turn=_is_due(moment, SLOW_PERIOD))
-        self._finder.find_small_print()
-        shaky = moment.time < self._trembled + SHAKY_SECONDS
-        if _is_due(moment, SWEEP_PERIOD) or (not self._swept and self._watched > BOLD.age):
-            # The first comes at once, so that a line which only a sweep finds goes on past a seam.
-            self._swept = True
-            self._finder.sweep()
-        elif _is_due(moment, SHAKY_PERIOD if shaky else MOVING_PERIOD):
-            self._finder.find_moving_lines()
+    def _find_still(self, now: Moment) -> None:
+        overlays = [track.box for track in self._still if track.is_overlay] + self._bands
+        others = [track.box for track in self._still if not track.is_overlay]
+        regions = self._gate.appeared(overlays, others, self._cue_row, slow_turn=now.is_due(SLOW_PERIOD))
+        if not regions:
+            return
+        shown = self._history.recent(min(region.age for region in regions))
+        lines, likely = self._finder.find(regions, shown, self._known, self._cue_row)
+        for line in lines:
+            self._admit_still(line, shown)
+        for region in likely:
+            if self._is_free(region.box) and self._is_free((guess := self._locator.guess(region, shown)).box):
+                self._admit_still(guess, shown, guessed=True)
+
+    def _find_moving(self, now: Moment) -> None:
+        if zoom := self._survey.zoom(now, self._gate):
+            found = self._admit_any(self._locator.sweep(now, zoom))
+            for moving in self._moving:
+                if moving not in found:
+                    moving.miss()
+        if now.is_due(SHAKY_PERIOD if now.time < self._trembled + SHAKY_SECONDS else MOVING_PERIOD):
+            regions = self._gate.moving(self._still_boxes + self._bands + [each.box for each in self._moving])
+            self._admit_any(self._locator.lines_in(regions, [now], self._known))
+
+    def _admit_any(self, lines: list[Line]) -> list[MovingTrack]:
+        """Take lines that were found in the present frame alone. Returns the moving tracks that have one."""
+        before, now = self._history.recent(2)[0], self._history.now
+        found: list[MovingTrack] = []
+        for line in sorted(lines, key=lambda line: -line.box.width):
+            box = line.box
+            if box.area > self._frame.area / 2 or any(
+                box.share_inside(b.grow(4, 4)) > 0.9 for b in self._bands
+            ):
+                continue
+            # A line that runs into an overlay has that overlay's words, and says nothing of what moves.
+            fused = any(claims(track, line) for track in self._still if track.is_overlay)
+            fits = {each: each.overlap(box) for each in self._moving if each not in found and not fused}
+            if fits and fits[best := max(fits, key=fits.__getitem__)] >= FITTING:
+                best.confirm(line, now)
+                found.append(best)
+                self._admit_ticker(box, best.velocity, before, now)
+            elif not any(_has(track, box) for track in self._still):
+                velocity = measure_velocity(box, before, now)
+                if velocity == (0, 0) and self._suits_a_template(line, now):
+                    self._admit_still(line, [now])
+                elif not (velocity and self._admit_ticker(box, velocity, before, now)) and not fused:
+                    found.append(moving := MovingTrack(line, now, velocity or (0, 0)))
+                    moving.trace_back(self._history, self._vacated_at(box))
+                    self._moving.append(moving)
+        return found
+
+    def _suits_a_template(self, line: Line, now: Moment) -> bool:
+        """Strokes time a line to the frame, but pale ones are lost again and again in the picture behind."""
+        ink = ink_of(line.box, [now])
+        return ink.is_bold or not (ink.is_dull or any(collide(box, line.box) for box in self._still_boxes))
+
+    def _admit_ticker(self, box: Box, velocity: Velocity, before: Moment, now: Moment) -> bool:
+        if carrier := next((ticker for ticker in self._tickers if ticker.carries(box, velocity[0])), None):
+            carrier.widen(box, before, now)
+        elif is_ticker(box, velocity, before, now):
+            self._tickers.append(carrier := TickerTrack(box, velocity[0], before, now))
+        else:
+            return False
+        self._moving = [each for each in self._moving if not carrier.carries(each.box, each.velocity[0])]
+        return True
+
+    def _admit_still(self, line: Line, shown: list[Moment], *, guessed: bool = False) -> None:
+        if (placement := place(line, self._still, self._bands, shown)) is None:
+            return
+        line, grown, under, guesses = placement
+        new = StillTrack(line, shown, guessed=guessed)
+        if not self._is_plausible(new) or not self._is_settled(new, shown):
+            return
+        new.trace_back(self._history, self._vacated_at(line.box))
+        new.start, new.typed = min(each.start for each in (new, *grown)), new.typed or bool(grown)
+        for covered in under:
+            if covered.box.share_inside(new.box.grow(3, 3)) > 0.8:
+                covered.end, covered.state = max(covered.start, new.start), State.ENDED
+        if not new.template.ink.is_dull:
+            # A search may have met the line a moment before the gate did.
+            early = [
+                each for each in self._moving if each.start > new.start - SHORTEST_SIGN and not each.has_moved
+            ]
+            self._moving = [
+                each for each in self._moving if each not in early or each.overlap(new.box) < FITTING
+            ]
+        self._still = [each for each in self._still if each not in grown + guesses] + [new]
+
+    def _is_plausible(self, new: StillTrack) -> bool:
+        bold = new.template.ink.is_bold
+        if new.guessed:
+            return bold
+        if not bold and any(each.has_moved and each.overlap(new.box) >= FITTING for each in self._moving):
+            return False
+        huge = min(sides_of(new.line)) > HUGE * max(self._frame.height, self._frame.width // 2)
+        if not huge or self._reader is None:
+            return True
+        glimpse = new.integration.glance(self._reader)
+        return glimpse.clarity > (SURE_GLANCE if len(glimpse.text or "") > 1 else SURE_CHARACTER)
+
+    def _is_settled(self, new: StillTrack, shown: list[Moment]) -> bool:
+        first, last = new.difference_in(shown[0]).kept, new.difference_in(shown[-1]).kept
+        # A line that has only just come is a ghost in the blend, fainter than the scenery there.
+        ink = new.template.ink
+        ghost = not ink.is_bold and ink_of(new.box, shown[-1:]).contrast > BOLDER * ink.contrast
+        if min(first, last) >= PRESENT_ABOVE and abs(first - last) <= UNSETTLED_ABOVE and not ghost:
+            # Text that rolls over a still picture blends into a smear, which is no line.
+            smeared = len(shown) > 1 and min(first, last) < INTACT_ABOVE
+            return not (smeared and any(measure_velocity(new.box, *shown[-2:]) or ()))
+        if ghost or not ink.is_dull:
+            self._gate.reopen(new.box, age=BOLD.age - 1)
+        return False
 
     def _retire(self) -> None:
-        roster = self._roster
-        for follower in roster.followers:
-            if follower.end is not None:
-                self._record(follower, follower.end)
-        for ticker in roster.tickers:
-            if ticker.end is not None:
+        for track in self._still:
+            if track.state == State.DRIFTED:
+                self._hand_over(track)
+            elif not track.is_live:
+                ticks = sum(len(moment.ticks) for moment in self._history.since(track.end))
+                self._gate.reopen(track.box, age=ticks)
+                if track.end - track.start >= SHORTEST_LINE:
+                    self._record(track.tracklet(self._history, self._reader), track.box)
+        for moving in self._moving:
+            if not moving.is_live and moving.end - moving.start >= SHORTEST_SIGN and moving.is_credible:
+                self._record(moving.tracklet(self._reader), moving.box)
+        for ticker in self._tickers:
+            if not ticker.is_live:
                 self._gate.reopen(ticker.box)
                 if ticker.seen - ticker.start >= SHORTEST_TICKER:
                     self.tracklets += read_stories(ticker, self._reader)
-        roster.followers = [follower for follower in roster.followers if follower.end is None]
-        roster.tickers = [ticker for ticker in roster.tickers if ticker.end is None]
+        self._still = [track for track in self._still if track.is_live]
+        self._moving = [track for track in self._moving if track.is_live]
+        self._tickers = [track for track in self._tickers if track.is_live]
 
-    def _record(self, follower: Follower, end: float) -> None:
-        self._gate.reopen(follower.box, age=sum(len(moment.ticks) for moment in self._history.since(end)))
-        if end - follower.start >= SHORTEST_LINE and (reading := self._read(follower, end)):
-            self.tracklets.append(tracklet := follower.tracklet(end, reading))
-            self._roster.vacate(follower.box, end)
-            self._finder.learn(tracklet)
+    def _hand_over(self, track: StillTrack) -> None:
+        if not any(each.overlap(track.box) >= FITTING for each in self._moving):
+            self._moving.append(moving := MovingTrack(track.line_now, self._history.now))
+            moving.start, moving.path = track.start, [Waypoint(track.start, track.line.box), *moving.path]
 
-    def _read(self, follower: Follower, end: float) -> Reading | None:
-        """None if the line proves not to be writing."""
-        line = follower.line
-        if self._reader is None:
-            return Reading(None, line.confidence)
-        reading = follower.read(self._reader, self._history)
-        if reading.unreadable or (reading.text and reading.confidence >= LEAST_CONFIDENCE):
-            return reading
-        # A logo may be too ornate to read. A fence is seldom as sure a find, nor as still for as long.
-        steady = not follower.restless and end - follower.start >= ORNATE_SECONDS
-        return NOTHING if steady and line.confidence > 0.9 and line.box.width > 3 * line.box.height else None
+    def _record(self, tracklet: Tracklet, box: Box) -> None:
+        self.tracklets.append(tracklet)
+        reading = tracklet.reading
+        if tracklet.origin != Origin.MOVING and (reading.unreadable or reading.clarity or not self._reader):
+            self._vacated.append((box, tracklet.end))
+            self._cue_row = CueRow.after(tracklet, self._cue_row)
+
+    def _is_free(self, box: Box) -> bool:
+        return not any(box.intersect(taken).area for taken in self._still_boxes + self._bands)
+
+    def _vacated_at(self, box: Box) -> float:
+        """When the last line in this place ended. No later one can have begun before."""
+        while self._vacated and self._vacated[0][1] < self._history.now.time - KEPT_SECONDS:
+            self._vacated.popleft()
+        return max((time for place, time in self._vacated if collide(place, box)), default=-math.inf)
+
+    @property
+    def _still_boxes(self) -> list[Box]:
+        return [track.box for track in self._still]
+
+    @property
+    def _bands(self) -> list[Box]:
+        return [ticker.box for ticker in self._tickers]
+
+    @property
+    def _known(self) -> list[Box]:
+        """Places whose text need not be found whole again. A ticker may run on across the frame."""
+        bands = [band.grow(self._frame.width, 0) for band in self._bands]
+        return [box.grow(4, 4) for box in bands + [track.box for track in self._still if track.is_overlay]]
 
 
-def _is_due(moment: Moment, period: int) -> bool:
-    """The first turn comes just after the gate's, so that even a short clip gets one."""
-    return any(tick % period == BOLD.age % period for tick in moment.ticks[:period])
+def _has(track: StillTrack, box: Box) -> bool:
+    """The box of faint strokes is less to be trusted: the detector may have a better one."""
+    inside = box.share_inside(track.box.grow(4, 4)) > 0.8
+    return inside and (track.template.ink.is_bold or box.iou(track.box) > 0.6)

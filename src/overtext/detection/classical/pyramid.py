@@ -37,10 +37,13 @@ class Level:
         return (box if self.factor == 1 else box.scale(1 / self.factor)).intersect(self.bounds)
 
 
-def pyramid(picture: Pixels, first: float, *, most_height: float) -> Iterator[Level]:
-    """Levels from the factor `first` down, for a search that finds lines up to `most_height` rows high."""
+def pyramid(picture: Pixels, first: float, *, most_height: float, most_share: float = 1.0) -> Iterator[Level]:
+    """Levels from the factor `first` down, for a search that finds lines up to `most_height` rows high.
+
+    No line is sought that is higher than `most_share` of the picture.
+    """
     height, width = picture.shape[:2]
-    tallest = min(height, max(TALLEST_LINE, TALLEST_SHARE * height))
+    tallest = min(most_share * height, max(TALLEST_LINE, TALLEST_SHARE * height))
     factor, pixels, reached = first, picture, 1.0
     while min(height, width) * factor >= 4:
         if (step := factor / reached) != 1:

@@ -17,6 +17,8 @@ from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.options import Method
 
+PUBLISHED_SHARE = 128 / 240
+"""Of the picture's height: the tallest line that the paper's two levels down find in its 352 x 240 frames."""
 SMALL_PICTURE = 200_000
 """Pixels. The level up costs three quarters of the time, and only small pictures have text that needs it."""
 
@@ -45,7 +47,7 @@ def published_blocks(
     """The paper's candidates from every level, each with its grey pixels on the level that found it."""
     first = scale or first_factor(image, enlarge_up_to=MOST_PIXELS)
     blocks = []
-    for level in pyramid(image, first, most_height=steps.MOST_HEIGHT):
+    for level in pyramid(image, first, most_height=steps.MOST_HEIGHT, most_share=PUBLISHED_SHARE):
         gradient = steps.colour_gradient(steps.sobel_responses(level.pixels))
         for box in _detect_initially(gradient, steps.entropic_threshold(gradient), level, stages):
             blocks.append((level.restore(box), cv2.cvtColor(level.pixels[box.slices], cv2.COLOR_BGR2GRAY)))

@@ -4,11 +4,13 @@ import pytest
 
 from overtext.assembly.duplicates import without_duplicates
 from overtext.geometry import Box
-from overtext.tracking.segment import Ink, Tracklet
+from overtext.reading import Reading
+from overtext.strokes import Ink
+from overtext.tracking.segment import Tracklet
 
 
 def line(text, box, confidence=1.0):
-    return Tracklet(1.0, 3.0, box, confidence, text, Ink(235, 220))
+    return Tracklet(1.0, 3.0, box, Reading(text, confidence, clarity=confidence), Ink(235, 220))
 
 
 ROW = line("Wait for the last ferry,", Box(300, 500, 800, 540))

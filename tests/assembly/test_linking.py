@@ -7,12 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from overtext.assembly.linking import join_seams, link
+from overtext.assembly.linking import join_seams, link_moving, link_still
 from overtext.assembly.repeats import tell_once
 from overtext.geometry import Box
+from overtext.reading import Reading
 from overtext.results import Waypoint
+from overtext.strokes import Ink
 from overtext.tracking.engine import LEAD, TAIL
-from overtext.tracking.segment import Ink, Segment, Tracklet
+from overtext.tracking.segment import Origin, Segment, Tracklet
 
 RATE = 25
 LOOK = Ink(235, 220)
@@ -20,7 +22,13 @@ LOOK = Ink(235, 220)
 
 def line(text, start, end, *, row=0, confidence=1.0):
     half = 10 * len(text)
-    return Tracklet(start, end, Box(320 - half, 40 * row, 320 + half, 40 * row + 24), confidence, text, LOOK)
+    return Tracklet(
+        start,
+        end,
+        Box(320 - half, 40 * row, 320 + half, 40 * row + 24),
+        Reading(text, confidence, clarity=confidence),
+        LOOK,
+    )
 
 
 @st.composite
@@ -60,24 +68,24 @@ def test_seams_change_nothing(lines, data):
 
 @given(rows())
 def test_mending_loses_no_time_and_is_done_in_one_pass(lines):
-    mended = in_order(link(lines, RATE))
-    assert in_order(link(mended, RATE)) == mended
+    mended = in_order(link_still(lines, RATE))
+    assert in_order(link_still(mended, RATE)) == mended
     assert abs(sum(each.duration for each in mended) - sum(each.duration for each in lines)) < 1e-6
 
 
 def test_two_sure_readings_are_two_lines_however_alike():
     lines = [line("Room 101 is locked", 0, 1), line("Room 107 is locked", 1, 2)]
-    assert in_order(link(lines, RATE)) == lines
+    assert in_order(link_still(lines, RATE)) == lines
 
 
 def test_a_doubtful_sliver_joins_the_line_that_it_interrupts():
     lines = [line("Good night", 0, 1), line("Good nighl", 1, 1.2, confidence=0.6), line("Good night", 1.2, 2)]
-    assert link(lines, RATE) == [line("Good night", 0, 2)]
+    assert link_still(lines, RATE) == [line("Good night", 0, 2)]
 
 
 def test_a_gap_of_three_frames_parts_equal_lines_at_any_rate():
     lines = [line("Again!", 0, 1), line("Again!", 1.05, 2)]
-    assert in_order(link(lines, 60)) == lines
+    assert in_order(link_still(lines, 60)) == lines
 
 
 @pytest.mark.parametrize(
@@ -87,15 +95,17 @@ def test_neighbouring_rows_of_credits_stay_apart(texts):
     def rolling(text, start):
         still = line(text, start, start + 4, row=8)
         return replace(
-            still, path=(Waypoint(start, still.box), Waypoint(start + 4, still.box.shift(0, -320)))
+            still,
+            origin=Origin.MOVING,
+            path=(Waypoint(start, still.box), Waypoint(start + 4, still.box.shift(0, -320))),
         )
 
     lines = [rolling(texts[0], 0), rolling(texts[1], 0.35)]
-    assert in_order(link(lines, RATE)) == lines
+    assert in_order(link_moving(lines)) == lines
 
 
 def story(text, start, end):
-    return replace(line("a band", start, end), text=text, story=True)
+    return replace(line("a band", start, end), reading=Reading(text, 1.0), origin=Origin.STORY)
 
 
 @pytest.mark.parametrize(
@@ -120,3 +130,34 @@ def test_a_story_that_a_seam_cuts_is_whole():
 
 def test_an_unread_ticker_is_one_line_across_seams():
     assert tell_once([[story(None, 0, 5.4)], [story(None, 4.5, 9)]]) == [story(None, 0, 9)]
+
+
+@pytest.mark.parametrize("seconds", [0.2, 0.36])
+def test_a_brief_sure_reading_is_not_taken_for_a_slip(seconds):
+    lines = [line("We shan't be there.", 0, 2), line("We shall be there.", 2, 2 + seconds)]
+    assert in_order(link_still(lines, RATE)) == lines
+
+
+def test_the_pieces_of_a_sign_are_one_line_with_its_best_reading():
+    def piece(text, start, end, confidence):
+        return replace(
+            line("FISH MARKET", start, end), reading=Reading(text, confidence), origin=Origin.MOVING
+        )
+
+    [sign] = link_moving(
+        [piece("FISH MA", 0, 1, 1), piece("FISH MARKET", 1.5, 3, 0.95), piece("FLSH MARKFT", 3, 5, 0.4)]
+    )
+    assert (sign.text, sign.start, sign.end) == ("FISH MARKET", 0, 5)
+
+
+@pytest.mark.parametrize(("later", "cut_off"), [(3000, False), (20, False), (3000, True)])
+def test_a_story_that_begins_like_another_is_told(later, cut_off):
+    short = replace(story("Ferries are cancelled", 0, 5), open_ends=(False, cut_off))
+    stories = [short, story("Ferries are cancelled for a second day", later, later + 6)]
+    assert tell_once([stories]) == stories
+    assert tell_once([stories[::-1]]) == stories
+
+
+def test_the_part_of_a_story_that_the_video_cuts_off_is_not_told_again():
+    whole = story("Ferries are cancelled for a second day", 0, 6)
+    assert tell_once([[whole, replace(story("Ferries are", 40, 42), open_ends=(False, True))]]) == [whole]

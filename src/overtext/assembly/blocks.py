@@ -1,0 +1,243 @@
+"""Gathering lines into blocks: the rows that a reader takes as one piece."""
+
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Protocol, TypeVar
+
+from overtext.assembly.likeness import Timed, meetings
+from overtext.geometry import Box, Quad, enclose
+
+TOGETHER, TYPING = 0.3, 3.0
+"""Seconds: within which two changes are one event, and for which a typed row may wait for the one above."""
+MOSTLY = 0.7
+"""Share of their joint time for which the rows of a block both show."""
+SAME_SIZE, BANNER_SIZES = 1.35, 2.5
+"""Ratios of font size: within one paragraph, and between a name and the title under it."""
+WORD_GAP, ROW_GAP, WIDE_ROW_GAP = 2.0, 1.1, 1.9
+"""Font sizes: beside a line, under it, and under one of the same size."""
+INDENT = 1.5
+"""Font sizes by which the edges or middles of aligned rows may differ."""
+PARAGRAPH_GAP = 0.35
+"""Font sizes by which the gap before a new paragraph passes that between the rows of one."""
+RUBY_SIZE = 0.65
+"""Of the font size of the line that it glosses."""
+BULLET = re.compile(r"[•●○■□▪◆►▶➢·*]|\d{1,2}[.)、]\s?\D")
+KANA, KANJI = re.compile(r"[\u3040-\u30ff]"), re.compile(r"[\u3400-\u9fff]")
+
+
+class Row(Timed, Protocol):
+    @property
+    def box(self) -> Box: ...
+    @property
+    def quad(self) -> Quad | None: ...
+    @property
+    def text(self) -> str | None: ...
+    def box_at(self, time: float) -> Box: ...
+
+
+AnyRow = TypeVar("AnyRow", bound=Row)
+
+
+@dataclass(eq=False)
+class _Entry:
+    row: Any
+    start: float
+    end: float
+    size: float
+    column: bool
+
+    def box_at(self, time: float) -> Box:
+        """As if its writing ran level."""
+        box, quad = self.row.box_at(time), self.row.quad
+        if self.column:
+            return box.turned
+        return box.grow(0, -max(0, round(box.height - math.dist(quad[1], quad[2])) // 2)) if quad else box
+
+
+Tier = tuple[_Entry, ...]
+"""Entries that stand side by side."""
+
+
+def find_blocks(rows: Iterable[AnyRow]) -> list[list[AnyRow]]:
+    """Every row in one block, in reading order. The blocks come by their start, and then from the top."""
+    entries = _entries(rows)
+    pairs = [
+        pair
+        for pair in meetings(entries)
+        if _are_together(*pair) and not _glosses(*pair) and not _glosses(*pair[::-1])
+    ]
+    lines: dict[_Entry, Tier] = {entry: (entry,) for entry in entries}
+    for one, other in pairs:
+        if lines[one] != lines[other] and _is_beside(one, other):
+            lines |= dict.fromkeys(joined := lines[one] + lines[other], joined)
+    blocks = [
+        [entry.row for line in paragraph for entry in _along(line)]
+        for stack in _stacks(lines, pairs)
+        for paragraph in _paragraphs(stack)
+    ]
+    return sorted(blocks, key=first_seen)
+
+
+def furigana(rows: Iterable[AnyRow]) -> set[AnyRow]:
+    """The rows of small kana that give the sound of the kanji under them."""
+    pairs = (pair for both in meetings(_entries(rows)) for pair in (both, both[::-1]))
+    return {small.row for small, base in pairs if _glosses(small, base) and _are_together(small, base)}
+
+
+def font_size(row: Row) -> float:
+    """Pixels. Height alone would depend on which letters there are, so their pitch has half the say."""
+    length, thickness = sorted(_sides(row), reverse=True) if row.quad else _sides(row)
+    ems = sum(1 if unicodedata.east_asian_width(each) in "WF" else 0.5 for each in row.text or "")
+    return max(1.0, math.sqrt(thickness * min(2 * thickness, length / ems)) if ems > 1.5 else thickness)
+
+
+def is_column(row: Row) -> bool:
+    return row.box.height > 1.7 * row.box.width and row.quad is not None
+
+
+def _entries(rows: Iterable[Row]) -> list[_Entry]:
+    return [_Entry(row, row.start, row.end, font_size(row), is_column(row)) for row in rows]
+
+
+def _sides(row: Row) -> tuple[float, float]:
+    quad = row.quad
+    return (
+        (math.dist(quad[0], quad[1]), math.dist(quad[1], quad[2]))
+        if quad
+        else (row.box.width, row.box.height)
+    )
+
+
+def first_seen(block: Sequence[Row]) -> tuple[float, int, int]:
+    box = block[0].box
+    return min(row.start for row in block), box.top, -box.left if is_column(block[0]) else box.left
+
+
+def _boxes(one: _Entry, other: _Entry) -> tuple[Box, Box]:
+    time = (max(one.start, other.start) + min(one.end, other.end)) / 2
+    return one.box_at(time), other.box_at(time)
+
+
+def _are_together(one: _Entry, other: _Entry) -> bool:
+    shared = min(one.end, other.end) - max(one.start, other.start)
+    joint = max(one.end, other.end) - min(one.start, other.start)
+    typed = abs(one.end - other.end) < TOGETHER and abs(one.start - other.start) < TYPING
+    if one.column != other.column or not (shared >= MOSTLY * joint or (typed and shared > joint / 4)):
+        return False
+    # They keep their distance, whether they stand or move.
+    ends = max(one.start, other.start), min(one.end, other.end)
+    offsets = [complex(*one.box_at(time).centre) - complex(*other.box_at(time).centre) for time in ends]
+    return abs(offsets[0] - offsets[1]) < 2 * max(one.size, other.size)
+
+
+def _ratio(one: _Entry, other: _Entry) -> float:
+    return max(one.size, other.size) / min(one.size, other.size)
+
+
+def _glosses(small: _Entry, base: _Entry) -> bool:
+    text = (small.row.text or "").replace(" ", "")
+    if not text or small.size > RUBY_SIZE * base.size or not KANJI.search(base.row.text or ""):
+        return False
+    gloss, box = _boxes(small, base)
+    above = gloss.top < box.top and gloss.shared_rows(box) > -small.size
+    # A lone small kana is easily taken for a letter.
+    return (
+        above
+        and gloss.shared_columns(box) > 0
+        and (len(text) < 2 or 2 * len(KANA.findall(text)) >= len(text))
+    )
+
+
+def _is_beside(one: _Entry, other: _Entry) -> bool:
+    first, second = _boxes(one, other)
+    level = first.shared_rows(second) > 0.6 * min(first.height, second.height)
+    return level and _ratio(one, other) <= SAME_SIZE and -first.shared_columns(second) <= WORD_GAP * one.size
+
+
+def _gap_under(upper: _Entry, lower: _Entry) -> float | None:
+    """Font sizes between two rows, if one could be the next row of the other."""
+    above, below = _boxes(upper, lower)
+    size, ratio = max(upper.size, lower.size), _ratio(upper, lower)
+    gap = (below.top - above.bottom) / size
+    reach = WIDE_ROW_GAP if ratio <= SAME_SIZE else ROW_GAP
+    lies_under = below.centre[1] > above.bottom and above.centre[1] < below.top
+    return (
+        gap
+        if above.shared_columns(below) > 0 and lies_under and ratio <= BANNER_SIZES and gap <= reach
+        else None
+    )
+
+
+def _are_aligned(upper: Tier, lower: Tier) -> bool:
+    time = max(upper[0].start, lower[0].start)
+    above, below = (enclose(entry.box_at(time) for entry in line) for line in (upper, lower))
+    edges = above.left - below.left, above.centre[0] - below.centre[0], above.right - below.right
+    return min(map(abs, edges)) < INDENT * max(upper[0].size, lower[0].size)
+
+
+def _stacks(lines: dict[_Entry, Tier], pairs: list[tuple[_Entry, _Entry]]) -> Iterator[list[Tier]]:
+    """Lines, each the only one right under the last. A heading over two columns belongs to neither."""
+    under: dict[Tier, dict[Tier, float]] = defaultdict(dict)
+    over: dict[Tier, dict[Tier, float]] = defaultdict(dict)
+    for pair in pairs:
+        for upper, lower in (pair, pair[::-1]):
+            if lines[upper] != lines[lower] and (gap := _gap_under(upper, lower)) is not None:
+                under[lines[upper]][lines[lower]] = over[lines[lower]][lines[upper]] = gap
+
+    def nearest(gaps: dict[Tier, float]) -> list[Tier]:
+        return [line for line, gap in gaps.items() if gap < min(gaps.values()) + 0.5]
+
+    below = {line: nearest(gaps) for line, gaps in under.items()}
+    following = {
+        line: near[0]
+        for line, near in below.items()
+        if len(near) == 1 and nearest(over[near[0]]) == [line] and _are_aligned(line, near[0])
+    }
+    later, placed = set(following.values()), set()
+    # First those with none above them; then any others, should rows in motion have made a ring.
+    for first in sorted(dict.fromkeys(lines.values()), key=later.__contains__):
+        stack, line = [], first
+        while line not in placed:
+            placed.add(line)
+            stack.append(line)
+            line = following.get(line, line)
+        if stack:
+            yield stack
+
+
+def _paragraphs(stack: list[Tier]) -> Iterator[list[Tier]]:
+    """Two rows are a banner or a cue. More are parted at a bullet, a wider gap, or a row left unfilled."""
+    heads = [max(line, key=lambda entry: len(entry.row.text or "")) for line in stack]
+    boxes = [enclose(entry.box_at(heads[0].start) for entry in line) for line in stack]
+    gaps = [_gap_under(*pair) or 0.0 for pair in pairwise(heads)]
+    listed = (
+        len(stack) > 4
+        or len({round((box.centre[0] - boxes[0].centre[0]) / heads[0].size) for box in boxes}) > 1
+    )
+    first = 0
+    for index in range(1, len(stack)):
+        text, size = _along(stack[index])[0].row.text or "", heads[index].size
+        opening = size / 2 * (len(text.split()[0]) + 1) if " " in text.strip() else size
+        unfilled = boxes[index - 1].width + opening < max(box.width for box in boxes)
+        fresh = listed and (
+            (text[:1].isupper() and not text.isupper()) or (unfilled and not text[:1].islower())
+        )
+        apart = gaps[index - 1] > min(gaps) + PARAGRAPH_GAP or (
+            listed and _ratio(*heads[index - 1 : index + 1]) > SAME_SIZE
+        )
+        if BULLET.match(text) or (len(stack) > 2 and (fresh or apart) and not text[:1].islower()):
+            yield stack[first:index]
+            first = index
+    yield stack[first:]
+
+
+def _along(line: Sequence[_Entry]) -> list[_Entry]:
+    directions = {unicodedata.bidirectional(each) for entry in line for each in entry.row.text or ""}
+    return sorted(
+        line, key=lambda entry: entry.box_at(line[0].start).left, reverse=bool(directions & {"R", "AL"})
+    )

@@ -1,0 +1,104 @@
+"""How a newly found line stands to the tracks that are in its place."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from overtext.geometry import Box
+from overtext.results import Line
+from overtext.tracking.history import Moment
+from overtext.tracking.locator import BOLDER, UNSEEN_SCORE, ink_of, tightened
+from overtext.tracking.still import StillTrack
+
+GROWTH_SECONDS = 8.0
+"""A line that gains words within this time is one line, revealed bit by bit."""
+FAR_LARGER = 2.5
+"""Ratio of heights that parts a line from the filmed text behind it."""
+OUTLINE = 3
+"""Pixels by which two boxes of one line may differ."""
+
+
+class Placement(NamedTuple):
+    line: Line
+    """As much of the new line as no track has."""
+    grown: list[StillTrack]
+    """Tracks of its first words."""
+    under: list[StillTrack]
+    """Tracks that it is laid over."""
+    guesses: list[StillTrack]
+    """Tracks that the detector had not vouched for, and that give way."""
+
+
+def place(
+    line: Line, tracks: Sequence[StillTrack], bands: Sequence[Box], shown: list[Moment]
+) -> Placement | None:
+    """None if `tracks`, or the tickers in `bands`, have all of the line already."""
+    met = [track for track in tracks if claims(track, line)]
+    under = _lying_under(met, line, shown)
+    grown = [track for track in met if track not in under and _has_grown(track, line.box, shown[-1])]
+    guesses = [track for track in met if track.guessed]
+    # A detector joins a ticker to the clock at its end, and a cue to the logo beside it.
+    taken = [band for band in bands if collide(band, line.box) or _laps(band, line.box)]
+    for box in taken + [track.box for track in met if track not in under + grown + guesses]:
+        sides = line.box._replace(right=box.left - OUTLINE), line.box._replace(left=box.right + OUTLINE)
+        rest = max(sides, key=lambda side: side.width)
+        if rest.width <= line.box.height:
+            return None
+        line = Line(tightened(rest.intersect(line.box), shown), UNSEEN_SCORE)
+    return Placement(line, grown, under, guesses) if min(line.box.width, line.box.height) >= 2 else None
+
+
+def collide(one: Box, other: Box) -> bool:
+    """Whether two boxes claim the same glyphs; rows that merely touch do not."""
+    rows, columns = one.shared_rows(other), one.shared_columns(other)
+    return rows > 0.5 * min(one.height, other.height) and columns > 0.3 * min(one.width, other.width)
+
+
+def _laps(band: Box, line: Box) -> bool:
+    """Whether an end of the line takes a glyph from the band."""
+    return min(band.shared_rows(line), band.shared_columns(line)) > line.height / 2
+
+
+def claims(track: StillTrack, line: Line) -> bool:
+    """The upright boxes of tilted rows overlap where their glyphs do not."""
+    if not collide(track.box, line.box):
+        return False
+    if not (track.line.quad and line.quad):
+        return True
+    one, other = np.array([track.line.quad, line.quad], np.float32)
+    return cv2.intersectConvexConvex(one, other)[0] > 0.4 * min(cv2.contourArea(one), cv2.contourArea(other))
+
+
+def _lying_under(met: list[StillTrack], line: Line, shown: list[Moment]) -> list[StillTrack]:
+    """The duller or far larger lines, and the scraps amid it, that a new line is not a second sight of."""
+    box = line.box
+    amid = [
+        track
+        for track in met
+        if min(track.box.left - box.left, box.right - track.box.right) > track.box.height / 2
+        and track.box.width < 2 * track.box.height
+    ]
+    if all(track.is_overlay for track in met):
+        return amid
+    contrast = ink_of(box, shown).contrast
+    return [
+        track
+        for track in met
+        if (contrast > BOLDER * track.template.ink.contrast and track.box.iou(box) < 0.7)
+        or track.box.height > FAR_LARGER * box.height
+        or track in amid
+    ]
+
+
+def _has_grown(track: StillTrack, box: Box, now: Moment) -> bool:
+    """Whether `box` is the track's line with more words, in the same ink, added to it."""
+    old = track.box
+    if old.share_inside(box.grow(OUTLINE, OUTLINE)) < 0.8 or box.height > 2 * track.height:
+        return False
+    if now.time - track.start > GROWTH_SECONDS:
+        return False
+    inked = track.template.ink_in(now.crop(box.grow(0, OUTLINE))).sum(axis=0)
+    sides = inked[: max(0, old.left - box.left)][::-1], inked[old.right - box.left :]
+    return any(side[: round(1.5 * box.height)].sum() > 1.5 * box.height for side in sides)

@@ -1,0 +1,60 @@
+"""Nonsense with the form of real text: the features see case, length and punctuation, never meaning."""
+
+import random
+from string import ascii_lowercase
+
+HAN = [chr(code) for code in range(0x4E10, 0x4F00)]
+ARABIC = "بتثجحخدسشصطعفقكلمنه"
+
+
+class Filler:
+    def __init__(self, rng: random.Random) -> None:
+        self._rng = rng
+        self.letters = rng.choices([ascii_lowercase, HAN, ARABIC], [66, 27, 7])[0]
+        self.wide = self.letters is HAN
+
+    def words(self, count: int) -> str:
+        rng = self._rng
+        lengths = (
+            rng.choice([1, 2, 2] if self.wide else [1, 2, 3, 3, 4, 4, 5, 6, 7, 9]) for _ in range(count)
+        )
+        return ("" if self.wide else " ").join("".join(rng.choices(self.letters, k=n)) for n in lengths)
+
+    def speech(self, count: int, *, punctuated: bool) -> str:
+        rng, text = self._rng, self.words(count)
+        if rng.random() < 0.04:
+            text = f"{text} {rng.randrange(200)}" if count > 1 else str(rng.randrange(20))
+        if rng.random() < (0.8 if punctuated else 0.35):
+            text = text.title() if count == 2 and rng.random() < 0.2 else text.capitalize()
+        return text + rng.choice("....??!,") * (rng.random() < (0.8 if punctuated else 0.04))
+
+    def heading(self, count: int) -> str:
+        rng, text = self._rng, self.words(count)
+        if count > 1 and rng.random() < 0.15:
+            text += f" {rng.randrange(2030)}"
+        cased = rng.choices([text.upper(), text.title(), text.capitalize(), text], [35, 30, 28, 7])[0]
+        return cased + rng.choices(["", ":", "?", "!", "."], [80, 11, 3, 4, 2])[0]
+
+    def brand(self) -> str:
+        rng = self._rng
+        if self.letters != ascii_lowercase and rng.random() < 0.4:
+            return self.words(rng.randint(1, 3))
+        name = "".join(rng.choices(ascii_lowercase, k=rng.randint(2, 10)))
+        more = rng.choices(
+            ["", " tv", f" {name[::-1]}", str(rng.randrange(25)), ".com"], [50, 10, 15, 10, 15]
+        )[0]
+        text = rng.choices(["", "@", "www."], [88, 8, 4])[0] + name + more
+        return rng.choices([text.upper(), text.title(), text], [50, 30, 20])[0]
+
+    def figures(self) -> str:
+        rng = self._rng
+        form = rng.choice(["{}", "{}", "{}", "{}:{:02}", "{}:{:02}:17", "{}-{}", "{}0$", "{}.{}%", "{}{} km"])
+        return form.format(rng.randrange(rng.choice([10, 100])), rng.randrange(60))
+
+    def scrap(self) -> str:
+        """What a recogniser makes of a fence or a wheel."""
+        rng = self._rng
+        marks = rng.choice(
+            ["1Il0OoH-.:", "一二三川口", ascii_lowercase, ascii_lowercase.upper(), "0123456789", HAN]
+        )
+        return "".join(rng.choices(marks, k=rng.choice([1, 1, 1, 1, 2, 2, 3, 5])))

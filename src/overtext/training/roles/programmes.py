@@ -1,0 +1,401 @@
+"""The kinds of text that videos carry, and how often. All that the role network knows is written here."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+
+from overtext.reading import NOTHING, UNREADABLE, Reading
+from overtext.results import Role
+from overtext.strokes import Ink
+from overtext.tracking.segment import Origin
+from overtext.training.roles.canvas import Canvas, Layout, Look
+
+LONGEST_TALK = 70.0
+"""Seconds. Features look no further than about this, so more would only take longer to draw."""
+
+
+def draw_layout(rng: random.Random) -> Layout:
+    canvas = Canvas(rng)
+    kinds: dict[Callable[[Canvas], None], float] = {
+        dialogue: 0.45,
+        titles: 0.55 if canvas.portrait else 0.16,
+        banners: 0.06 if canvas.portrait else 0.22,
+        counter: 0.12,
+        score_bar: 0.07,
+        labels: 0.3 if canvas.portrait else 0.1,
+        slides: 0.09,
+        logo: 0.42,
+        roaming_mark: 0.05,
+        rolling_text: 0.06,
+        signs: 0.4,
+        scenery: 0.7,
+        posts: 0.08,
+    }
+    for draw, probability in kinds.items():
+        if canvas.chance(probability):
+            draw(canvas)
+    if canvas.chance(0.1):
+        logo(canvas)
+    return canvas.layout()
+
+
+def dialogue(canvas: Canvas) -> None:
+    rng, filler = canvas.rng, canvas.filler
+    kinds = {
+        "centred": 66,
+        "jumping": 9,
+        "left": 9,
+        "roaming": 5,
+        "popping": 9,
+        "top": 2,
+        "column": 6 * filler.wide,
+    }
+    [kind] = rng.choices(list(kinds), list(kinds.values()))
+    low = rng.triangular(0.45, 0.92, 0.7) if canvas.portrait else rng.triangular(0.7, 0.99, 0.92)
+    usual = Look(
+        canvas.between(0.028, 0.095),
+        0.5,
+        low,
+        0.5,
+        canvas.bold_ink(),
+        rng.uniform(1.1, 1.7),
+        rng.uniform(0.5, 1),
+    )
+    usual = {
+        "left": replace(usual, x=rng.uniform(0.03, 0.25), align=0),
+        "popping": replace(usual, size=canvas.between(0.045, 0.16), y=rng.uniform(0.45, 0.95)),
+        "top": replace(usual, y=rng.uniform(0.08, 0.2)),
+        "column": replace(usual, x=rng.choice([0.07, 0.93]), y=0.1, column=True),
+    }.get(kind, usual)
+    if canvas.chance(0.02):
+        canvas.width, canvas.height = 1280, rng.randint(70, 220)
+        usual = replace(usual, size=rng.uniform(25, 45) / canvas.height, y=rng.uniform(0.45, 0.75))
+    punctuated = canvas.chance(0.3 if filler.wide or kind == "popping" else 0.8)
+    capitals, by_speaker, pause = (
+        canvas.chance(0.5 if kind == "popping" else 0.12),
+        canvas.chance(0.15),
+        rng.random() ** 3,
+    )
+    room = max(2, round(0.3 * canvas.width / (usual.size * min(canvas.width, canvas.height))))
+    two_rows = rng.choice([0, 0.1, 0.3, 0.5, 1])
+    time = rng.uniform(-3, 1) + rng.random() * canvas.seconds * canvas.chance(0.25)
+    last = time + LONGEST_TALK
+    while time < min(canvas.seconds, last):
+        count = rng.choice([1, 1, 1, 2, 3]) if kind == "popping" else rng.randint(1, min(room, 10))
+        rows = [filler.speech(count, punctuated=punctuated)]
+        if kind != "popping" and canvas.chance(two_rows):
+            rows.insert(0, filler.speech(rng.randint(2, min(room, 10)), punctuated=False).capitalize())
+        seconds = (
+            count * rng.uniform(0.2, 0.6)
+            if kind == "popping"
+            else canvas.between(0.3, 1.2) * (count + 1) ** 0.7
+        )
+        seconds *= len(rows) ** 0.5 * (3 if canvas.chance(0.015) else 1)
+        look = replace(usual, ink=canvas.bold_ink()) if by_speaker else usual
+        if canvas.chance(0.03):
+            look = replace(look, ink=Ink(rng.randint(130, 220), rng.randint(55, 120)))
+        if kind == "roaming":
+            look = replace(look, x=rng.uniform(0.15, 0.85), y=rng.uniform(0.15, 0.92))
+        elif canvas.chance(0.3 if kind == "jumping" else 0.01):
+            look = replace(look, y=0.1 + look.size * len(rows))
+        canvas.write(
+            Role.SUBTITLE, [row.upper() if capitals else row for row in rows], time, time + seconds, look
+        )
+        if kind != "popping" and canvas.chance(0.02):
+            aside = replace(usual, y=0.12)
+            canvas.write(
+                Role.SUBTITLE, [filler.speech(5, punctuated=True)], time - 0.4, time + seconds - 0.3, aside
+            )
+        time += seconds + (
+            canvas.between(1, 25) if canvas.chance(0.04 + 0.5 * pause) else rng.choice([0, 0, 0.1, 0.4])
+        )
+
+
+def titles(canvas: Canvas) -> None:
+    """One for the whole clip, or one for each of its parts."""
+    rng = canvas.rng
+    high = (
+        rng.uniform(0.08, 0.42)
+        if canvas.portrait
+        else rng.choice([rng.uniform(0.04, 0.2), rng.uniform(0.1, 0.6)])
+    )
+    look = Look(canvas.between(0.04, 0.13), 0.5, high, 0.5, canvas.bold_ink(), cover=rng.random())
+    if not canvas.portrait and canvas.chance(0.35):
+        look = replace(look, x=rng.uniform(0.03, 0.15), align=0, size=0.7 * look.size)
+    for _ in range(1 + canvas.chance(0.25)):
+        time, whole = rng.choice([0, 0, rng.uniform(0, canvas.seconds)]), canvas.chance(0.45)
+        for _ in range(1 if whole else rng.randint(1, 5)):
+            seconds = canvas.seconds if whole else canvas.between(2.5, 20)
+            rows = [canvas.filler.heading(rng.randint(2, 5))]
+            rows += [canvas.filler.words(rng.randint(1, 5))] * canvas.chance(0.35)
+            if canvas.chance(0.4) and not whole:
+                seconds = min((cut for cut in canvas.cuts if cut > time + 2), default=time + seconds) - time
+            canvas.write(Role.CAPTION, rows, time, time + seconds, look)
+            time += seconds + rng.choice([0, 0, canvas.between(1, 30)])
+        look = replace(look, y=look.y + rng.uniform(0.06, 0.15))
+
+
+def banners(canvas: Canvas) -> None:
+    """Names, places and headlines, mostly in the lower third, at times beside a fixed label."""
+    rng, filler = canvas.rng, canvas.filler
+    x, align = rng.choices(
+        [(rng.uniform(0.03, 0.25), 0), (0.5, 0.5), (rng.uniform(0.8, 0.96), 1)], [78, 12, 10]
+    )[0]
+    y = rng.uniform(0.7, 0.94) if canvas.chance(0.8) else rng.uniform(0.08, 0.7)
+    look = Look(canvas.between(0.03, 0.08), x, y, align, canvas.bold_ink(), cover=rng.uniform(0.1, 1))
+    time = rng.uniform(-4, 0.7 * canvas.seconds)
+    capitals = canvas.chance(0.4)
+    for _ in range(rng.choice([1, 1, 2, 3, 6])):
+        end = time + canvas.between(3, 30)
+        text = filler.heading(rng.randint(2, 8)).rstrip(".!?")
+        canvas.write(Role.CAPTION, [text.upper() if capitals else text], time, end, look)
+        for side in (-1, 1):
+            if canvas.chance(0.35):
+                small = replace(
+                    look, size=look.size * rng.uniform(0.5, 0.9), y=min(0.98, y + side * 1.2 * look.size)
+                )
+                for shift in (0, 0.3)[: 1 + canvas.chance(0.3)]:
+                    text = filler.heading(rng.randint(1, 3))
+                    canvas.write(
+                        Role.CAPTION, [text], time + rng.uniform(0, 0.6), end, replace(small, x=x + shift)
+                    )
+        time = end + rng.choice([0.3, canvas.between(2, 40), canvas.between(2, 40)])
+
+
+def counter(canvas: Canvas) -> None:
+    rng = canvas.rng
+    x, y = rng.choice([0.08, 0.92, rng.random()]), rng.choice([0.06, 0.93, rng.random()])
+    look = Look(canvas.between(0.025, 0.07 if y < 0.1 or y > 0.9 else 0.2), x, y, 0.5, canvas.bold_ink())
+    step, name = rng.choice([1, 1, 60, canvas.between(0.25, 8)]), canvas.filler.brand() * canvas.chance(0.15)
+    time, form = -step * rng.random(), canvas.filler.figures()
+    for tick in range(rng.choice([5, 40, 40])):
+        canvas.write(Role.CAPTION, [f"{name} {form}{tick % 10}".strip()], time, time := time + step, look)
+
+
+def score_bar(canvas: Canvas) -> None:
+    """Scores, teams and addresses side by side along an edge."""
+    rng, filler = canvas.rng, canvas.filler
+    look = Look(
+        canvas.between(0.022, 0.05), rng.uniform(0.04, 0.4), rng.choice([0.07, 0.93]), 0, canvas.bold_ink()
+    )
+    figures, spacing = rng.choice([0, 0.4, 0.6]), rng.uniform(0.06, 0.22)
+    for place in range(rng.randint(3, 7)):
+        time, changes = 0.0, canvas.chance(figures)
+        own = replace(
+            look, x=look.x + place * spacing, ink=canvas.bold_ink(), y=look.y + rng.choice([0, 0, 0.04])
+        )
+        for _ in range(6 if own.x < 0.9 else 0):
+            end = time + (
+                canvas.seconds * canvas.between(0.1, 2) if changes or canvas.chance(0.2) else canvas.seconds
+            )
+            text = (
+                f"{filler.brand()[:3]} " * canvas.chance(0.3) + filler.figures()
+                if changes
+                else filler.brand()
+            )
+            canvas.write(Role.CAPTION, [text], time, time := end, own)
+
+
+def labels(canvas: Canvas) -> None:
+    """Words that are put beside what they name, and may drift along with it."""
+    rng = canvas.rng
+    size, ink, start = canvas.between(0.035, 0.12), canvas.bold_ink(), 0.0
+    for _ in range(rng.randint(1, 6)):
+        start = start if canvas.chance(0.4) else rng.uniform(-2, canvas.seconds)
+        look = Look(size * rng.uniform(0.8, 1.25), rng.uniform(0.15, 0.85), rng.uniform(0.12, 0.8), 0.5, ink)
+        text = (
+            canvas.filler.figures() if canvas.chance(0.3) else canvas.filler.heading(rng.choice([1, 1, 2, 3]))
+        )
+        before = len(canvas.roles)
+        canvas.write(Role.CAPTION, [text], start, start + canvas.between(1, 10), look)
+        if canvas.chance(0.25) and ink.contrast > 150:
+            canvas.move_last(
+                len(canvas.roles) - before,
+                rng.gauss(0, 0.12),
+                rng.gauss(0, 0.06),
+                wobble=rng.choice([0, 0, 2]),
+            )
+
+
+def slides(canvas: Canvas) -> None:
+    """Pages of a talk, end cards, and the many small words of a recorded screen."""
+    rng, filler = canvas.rng, canvas.filler
+    ink = rng.choice([Ink(rng.randint(15, 90), rng.randint(90, 220)), canvas.bold_ink()])
+    size, time, scattered = (
+        canvas.between(0.018, 0.06),
+        rng.choice([0, 0, canvas.seconds * rng.random()]),
+        canvas.chance(0.4),
+    )
+    for _ in range(rng.randint(1, 4)):
+        end, y = time + canvas.between(2, 60), rng.uniform(0.05, 0.2)
+        x, align = (0.5, 0.5) if canvas.chance(0.2) else (rng.uniform(0.02, 0.15), 0)
+        canvas.write(
+            Role.CAPTION, [filler.heading(3)], time, end, Look(1.5 * size, x, y, align, ink, cover=0.05)
+        )
+        for _ in range(rng.randint(3, 14)):
+            y += size * rng.uniform(1.3, 3)
+            look = Look(
+                size * rng.uniform(0.8, 1.1), x, y, align, ink, cover=rng.choice([0.05, 0.5 * scattered])
+            )
+            text, first, last = filler.speech(rng.randint(1, 8), punctuated=canvas.chance(0.25)), time, end
+            if scattered:
+                look = replace(
+                    look,
+                    x=rng.random(),
+                    y=rng.random(),
+                    ink=Ink(ink.level, rng.randint(50, ink.contrast + 50)),
+                )
+                text = rng.choice([filler.heading(1), filler.heading(2), filler.heading(4), filler.figures()])
+            if canvas.chance(0.25):
+                first = rng.uniform(time, end)
+                last = rng.uniform(first, end) if scattered else end
+            if look.y < 0.97:
+                canvas.write(Role.CAPTION, [text], first, last, look)
+        time = end
+
+
+def logo(canvas: Canvas) -> None:
+    """In a corner and all the time, though a pale one is only seen now and then."""
+    rng = canvas.rng
+    side, inset = rng.choice([0, 1]), rng.triangular(0, 0.2, 0.02)
+    y = abs(rng.choice([0, 1]) - rng.triangular(0.015, 0.2, 0.06))
+    ink = canvas.bold_ink() if canvas.chance(0.5) else Ink(rng.randint(40, 225), rng.randint(20, 125))
+    look = Look(canvas.between(0.022, 0.09), abs(side - inset), y, side, ink, pitch=rng.uniform(0.8, 1.3))
+    if canvas.chance(0.06):
+        look = replace(look, x=0.5, align=0.5, y=rng.choice([y, 0.5]), ink=Ink(170, rng.randint(20, 70)))
+    rows = [canvas.filler.brand() for _ in range(1 + canvas.chance(0.2))]
+    time = 0.0 if canvas.chance(0.88) else rng.uniform(0, 0.6 * canvas.seconds)
+    broken, ornate = canvas.chance(0.08 if ink.is_bold else 0.55), canvas.chance(0.08)
+    for _ in range(12):
+        end = time + canvas.seconds * (canvas.between(0.08, 0.8) if broken else 1)
+        seen = (
+            {"reading": rng.choice([NOTHING, UNREADABLE]), "score": rng.uniform(0.86, 0.98)} if ornate else {}
+        )
+        canvas.write(Role.WATERMARK, rows, time, end, look, **seen)
+        time = end + canvas.seconds * rng.choice([0, canvas.between(0.02, 0.4)])
+
+
+def roaming_mark(canvas: Canvas) -> None:
+    """It drifts or hops about, to be hard to crop out."""
+    rng, text = canvas.rng, canvas.filler.brand()
+    ink, size, time = Ink(rng.randint(130, 235), rng.randint(40, 170)), canvas.between(0.03, 0.06), 0.0
+    hops = canvas.chance(0.5)
+    for _ in range(10):
+        end, before = (
+            time + (rng.uniform(2, 8) if hops else canvas.seconds * rng.uniform(0.5, 2)),
+            len(canvas.roles),
+        )
+        x = rng.choice([0.1, 0.9]) if hops else rng.uniform(0.1, 0.9)
+        canvas.write(Role.WATERMARK, [text], time, end, Look(size, x, rng.uniform(0.05, 0.95), 0.5, ink))
+        if not hops:
+            canvas.move_last(
+                len(canvas.roles) - before,
+                rng.uniform(-0.7, 0.7),
+                rng.uniform(-0.5, 0.5),
+                wobble=rng.random() / 2,
+            )
+        time = end
+
+
+def rolling_text(canvas: Canvas) -> None:
+    """Credits that roll up, or a short line that crawls across."""
+    rng = canvas.rng
+    x, align = rng.choice([(0.5, 0.5), (0.5, 0.5), (rng.uniform(0.1, 0.55), 0)])
+    look, passage = (
+        Look(canvas.between(0.03, 0.07), x, 0.97, align, canvas.bold_ink(), cover=rng.random()),
+        rng.uniform(3, 14),
+    )
+    time, crawls = rng.uniform(-passage, canvas.seconds / 2), canvas.chance(0.2)
+    for _ in range(rng.randint(1, 3) if crawls else rng.randint(3, 16)):
+        first, last, before = (
+            max(0, time + rng.uniform(0, 0.8)),
+            min(canvas.seconds, time + passage),
+            len(canvas.roles),
+        )
+        passed, way = (first - time) / passage, -0.95 * (last - first) / passage
+        own = replace(look, x=0.9 - passed, y=0.95) if crawls else replace(look, y=0.97 - passed)
+        canvas.write(Role.TICKER, [canvas.filler.heading(rng.randint(1, 5))], first, last, own)
+        canvas.move_last(
+            len(canvas.roles) - before, way * crawls, way * (not crawls), wobble=rng.choice([0, 0, 0.4])
+        )
+        time += passage * (1 if crawls else look.size * rng.uniform(1.3, 4))
+
+
+def signs(canvas: Canvas) -> None:
+    """Filmed text: seldom stark, often tilted, gone with its shot, and carried along by the camera."""
+    rng, filler = canvas.rng, canvas.filler
+    for start, end, busy in rng.sample(canvas.shots, min(len(canvas.shots), rng.randint(1, 4))):
+        pan = rng.gauss(0, 0.16), rng.gauss(0, 0.07)
+        steady, crisp = busy < 0.08 or canvas.chance(0.2), rng.triangular(30, 200, 85)
+        for _ in range(rng.choice([1, 1, 2, 3, 5, 10])):
+            ink = Ink(
+                rng.choice([rng.randint(35, 130), rng.randint(110, 235)]),
+                round(crisp * rng.uniform(0.7, 1.15)),
+            )
+            tilt = rng.uniform(-0.5, 0.5) * canvas.chance(0.25)
+            look = Look(
+                canvas.between(0.02, 0.16),
+                rng.triangular(0, 1),
+                rng.triangular(0, 1, 0.45),
+                0.5,
+                ink,
+                tilt=tilt,
+            )
+            first = start if canvas.chance(0.55) else rng.uniform(start, end)
+            last = min(end, first + canvas.between(0.4, 8)) if canvas.chance(0.45) else end
+            rows = [
+                rng.choice(
+                    [filler.brand(), filler.brand(), filler.heading(rng.randint(1, 3)), filler.figures()]
+                )
+            ]
+            rows += [filler.heading(rng.randint(1, 2))] * canvas.chance(0.2)
+            moves, before = canvas.chance(0.12 if steady else 0.85), len(canvas.roles)
+            parallax = rng.triangular(0, 0.6, 0.22) if moves else min(0.4, rng.expovariate(14))
+            origin = rng.choice([Origin.STILL, Origin.MOVING])
+            shaken = canvas.chance(0.15 if steady else 0.6)
+            canvas.write(Role.SCENE, rows, first, last, look, parallax=parallax, origin=origin, shaken=shaken)
+            if moves:
+                across, down = (rng.gauss(way, 0.04) * min(1.5, (last - first) / 2) for way in pan)
+                wobble, zoom = rng.choice([0, 0.5, 1, 2, 4, 8]), rng.choice([1, canvas.between(0.7, 1.4)])
+                canvas.move_last(len(canvas.roles) - before, across, down, wobble=wobble, zoom=zoom)
+
+
+def scenery(canvas: Canvas) -> None:
+    """Windows, fences and leaves. Most read as nothing, and the rest as an unclear scrap."""
+    rng = canvas.rng
+    for _ in range(rng.choice([1, 2, 4, 8, 12])):
+        start, end, busy = rng.choice(canvas.shots)
+        first = start if canvas.chance(0.35) else rng.uniform(start, end)
+        guessed, before = canvas.chance(0.25), len(canvas.roles)
+        ink = Ink(
+            rng.randint(20, 240),
+            round(rng.triangular(110, 200, 115) if guessed else rng.triangular(20, 190, 80)),
+        )
+        x, y = 0.5 if guessed else rng.random(), rng.uniform(0.02, 0.98)
+        look = Look(
+            canvas.between(0.015, 0.16), x, y, 0.5, ink, tilt=rng.uniform(-0.5, 0.5) * canvas.chance(0.15)
+        )
+        text, clarity = canvas.filler.scrap(), rng.triangular(0.4, 0.99, 0.55)
+        clarity = clarity if len(text) < 3 else min(clarity, rng.uniform(0.4, 0.75))
+        reading = Reading(text, clarity**3, clarity=clarity) if canvas.chance(0.45) else NOTHING
+        if reading == NOTHING and canvas.chance(0.3):
+            text, reading = text * 4, UNREADABLE if canvas.chance(0.15) else NOTHING
+        origin = Origin.GUESSED if guessed else rng.choice([Origin.STILL, Origin.MOVING])
+        score = 0.5 if guessed or canvas.chance(0.08) else rng.triangular(0.65, 0.94, 0.8)
+        seen = {"reading": reading, "origin": origin, "score": score, "shaken": canvas.chance(0.3)}
+        canvas.write(None, [text], first, min(end, first + canvas.between(0.25, 12)), look, **seen)
+        if origin == Origin.MOVING and busy > 0.08:
+            canvas.move_last(
+                len(canvas.roles) - before, rng.gauss(0, 0.1), rng.gauss(0, 0.05), wobble=rng.uniform(0, 4)
+            )
+
+
+def posts(canvas: Canvas) -> None:
+    """A pole or a door frame in the middle of the picture, which reads clearly as one stroke."""
+    rng = canvas.rng
+    look = Look(canvas.between(0.04, 0.12), 0.5, rng.uniform(0.2, 0.95), 0.5, canvas.bold_ink())
+    for _ in range(rng.randint(1, 5)):
+        start, origin = rng.uniform(0, canvas.seconds), rng.choice([Origin.STILL, Origin.GUESSED])
+        canvas.write(
+            None, [rng.choice("1Il0|一")], start, start + canvas.between(0.3, 4), look, origin=origin
+        )

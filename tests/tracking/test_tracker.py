@@ -1,0 +1,118 @@
+"""The tracker and its parts, on arrays."""
+
+import numpy as np
+import pytest
+from arrays import FRAME, Frame, Oracle, Word, moments, timed, track
+
+from overtext.assembly.linking import link_still
+from overtext.geometry import Box
+from overtext.results import Line
+from overtext.tracking.association import place
+from overtext.tracking.gate import FAINT, SLOW_PERIOD, Gate
+from overtext.tracking.history import TICK, History, Moment
+from overtext.tracking.plates import plate_amid
+from overtext.tracking.segment import Origin
+from overtext.tracking.still import StillTrack
+from overtext.tracking.survey import Survey
+from overtext.tracking.track import State
+
+
+@pytest.mark.parametrize("scene", [False, True])
+def test_each_line_is_timed_to_the_frame_and_read_once(scene):
+    words = [Word("harbour", 0.2, 1.04), Word("lantern", 1.04, 1.6), Word("lantern", 1.72, 2.4)]
+    oracle = Oracle(words)
+    assert timed(track(words, seconds=2.6, pan=40, scene=scene, oracle=oracle)) == timed(words)
+    assert oracle.readings == len(words)
+
+
+def test_a_sign_is_one_track_that_follows_the_pan():
+    sign = Word("bakery", 0, 2, left=300, top=80, level=150, velocity=(-60, 0))
+    [found] = track([sign], seconds=2, pan=60)
+    assert (found.origin, found.start, found.end) == (Origin.MOVING, 0, 2)
+    assert all(found.box_at(time).iou(sign.box_at(time)) > 0.8 for time in (0.2, 1, 1.8))
+
+
+def test_a_pale_sign_that_shows_for_half_a_second_is_only_sought_on_request():
+    sign = Word("bakery", 1.32, 1.84, left=300, top=80, level=150, velocity=(-60, 0))
+    assert timed(track([sign], seconds=2.2, pan=60)) == timed([sign])
+    assert track([sign], seconds=2.2, pan=60, scene=False) == []
+
+
+def test_parallax_tells_text_that_is_laid_over_a_pan_from_text_that_is_in_it():
+    words = [Word("overlay", 0, 2), Word("bakery", 0, 2, left=300, top=80, velocity=(-60, 0))]
+    parallax = {line.text: line.parallax for line in track(words, seconds=2, pan=60)}
+    assert parallax["bakery"] < 0.05 < 0.2 < parallax["overlay"]
+
+
+def test_a_line_that_starts_to_drift_keeps_its_start():
+    words = [Word("label", 0.2, 1, top=100), Word("label", 1, 2.2, top=100, velocity=(14, 0))]
+    [found] = track(words, seconds=2.4, scene=False)
+    assert (found.start, found.end, found.travels) == (0.2, 2.2, True)
+
+
+def test_typed_words_are_one_line_from_the_first():
+    words = [Word("thefirstwords"[:count], 0.2 + n / 2, 0.7 + n / 2) for n, count in enumerate((5, 9, 13))]
+    [found] = link_still(track(words, seconds=2, scene=False), 25)
+    assert (found.text, found.start, found.typed) == ("thefirstwords", 0.2, True)
+
+
+def test_a_still_track_is_hidden_by_a_flash_and_ended_by_its_absence():
+    word, history = Word("lantern", 0, 0.8), History()
+    frames = list(moments([word], seconds=1, rate=10))
+    frames[3].frame.luma[:] = 235
+    history.add(frames[0])
+    still, states = StillTrack(Line(word.box_at(0), 1), frames[:1]), []
+    for frame in frames[1:9]:
+        history.add(frame)
+        still.follow(history, None)
+        states.append(still.state)
+    assert states == [State.STEADY] * 2 + [State.HIDDEN] + [State.STEADY] * 4 + [State.ENDED]
+    assert still.end == 0.8
+
+
+def test_a_line_beside_a_track_is_what_the_track_leaves_of_it():
+    logo, cue = Word("logo", 0, 1, left=330, level=200), Word("harbourside", 0, 1)
+    shown = list(moments([logo, cue], seconds=0.04))
+    tracks = [StillTrack(Line(logo.box_at(0), 1), shown)]
+    tracks[0].start = -60
+    both = cue.box_at(0)._replace(right=logo.box_at(0).right)
+    assert place(Line(both, 1), tracks, [], shown).line.box.iou(cue.box_at(0)) > 0.9
+    assert place(Line(logo.box_at(0), 1), tracks, [], shown) is None
+
+
+def test_the_gate_reports_a_line_once():
+    word, gate, fired = Word("harbour", 0.5, 2), Gate(FRAME.width, FRAME.height), []
+    for moment in moments([word], seconds=2, rate=12):
+        gate.watch(moment.luma, 1)
+        fired += gate.appeared([], [], None, slow_turn=True)
+    [region] = fired
+    assert region.box.iou(word.box_at(1)) > 0.7
+
+
+def test_a_picture_that_rests_is_searched_once_and_closely():
+    gate, survey, zooms = Gate(FRAME.width, FRAME.height), Survey(scene=True), []
+    for moment in moments([], seconds=3, rate=12):
+        gate.watch(moment.luma, 1)
+        zooms.append(survey.zoom(moment, gate))
+    assert [zoom for zoom in zooms if zoom] == [2]
+
+
+@pytest.mark.parametrize("rate", [60, 240])
+def test_the_history_outlasts_the_slowest_trigger_in_full_hd(rate):
+    history, window = History(), Box(0, 0, 1920, 1080)
+    for index in range(3 * rate):
+        history.add(Moment(Frame(index / rate, None), window, (index + 1) / rate))
+    kept = history.since(0)
+    assert history.now.time - kept[0].time > (FAINT.age + SLOW_PERIOD) * TICK
+    assert len(kept) <= 90
+    if rate == 60:
+        assert np.diff([moment.time for moment in kept]) == pytest.approx(1 / 60)
+
+
+@pytest.mark.parametrize(("dark", "found"), [(Box(140, 6, 260, 34), True), (Box(143, 0, 257, 40), False)])
+def test_a_plate_amid_a_line_is_told_from_a_pillar_behind_it(dark, found):
+    picture, line = np.full((40, 400), 140, np.uint8), Box(20, 11, 380, 29)
+    picture[dark.slices] = 16
+    picture[11:29, 26:380:12] = 235
+    plate = plate_amid(picture, line, light=True)
+    assert plate == (Box(142, 11, 258, 29) if found else None)
