@@ -3,7 +3,7 @@
     python benchmarks/search.py [--lines 1000000] [--keep FILE]
 
 The lines are seeded and follow Zipf's law, as words do: 60% spelled words, of which 1% are misread,
-30% Chinese and 10% Korean, a thousand lines to a video. Each query opens the index afresh, as the
+25% Chinese, 5% Thai and 10% Korean, a thousand lines to a video. Each query opens the index afresh, as the
 command does, and takes the best 100 hits. For scale, the first row is one pass of SQL's LIKE.
 """
 
@@ -36,7 +36,7 @@ COMMON_WORDS = (
     "the you to a it and that of is in what we me this he for my on have your there do not be was know "
     "with but all so just here they like get about right out up go come want think now something"
 )
-RARER_WORDS = "morning station window fenêtre last train tomorrow government"
+RARER_WORDS = "morning station window fenêtre last train tomorrow government don't Brücke well-known الكتاب"
 COMMON_HAN = "的我你是了不们这一他么在有个好来人那要会就什没到说吗为想能上去道她很看可知得过北京天气"
 LETTER_WEIGHTS = [
     82,
@@ -80,6 +80,13 @@ QUERIES: list[tuple[str, str, dict[str, object]]] = [
     ("two Chinese characters", "北京", {}),
     ("six common Chinese characters", "我的你是不了", {}),
     ("two Korean syllables", "가각", {}),
+    ("compound, typed as one word", "dont", {}),
+    ("phrase with other spellings", '"you dont know"', {}),
+    ("umlaut, spelled out", "bruecke", {}),
+    ("traditional characters", "天氣", {}),
+    ("either of two words", "station OR window", {}),
+    ("Thai word", "นามา", {}),
+    ("Arabic word, without its article", "كتاب", {}),
     ("commonest word, rare role", "the", {"roles": [Role.TICKER]}),
     ("commonest word, one file", "the", {"file": "video-00007"}),
     ("commonest word, a folder", "the", {"file": "/archive/3"}),
@@ -111,12 +118,15 @@ def sentences(seed: int) -> Iterator[str]:
     spelled = zipf(source, COMMON_WORDS.split() + invented[:300] + RARER_WORDS.split() + invented[300:])
     han = zipf(source, [*COMMON_HAN, *map(chr, range(0x5000, 0x5000 + 4000))])
     hangul = zipf(source, [*map(chr, range(0xAC00, 0xAC00 + 1500))])
+    thai = zipf(source, [*"านรอกเงมยลวดทสตะปบคหแพขจไชโใผศ"])
     while True:
         script, length = source.random(), source.randint(3, 12)
         if script < 0.6:
             yield " ".join(
                 misread(word) if source.random() < MISREAD_SHARE else word for word in spelled(length)
             )
+        elif script < 0.65:
+            yield "".join(thai(4 * length))
         else:
             yield "".join((han if script < 0.9 else hangul)(length + 2))
 

@@ -1,9 +1,13 @@
+import shutil
 import socket
 import threading
 
 import pytest
 import uvicorn
+from pages import PATIENCE_MILLISECONDS, QUIET
+from playwright.sync_api import sync_playwright
 from shelf import Shelf
+from system import require
 
 from overtext.web.app import make_app
 from overtext.web.tokens import Tokens
@@ -36,3 +40,23 @@ def address(tmp_path, tokens):
         yield f"http://127.0.0.1:{listener.getsockname()[1]}"
         server.should_exit = True
         thread.join()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def page(browser, address, tokens):
+    """A script error, or a request to anywhere else, fails the test."""
+    problems = []
+    with browser.new_context(base_url=address) as context:
+        context.set_default_timeout(PATIENCE_MILLISECONDS)
+        context.request.get(f"/?token={tokens.lasting}")
+        context.on("weberror", lambda failure: problems.append(failure.error.stack))
+        context.on("request", lambda request: address in request.url or problems.append(request.url))
+        yield context.new_page()
+    assert not problems

@@ -5,7 +5,8 @@ from pathlib import Path
 import msgspec
 
 import overtext
-from overtext.archive.entries import Correction, Entry
+from overtext.archive.editing import Edit, apply_edits
+from overtext.archive.entries import Entry, in_order, values_of
 from overtext.archive.store import open_store
 from overtext.errors import InputError
 from overtext.geometry import Box
@@ -26,8 +27,8 @@ def in_turn(*texts: str, start=1.0) -> list[Track]:
     return [line(text, start + 3 * place) for place, text in enumerate(texts)]
 
 
-def scan_of(tracks, *, size=(640, 360), duration=600.0, lost=()) -> Scan:
-    return Scan("", *size, duration, tuple(tracks), "a reader", tuple(lost))
+def scan_of(tracks, *, size=(640, 360), duration=600.0, lost=(), near_misses=()) -> Scan:
+    return Scan("", *size, duration, tuple(tracks), "a reader", tuple(lost), tuple(near_misses))
 
 
 class Shelf:
@@ -74,13 +75,31 @@ class Shelf:
 
     def entries(self, path: Path) -> list[Entry]:
         with open_store(self.db) as store:
-            return store.entries(store.file_at(path).id)
+            return in_order(store.lines(store.file_at(path).id).all())
 
-    def correct(self, path: Path, shown: str | None, **changes) -> None:
-        number = [entry.shown.text for entry in self.entries(path)].index(shown)
+    def correct(self, path: Path, shown: str | None, *, at: float | None = None, **changes) -> None:
+        """Change the line that shows this text, or that starts `at` this time. No changes revert it."""
+        entry = next(e for e in self.entries(path) if e.shown.text == shown and at in (None, e.shown.start))
+        changes = changes or dict.fromkeys(values_of(entry.correction))
+        now = msgspec.json.encode(
+            values_of(entry.correction) | values_of(entry.shown) | {"dropped": entry.dropped}
+        )
+        self.edit(path, Edit(entry.number, changes, msgspec.json.decode(now)))
+
+    def insert(self, path: Path, text: str, start: float, end: float, box=LOWER_ROW) -> None:
+        self.edit(
+            path, Edit(None, {"text": text, "start": start, "end": end, "box": box, "role": "subtitle"})
+        )
+
+    def edit(self, path: Path, edit: Edit) -> None:
         with open_store(self.db) as store:
             file = store.file_at(path)
-            store.correct(file.id, number, Correction(**changes), revision=file.revision)
+            apply_edits(store, file.id, [edit], revision=file.revision)
+
+    def conflicts(self, path: Path) -> list[tuple[str | None, str]]:
+        return [
+            (one.shown.text, one.correction.conflict) for one in self.entries(path) if one.correction.conflict
+        ]
 
     def cues(self, path: Path) -> list[tuple[float, float, str]]:
         return [(cue.start, cue.end, cue.text) for cue in overtext.indexed_subtitles(path, db=self.db).cues]

@@ -1,12 +1,10 @@
-import pysubs2
 import pytest
-from shelf import CORNER, LOWER_ROW, UPPER_ROW, in_turn, line, scan_of, unreadable
+from shelf import CORNER, LOWER_ROW, UPPER_ROW, in_turn, line
 
 import overtext as library
-from overtext.archive.entries import Correction
-from overtext.archive.store import RescannedError, open_store
+from overtext.archive.store import open_store
 from overtext.geometry import Box
-from overtext.results import Role, Span
+from overtext.results import Role
 
 STORY = ["The ferry is late.", "Wbere is the captain?", "Asleep, I think.", "Then wake him."]
 MISREAD, RIGHT = STORY[1], "Where is the captain?"
@@ -31,7 +29,7 @@ def test_a_correction_is_searched_and_exported_but_kept_apart(shelf, film):
 
 
 def test_times_roles_and_drops_survive_a_rescan(shelf, film):
-    shelf.correct(film, STORY[0], times=Span(0.5, 3.5))
+    shelf.correct(film, STORY[0], start=0.5, end=3.5)
     shelf.correct(film, STORY[2], role=Role.CAPTION)
     shelf.correct(film, STORY[3], dropped=True)
     shelf.rescan(film, [line("New.", 0, 0.4), *in_turn("The ferry is late!", *STORY[1:], start=1.04)])
@@ -115,53 +113,9 @@ def test_rows_made_subtitles_become_one_cue(shelf):
     assert shelf.cues(path) == [(1, 3, "one\ntwo"), (5, 7, "typed in")]
 
 
-def test_a_correction_of_an_earlier_scan_is_refused(shelf, film):
-    shelf.rescan(film, in_turn(*STORY[1:]))
-    with open_store(shelf.db) as store, pytest.raises(RescannedError):
-        store.correct(store.file_at(film).id, 0, Correction(dropped=True), revision=1)
-
-
-@pytest.mark.parametrize("change", [{"text": " \n"}, {"times": Span(5, 4)}, {"times": Span(4, 1e300)}])
+@pytest.mark.parametrize(
+    "change", [{"text": " \n"}, {"start": 7}, {"end": 1e300}, {"start": -1}, {"colour": "red"}]
+)
 def test_impossible_corrections_are_refused(shelf, film, change):
     with pytest.raises(library.UsageError):
         shelf.correct(film, RIGHT, **change)
-
-
-def test_the_export_command(shelf, film, overtext, tmp_path):
-    assert RIGHT in overtext("export", film, "--db", shelf.db, "-o", "-").stdout
-    assert overtext("export", film, "--db", shelf.db).returncode == 0
-    assert overtext("export", film, "--db", shelf.db).returncode == 2
-    assert pysubs2.load(str(film.with_suffix(".srt")))[1].text == RIGHT
-    assert overtext("export", film, "--db", shelf.db, "-o", shelf.db, "-f", "--format", "srt").returncode == 2
-
-    shelf.add("film.mkv", [line("Another.")]).unlink()
-    overtext("export", shelf.folder, "--db", shelf.db, "-o", tmp_path / "out", "--format", "vtt")
-    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["film.mkv.vtt", "film.mp4.vtt"]
-
-
-@pytest.mark.parametrize(
-    ("tracks", "lost", "code"),
-    [
-        ([line("Ahoy.", confidence=0.6), line("Orbit", role=Role.WATERMARK, box=CORNER)], [Span(10, 20)], 5),
-        ([line("Ahoy."), unreadable(4)], [], 0),
-        ([line("Ahoy."), unreadable(4), unreadable(7)], [], 5),
-        ([unreadable(4)], [], 4),
-    ],
-    ids=["damaged", "a stray line", "mostly unreadable", "unreadable"],
-)
-def test_export_gives_the_notices_and_the_exit_code_of_subtitles(shelf, overtext, tracks, lost, code):
-    video = shelf.add("a.mp4", tracks, lost=lost)
-    library.save(scan_of(tracks, lost=lost), saved := video.with_suffix(".json"))
-    exported, made = (
-        overtext("export", video, "--db", shelf.db, "-o", "-"),
-        overtext("subtitles", saved, "-o", "-"),
-    )
-    assert (exported.returncode, made.returncode, exported.stdout) == (code, code, made.stdout)
-    assert exported.stderr == made.stderr.replace(str(saved), str(video))
-
-
-def test_a_line_that_was_typed_in_is_no_longer_unreadable(shelf, overtext):
-    video = shelf.add("a.mp4", [unreadable(4)])
-    shelf.correct(video, None, text="Typed in.")
-    done = overtext("export", video, "--db", shelf.db)
-    assert done.returncode == 0 and "script" not in done.stderr

@@ -131,7 +131,7 @@ class Shuffling(RuleBasedStateMachine):
         self.shelf.index()
         shown = {path: texts(self.shelf, path) for path in on_disk}
         with open_store(self.shelf.db) as store:
-            stored = {entry.shown.text for file in store.files() for entry in store.entries(file.id)}
+            stored = {entry.shown.text for file in store.files() for entry in store.lines(file.id).all()}
         for path, content in on_disk.items():
             film = FILMS[self.film_of[content]]
             assert [text.upper() for text in shown[path]] == [text.upper() for text in film]

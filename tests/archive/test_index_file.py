@@ -11,13 +11,21 @@ from shelf import line
 from system import run_overtext
 
 import overtext as library
-from overtext.archive.database import SCHEMA_VERSION, locate, uri_of
-from overtext.archive.entries import Presence
+from overtext.archive import schema
+from overtext.archive.database import locate, uri_of
+from overtext.archive.entries import Correction, Presence
+from overtext.archive.lines import Lines
 from overtext.archive.store import open_store
-from overtext.archive.terms import update_terms
+from overtext.results import Role
 
 VERSION_1 = Path(__file__).with_name("index-version-1.db")
 """Written by the first release. Never write it again: a new schema version adds a file of its own."""
+VERSION_2 = Path(__file__).with_name("index-version-2.db")
+
+
+def dump(db: Path) -> list[str]:
+    with closing(sqlite3.connect(db)) as connection:
+        return [*connection.iterdump(), *connection.execute("PRAGMA user_version")]
 
 
 def execute(db: Path, sql: str) -> list[tuple]:
@@ -47,15 +55,55 @@ def test_an_index_of_version_1_opens_with_its_corrections(old_index):
         (13, 15, "Missed, but kept."),
     ]
     with open_store(old_index) as store:
-        entries = store.entries(store.file_at(Path("/videos/film.mp4")).id)
+        entries = store.lines(store.file_at(Path("/videos/film.mp4")).id).all()
     assert Presence.MISSED in {entry.presence for entry in entries}
 
 
-def test_words_and_keys_are_still_worked_out_as_version_1_stored_them(old_index):
+def test_an_upgrade_keeps_every_line_and_correction_and_finds_the_new_spellings(old_index):
+    before = execute(old_index, "SELECT id, line_count, doubtful_count, corrected_count FROM files")
+    assert [hit.line_number for hit in library.search("天氣 OR 1120 OR captain", db=old_index)] == [2, 4]
+    assert execute(old_index, "PRAGMA user_version") == [(schema.VERSION,)]
+    assert execute(old_index, "SELECT id, line_count, doubtful_count, corrected_count FROM files") == before
     with open_store(old_index) as store:
-        for file in store.files():
-            update_terms(store.connection, file.id, store.entries(file.id))
-        assert store.connection.total_changes == 0
+        entries = store.lines(1).all()
+    assert {entry.number: entry.correction for entry in entries if entry.correction} == {
+        2: Correction("Where is the captain?", 4.5, 6.5),
+        3: Correction(dropped=True),
+        5: Correction("Missed, but kept."),
+        6: Correction(role=Role.TICKER),
+    }
+    assert len(entries) == 9 and entries[2].anchor.text == "Wbere is the captain?"
+
+
+def test_an_interrupted_upgrade_changes_nothing(old_index, monkeypatch):
+    def interrupt(lines, entries):
+        if len(entries) == 1:  # the second file
+            raise KeyboardInterrupt
+        replace_all(lines, entries)
+
+    replace_all, before = Lines.replace_all, dump(old_index)
+    monkeypatch.setattr(Lines, "replace_all", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        library.search("captain", db=old_index)
+    assert dump(old_index) == before
+
+
+def test_an_index_of_version_2_opens_with_its_corrections(tmp_path):
+    db = Path(shutil.copy(VERSION_2, tmp_path))
+    cues = library.indexed_subtitles("/videos/film.mp4", db=db).cues
+    assert [(cue.start, cue.end, cue.text, cue.italic, cue.colour) for cue in cues] == [
+        (1, 3, "Don't cross the\nBrücke", False, "#FFE628"),
+        (4.5, 6, "Where is the captain?", True, None),
+        (7, 9.4, "這位醫生", False, None),
+        (13, 15, "Added by a person.", False, None),
+    ]
+    for query in "dont bruecke", "医生", '"harbour festival"', "10000":
+        assert len(library.search(query, db=db, file="/library")) == 1
+    with open_store(db) as store:
+        assert store.lines(1).count_conflicts() == 1
+        words = execute(db, "SELECT rowid, words FROM terms")
+        store.lines(1).refresh_terms()
+    assert execute(db, "SELECT rowid, words FROM terms") == words, "words are no longer worked out as stored"
 
 
 def test_a_new_index_has_the_tables_of_an_old_one(shelf, old_index):
@@ -79,7 +127,7 @@ def refusals(overtext, video: Path, db: Path):
 
 def test_a_newer_index_is_refused_untouched(shelf, overtext):
     video = shelf.add("a.mp4", [line("apples")])
-    execute(shelf.db, f"PRAGMA user_version = {SCHEMA_VERSION + 1}")
+    execute(shelf.db, f"PRAGMA user_version = {schema.VERSION + 1}")
     assert all("upgrade Overtext" in message for message in refusals(overtext, video, shelf.db))
 
 
@@ -111,7 +159,7 @@ def test_the_default_index_is_private(shelf, overtext, monkeypatch, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="only POSIX lets a test forbid writing")
-def test_a_full_disk_does_not_stop_reading(shelf):
+def test_a_full_disk_does_not_stop_reading(shelf, old_index):
     import resource
 
     def fill_disk():
@@ -121,6 +169,8 @@ def test_a_full_disk_does_not_stop_reading(shelf):
     for command in ("search", "apples"), ("export", video, "-o", "-"):
         done = run_overtext(*command, "--db", shelf.db, preexec_fn=fill_disk)
         assert done.returncode == 0 and "apples" in done.stdout, done.stderr
+    done = run_overtext("search", "captain", "--db", old_index, preexec_fn=fill_disk)
+    assert "Where is the captain?" in done.stdout, done.stderr
 
 
 def test_an_index_on_a_network_share_has_an_address_that_sqlite_takes(tmp_path):
@@ -132,3 +182,11 @@ def test_an_old_sqlite_is_named(shelf, overtext, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
     done = overtext("index", shelf.put("a.mp4", []), "--db", shelf.db)
     assert done.returncode == 4 and "SQLite 3.35" in done.stderr and not shelf.db.exists()
+
+
+def test_an_empty_index_and_a_moved_file_say_what_to_run(shelf, overtext):
+    video = shelf.add("a.mp4", [line("apples")])
+    moved = video.rename(video.with_name("b.mp4"))
+    assert f"overtext index {moved} --db {shelf.db}" in overtext("export", moved, "--db", shelf.db).stderr
+    library.forget(video, db=shelf.db)
+    assert f"overtext index FOLDER --db {shelf.db}" in overtext("search", "apples", "--db", shelf.db).stderr

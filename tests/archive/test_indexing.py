@@ -4,13 +4,14 @@ import shutil
 import sqlite3
 import sys
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
-from clips import SIZE, Text, background
-from shelf import in_turn, line
+from clips import SIZE, Text, background, make_clip
+from shelf import in_turn, line, scan_of
 
 import overtext as library
-from overtext.archive import store as store_module
+from overtext.archive import lines as lines_module
 from overtext.results import Span
 
 
@@ -87,18 +88,17 @@ def test_a_file_lands_whole_and_searches_go_on_meanwhile(shelf, monkeypatch):
     shelf.add("a.mp4", in_turn("old one", "old two"))
     shelf.put("a.mp4", in_turn("new one"))
     seen = []
-    update_terms = store_module.update_terms
+    update_terms = lines_module.update_terms
 
-    def interrupt(connection, file, entries):
-        update_terms(connection, file, entries)
+    def interrupt(*arguments):
+        update_terms(*arguments)
         seen.append(shelf.texts("one"))
-        if entries:
-            raise KeyboardInterrupt
+        raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(store_module, "update_terms", interrupt)
+        patch.setattr(lines_module, "update_terms", interrupt)
         shelf.index()
-    assert seen == [["old one"], ["old one"]]
+    assert seen == [["old one"]]
     assert shelf.texts("old") == ["old one", "old two"]
     assert shelf.index() == {"a.mp4": "scanned"} and shelf.texts("one") == ["new one"]
 
@@ -129,17 +129,21 @@ def test_odd_names(shelf, overtext):
 
 
 def test_pictures_are_indexed(tmp_path):
-    picture, text = background(SIZE, 1), Text("Harbour festival", 0, 1)
+    picture, text = background(SIZE, 1), Text("Harbour festival\nopens tonight", 0, 1)
     text.draw(picture, 0)
     picture.save(tmp_path / "poster.png")
     library.index(tmp_path, db=tmp_path / "index.db")
+    assert len(library.search('"festival opens"', db=tmp_path / "index.db")) == 1
     [hit] = library.search("festival", db=tmp_path / "index.db")
     assert (hit.source, hit.start) == (str(tmp_path / "poster.png"), None)
     assert hit.box.iou(text.boxes()[0]) > 0.6
 
 
 def test_forgetting(shelf, overtext):
-    here, gone = shelf.add("a.mp4", [line("pear one")]), shelf.add("old/b.mp4", [line("pear confidential")])
+    here, gone = (
+        shelf.add("a.mp4", [line("pear one")]),
+        shelf.add("old/b.mp4", [line("pear top-confidential")]),
+    )
     shelf.correct(shelf.add("c.mp4", [line("pear 3")]), "pear 3", text="pear three")
     gone.unlink()
     assert overtext("forget", shelf.folder, "--missing", "--db", shelf.db).returncode == 0
@@ -152,7 +156,7 @@ def test_forgetting(shelf, overtext):
     assert overtext("forget", shelf.folder, "--force", "--db", shelf.db).returncode == 0
     assert here.exists()
     with closing(sqlite3.connect(shelf.db)) as connection:
-        for table in "files", "scans", "lines", "corrections", "terms", "vocabulary":
+        for table in "files", "scans", "lines", "links", "terms", "vocabulary", "aliases":
             assert connection.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
 
 
@@ -170,5 +174,35 @@ def test_a_folder_includes_what_its_links_lead_to(shelf, overtext, tmp_path, lin
     assert shelf.names("pear", file=shelf.folder) == ["a.mp4", "b.mp4"]
     assert overtext("export", shelf.folder, "--db", shelf.db).returncode == 0
     assert "pear two" in (shelf.folder / ("b.srt" if link == "b.mp4" else "season/b.srt")).read_text()
+    (shelf.folder / link).unlink()
     library.forget(shelf.folder, db=shelf.db)
     assert shelf.names("pear") == []
+
+
+def test_a_link_that_the_index_has_not_seen_is_forgotten_with_its_folder(shelf):
+    shelf.add("a.mp4", [line("pear one")])
+    (shelf.folder / "b.mp4").symlink_to(shelf.add("../elsewhere/b.mp4", [line("pear two")]))
+    (shelf.folder / "up").symlink_to(shelf.folder.parent)
+    shelf.add("../elsewhere/c.mp4", [line("pear three")])
+    library.forget(shelf.folder, db=shelf.db)
+    assert shelf.names("pear") == ["c.mp4"]
+
+
+def test_a_saved_scan_is_indexed_for_its_video_without_a_scan(shelf, overtext):
+    shelf.folder.mkdir()
+    video, saved = make_clip(shelf.folder / "a.mp4", seconds=1, size=(64, 36)), shelf.folder / "scan.json"
+    scan = replace(scan_of([line("app1es", 0, 1)], size=(64, 36), duration=1), source=r"D:\films\a.mp4")
+    library.save(scan, saved)
+    assert "1 imported" in overtext("index", saved, "--db", shelf.db).stderr
+    shelf.correct(video, "app1es", text="apples")
+    assert [file.status for file in library.index(saved, db=shelf.db)] == ["unchanged"]
+    assert (
+        shelf.index() == {"a.mp4": "unchanged"} and shelf.names("apples") == ["a.mp4"] and not shelf.scanned
+    )
+
+    library.save(replace(scan, duration=60), saved, force=True)
+    done = overtext("index", saved, "--db", shelf.db)
+    assert done.returncode == 3 and "is not a scan of" in done.stderr
+    library.save(replace(scan, source="elsewhere.mp4"), saved, force=True)
+    assert "is not here" in overtext("index", saved, "--db", shelf.db).stderr
+    assert shelf.names("app1es") == ["elsewhere.mp4"]

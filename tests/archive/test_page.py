@@ -1,70 +1,26 @@
-"""The page, used in Chromium as a person would use it."""
+"""Searching and watching, in Chromium."""
 
-import shutil
+import re
 
-import pysubs2
 import pytest
 from clips import SIZE, Text, make_clip
-from playwright.sync_api import Page, expect, sync_playwright
-from shelf import CORNER, Shelf, in_turn, line, unreadable
-from system import require
+from films import BEEP, SECONDS, beeping_film
+from films import SIZE as FILM_SIZE
+from pages import download, drag, press, retype, review, selected
+from playwright.sync_api import expect
+from shelf import Shelf, in_turn, line
 
 import overtext
 from overtext.geometry import Box
-from overtext.results import Role, Span
+from overtext.results import Role
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE_MILLISECONDS = 60_000
-expect.set_options(timeout=PATIENCE_MILLISECONDS)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture
-def page(browser, address, tokens):
-    """A script error, or a request to anywhere else, fails the test."""
-    problems = []
-    with browser.new_context(base_url=address) as context:
-        context.set_default_timeout(PATIENCE_MILLISECONDS)
-        context.request.get(f"/?token={tokens.lasting}")
-        page = context.new_page()
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: address in request.url or problems.append(request.url))
-        yield page
-    assert not problems
-
-
-def press(page: Page, *keys: str) -> None:
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def retype(page: Page, text: str) -> None:
-    press(page, "Enter", "ControlOrMeta+a")
-    page.keyboard.insert_text(text)
-    press(page, "Enter")
-    expect(page.locator(".editor")).to_have_count(0)
-
-
-def download(page: Page, key: str) -> list[tuple[int, int, str]]:
-    with page.expect_download() as started:
-        press(page, key)
-    cues = pysubs2.SSAFile.from_string(started.value.path().read_text(encoding="utf-8"))
-    return [(cue.start, cue.end, cue.plaintext) for cue in cues]
-
-
-def review(page: Page, address: str = "#?file=1") -> None:
-    page.goto(address)
-    expect(selected(page)).to_be_visible()
-
-
-def selected(page: Page):
-    return page.locator('.line[aria-current="true"]')
+IS_WHITE = """() => {
+    const shown = document.querySelector(".stage video, .stage img");
+    if (!(shown.readyState > 1 || shown.naturalWidth)) return false;
+    const pen = new OffscreenCanvas(1, 1).getContext("2d");
+    pen.drawImage(shown, 0, 0);
+    return pen.getImageData(0, 0, 1, 1).data[0] > 200;
+}"""
 
 
 def test_a_cue_is_found_played_and_corrected_and_the_correction_outlives_a_rescan(page, tmp_path):
@@ -76,11 +32,9 @@ def test_a_cue_is_found_played_and_corrected_and_the_correction_outlives_a_resca
     page.get_by_label("Search", exact=True).fill("captain")
     expect(page.locator(".hit mark")).to_have_text(["captain"])
     expect(page.locator(".hit img")).to_be_visible()
-    # Held at the moment that it starts to play, however slow the machine is.
-    page.evaluate("addEventListener('play', ({target}) => { target.pause(); window.played = true }, true)")
     page.locator(".hit").click()
-    page.wait_for_function("() => window.played && document.querySelector('video').readyState > 1")
-    assert 2.0 <= page.locator("video").evaluate("video => video.currentTime") < 3.6
+    page.wait_for_function("() => document.querySelector('video')?.currentTime > 2")
+    assert page.locator("video").evaluate("video => video.paused && video.currentTime < 3.6")
     frame, box = page.locator("video").bounding_box(), page.locator(".boxes .box.subtitle").bounding_box()
     left, top = box["x"] - frame["x"], box["y"] - frame["y"]
     drawn = Box(left, top, left + box["width"], top + box["height"]).scale(SIZE[0] / frame["width"])
@@ -92,81 +46,126 @@ def test_a_cue_is_found_played_and_corrected_and_the_correction_outlives_a_resca
     page.reload()
     expect(selected(page)).to_contain_text("corrected")
     assert download(page, "s") == [(400, 1600, texts[0].text), (2000, 3600, "Where is Captain Ødegård?")]
+
+    press(page, "k", "d")
+    drag(page, ".stage .frame", (0.2, 0.8), (0.8, 0.95))
+    expect(page.get_by_label("Text", exact=True)).to_have_value(texts[0].text)
+    assert download(page)[0] == (1000, 2000, texts[0].text)
     press(page, "/")
     page.keyboard.insert_text("odegard")
     expect(page.locator(".hit mark")).to_have_text(["Ødegård"])
 
 
-def test_reviewing_from_the_keyboard(shelf, page):
-    logo = line("Orbit", 0, 20, role=Role.WATERMARK, box=CORNER)
-    shelf.add(
-        "a.mp4", [logo, *in_turn("One.", "Two.", "Three."), line("F0ur.", 10, confidence=0.6)], duration=20
+@pytest.mark.parametrize("name", ["hevc.mkv", "broadcast.ts", "late.mp4"])
+def test_any_file_plays_with_sound_from_the_right_frame_to_its_end(shelf, page, name):
+    lines = [line("Before", 0.4, 1), line("Flash", *BEEP), line("After", 5.4, 5.9)]
+    shelf.rescan(beeping_film(shelf.folder / name), lines, size=FILM_SIZE, duration=SECONDS)
+    review(page)
+    press(page, "j", "l")
+    page.wait_for_function(IS_WHITE)
+    press(page, " ")
+    page.wait_for_function("() => document.querySelector('video').ended")
+    assert page.locator("video").evaluate("video => video.webkitAudioDecodedByteCount") > 0
+    assert [path.name for path in shelf.folder.iterdir()] == [name]
+
+
+def test_the_list_follows_playback_and_frames_stand_in_where_nothing_plays(shelf, page):
+    lines = [line("Before", 0.2, 0.4), line("After", 0.4, SECONDS)]
+    shelf.rescan(beeping_film(shelf.folder / "old.avi"), lines, size=FILM_SIZE, duration=SECONDS)
+    review(page)
+    press(page, "l", " ")
+    expect(selected(page)).to_contain_text("After")
+    page.add_init_script("delete window.MediaSource")
+    page.reload()
+    expect(page.locator(".stage img")).to_have_js_property("naturalWidth", FILM_SIZE[0])
+    expect(page.locator(".transport")).to_contain_text("single frames")
+
+
+def test_a_hit_opens_where_its_words_show_and_never_at_another_line(shelf, page):
+    story = line("Gales " + "and more " * 20 + "ferries", 10, 40, role=Role.TICKER, box=Box(0, 330, 640, 350))
+    film = shelf.add("a.mp4", [story, line("The ferries stop.", 50)])
+    film.unlink()
+    page.goto("#?q=ferries")
+    page.locator(".hit", has_text="Gales").click()
+    expect(page.locator(".transport b")).to_have_text(re.compile(r"0:3[56]"))
+    page.go_back()
+    expect(page.locator(".hit")).to_have_count(2)
+    shelf.add("a.mp4", [story, line("Another line.", 45)])
+    page.locator(".hit", has_text="stop").click()
+    expect(page.locator("#toast")).to_contain_text("scanned again")
+    expect(page.locator(".transport b")).to_have_text("0:51.00")
+    expect(selected(page)).to_have_count(0)
+
+
+def test_filters_keep_each_other_and_the_focus_and_back_retraces_them(shelf, page):
+    for name in "[Gulls] Été.mp4", "b.mp4":
+        shelf.add(name, [line("storm"), line("storm warning", 5, role=Role.CAPTION)])
+    page.goto("#?q=storm")
+    name, caption = page.get_by_label("File or folder"), page.get_by_role("button", name="Caption")
+    name.press_sequentially("[gulls] ete")
+    caption.click()
+    expect(page.locator(".hit strong")).to_have_text(["[Gulls] Été.mp4"])
+    name.press_sequentially("zz")
+    expect(page.locator(".empty h2")).to_contain_text("No file matches")
+    expect(name).to_be_focused()
+    page.go_back()
+    page.reload()
+    expect(page.locator(".hit")).to_have_count(1)
+    expect(name).to_have_value("[gulls] ete")
+    expect(page.get_by_label("Search", exact=True)).to_have_value("storm")
+    page.get_by_role("button", name="All", exact=True).press("Enter")
+    expect(page.locator(".hit")).to_have_count(2)
+    expect(page.get_by_role("button", name="All", exact=True)).to_be_focused()
+
+
+def test_a_long_list_can_be_loaded_again_and_keeps_its_place(shelf, page):
+    shelf.add("a.mp4", in_turn(*(f"pear {n}" for n in range(90)))).unlink()
+    page.route("**/search?*offset=*", lambda route: route.abort(), times=1)
+    page.goto("#?q=pear")
+    page.locator(".hit").nth(47).scroll_into_view_if_needed()
+    page.get_by_role("button", name="Try again").click()
+    far = page.locator(".hit").nth(80)
+    far.click()
+    expect(selected(page)).to_contain_text("pear 80")
+    for step in page.go_back, page.reload:
+        step()
+        expect(far).to_be_in_viewport()
+        expect(far).to_be_focused()
+
+
+def test_an_input_method_is_left_to_compose(shelf, page):
+    shelf.add("a.mp4", [line("北京")]).unlink()
+    review(page)
+    keyboard = page.context.new_cdp_session(page)
+    press(page, "Enter")
+    keyboard.send("Input.imeSetComposition", {"text": "shi", "selectionStart": 3, "selectionEnd": 3})
+    keyboard.send(
+        "Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229}
     )
+    keyboard.send("Input.insertText", {"text": "市"})
+    expect(page.get_by_label("Text", exact=True)).to_have_value("北京市")
+    press(page, "Enter", "/")
+    keyboard.send("Input.imeSetComposition", {"text": "shi", "selectionStart": 3, "selectionEnd": 3})
+    keyboard.send("Input.insertText", {"text": "市"})
+    expect(page.locator(".hit mark")).to_have_text("市")
+
+
+def test_dead_ends_say_what_to_do(shelf, page):
+    film = shelf.add("a.mp4", [line("apples")])
+    film.unlink()
     review(page)
-    expect(page.locator(".line .text")).to_have_text(["F0ur.", "Orbit", "One.", "Two.", "Three."])
-    expect(page.locator(".lanes .role")).to_have_text(["subtitle", "watermark"])
-    retype(page, "Four.")
-    expect(page.locator(".check h2")).to_contain_text("none doubtful")
-
-    press(page, "j", "Enter", "Tab")
-    page.keyboard.type("9")
-    press(page, "Enter")
-    expect(page.get_by_role("alert")).to_contain_text("must end after")
-    page.get_by_label("Start").fill("0:00.5")
-    press(page, "Enter")
-    expect(selected(page)).to_contain_text("Two.")
-    press(page, "2", "j", "d")
-    assert download(page, "v") == [(500, 3000, "One."), (10_000, 12_000, "Four.")]
-    expect(page.locator(".lanes .role")).to_have_text(["subtitle", "caption", "watermark"])
-
-    press(page, "u")
-    expect(page.locator("#toast")).to_have_text("Undone")
-    press(page, "]")  # The playhead is in the middle of the line.
-    assert download(page, "x") == [(500, 3000, "One."), (7000, 8000, "Three."), (10_000, 12_000, "Four.")]
-
-
-def test_typing_outlives_a_stray_click_and_a_rescan(shelf, page):
-    path = shelf.add("a.mp4", in_turn("One.", "Tw0."))
-    review(page, "#?file=1&line=1")
-    press(page, "Enter")
-    page.get_by_label("Text", exact=True).fill("Two.")
-    page.locator(".line").first.click()
-    page.get_by_label("All files").click()
-    expect(page.get_by_label("Text", exact=True)).to_be_focused()
-    shelf.rescan(path, [line("New.", 0, 0.5), *in_turn("One.", "Tw0.")])
-    press(page, "Enter")
-    expect(page.locator("#toast")).to_have_text("Saved")
-    assert [text for _, _, text in shelf.cues(path)] == ["New.", "One.", "Two."]
-
-
-def test_a_frame_stands_in_for_a_video_that_the_browser_cannot_play(shelf, page):
-    shelf.folder.mkdir()
-    video = make_clip(shelf.folder / "tape.mpg", seconds=2, codec="mpeg2video")
-    shelf.rescan(video, [line("Old tape", 0.4, 1.6)], duration=2)
-    review(page, "#?file=1&line=0")
-    expect(page.locator(".stage img")).to_have_js_property("naturalWidth", SIZE[0])
-    expect(page.locator(".transport")).to_contain_text("0:01.00")
-    expect(page.locator(".boxes .box")).to_be_visible()
-    expect(page.locator(".crop img")).to_be_visible()
-
-
-@pytest.mark.parametrize("suffix", ["mkv", "mp4"])
-def test_the_right_moment_shows_when_timestamps_start_late(shelf, page, suffix):
-    def flash(frame, time):
-        frame.paste((255, 255, 255) if 3 <= time < 3.8 else (0, 0, 0), (0, 0, *frame.size))
-
-    shelf.folder.mkdir()
-    times = [2 + number / 10 for number in range(20)]
-    video = make_clip(shelf.folder / f"late.{suffix}", size=(160, 90), rate=10, times=times, paint=flash)
-    shelf.rescan(video, [line("Flash", 1.0, 1.8)], size=(160, 90), duration=2)
-    review(page)
-    page.wait_for_function("""() => {
-        const shown = document.querySelector(".stage video, .stage img");
-        if (!(shown.readyState > 1 || shown.naturalWidth)) return false;
-        const pen = new OffscreenCanvas(1, 1).getContext("2d");
-        pen.drawImage(shown, 0, 0);
-        return pen.getImageData(0, 0, 1, 1).data[0] > 200;
-    }""")
+    expect(page.locator(".notice code")).to_have_text(f"overtext index ITS_NEW_PATH --db {shelf.db}")
+    for address, says in (
+        ("#?file=x", "no valid file"),
+        ("#?file=9", "not in the index"),
+        ("#?q=a&role=x", "no valid role"),
+    ):
+        page.goto(address)
+        expect(page.locator(".empty p")).to_contain_text(says)
+    overtext.forget(film, db=shelf.db)
+    for address in "#?q=apples", "#":
+        page.goto(address)
+        expect(page.locator(".empty code")).to_have_text(f"overtext index FOLDER --db {shelf.db}")
 
 
 def test_text_and_names_stay_text(shelf, page):
@@ -191,14 +190,7 @@ def test_a_long_film_opens_at_its_line_even_when_the_file_is_gone(shelf, page):
     review(page, "#?file=1&line=1200")
     expect(selected(page)).to_contain_text("Line 1200")
     expect(selected(page)).to_be_in_viewport()
-    expect(page.locator(".notice")).to_contain_text("not where it was indexed")
+    expect(page.locator(".watch .notice")).to_contain_text("not where it was indexed")
     assert page.locator(".line").count() < 300
     press(page, "End")
     expect(selected(page)).to_contain_text("Line 1499")
-
-
-def test_a_download_says_what_it_lacks(shelf, page):
-    shelf.add("a.mp4", [line("Ahoy."), unreadable(4)], lost=[Span(10, 20)])
-    review(page)
-    assert download(page, "s") == [(1000, 3000, "Ahoy.")]
-    expect(page.locator("#toast")).to_contain_text("lost at 0:10–0:20. 1 subtitle could not be read")

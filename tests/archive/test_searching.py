@@ -1,5 +1,6 @@
 import json
 import sys
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -8,7 +9,8 @@ from shelf import CORNER, UPPER_ROW, Shelf, in_turn, line
 
 import overtext as library
 from overtext.archive.words import split_words
-from overtext.results import Role
+from overtext.geometry import Box
+from overtext.results import Role, Waypoint
 
 LINES = [
     "The last train leaves at 11:20.",
@@ -32,13 +34,17 @@ LINES = [
 ]
 
 
-@pytest.fixture(scope="module")
-def lines(tmp_path_factory):
-    shelf = Shelf(tmp_path_factory.mktemp("lines"))
+def shelf_of(folder, texts):
+    shelf = Shelf(folder)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("overtext.jobs.batch.scan_files", shelf.scan_files)
-        shelf.add("lines.mp4", in_turn(*LINES))
+        shelf.add("lines.mp4", in_turn(*texts))
     return shelf
+
+
+@pytest.fixture(scope="module")
+def lines(tmp_path_factory):
+    return shelf_of(tmp_path_factory.mktemp("lines"), LINES)
 
 
 def matched(shelf, query, **options):
@@ -108,7 +114,7 @@ def test_fuzzy_puts_exact_matches_first_and_leaves_numbers_alone(shelf):
     assert shelf.texts("1985", fuzzy=True) == shelf.texts("cat", fuzzy=True) == []
 
 
-@given(st.text(st.characters() | st.sampled_from('"*-:() ^+北a\udc80'), max_size=30), st.booleans())
+@given(st.text(st.characters() | st.sampled_from("\"*-:() ^+北aü'.0 กً\udc80"), max_size=30), st.booleans())
 def test_any_text_is_a_query(lines, query, fuzzy):
     assert all(hit.highlights for hit in library.search(query, db=lines.db, fuzzy=fuzzy))
 
@@ -154,9 +160,9 @@ def test_filters(shelf):
     film = shelf.add("news-films/cafe\u0301 [1].mkv", [line("a storm at sea")])
     assert shelf.texts("storm", roles=["ticker"]) == ["storm warning"]
     assert shelf.names("storm", file=shelf.folder / "news") == ["a.mp4"] * 2
-    for wanted in film, "*.mkv", "CAFÉ [1]":
+    for wanted in film, "*.mkv", "CAFÉ [1]", "cafe [1]", "*[1]*.mkv":
         assert shelf.names("storm", file=wanted) == [film.name]
-    assert shelf.names("storm", file="elsewhere") == []
+    assert shelf.names("storm", file="elsewhere") == shelf.names("storm", file="[a].mp4") == []
     assert shelf.texts("storm", limit=1) == ["storm"]
 
 
@@ -191,3 +197,120 @@ def test_the_command_says_when_it_leaves_hits_out(lines, overtext):
 def test_a_mistyped_option_is_not_searched_for(lines, overtext):
     done = overtext("search", "train", "--fuzy", "--db", lines.db)
     assert done.returncode == 2 and "--fuzy" in done.stderr
+
+
+SPELLINGS = [
+    "I don't know",
+    "cant say",
+    "the U.S.-based firm",
+    "the UK and the EU",
+    "10,000 people",
+    "25000 more",
+    "3.5 or 35",
+    "a well-known face",
+    "an email",
+    "Die Brücke",
+    "Herr Mueller",
+    "a poet and a pot",
+    "那位醫生來了",
+    "台湾的面包",
+    "ฉันอยากดื่มน้ำเย็น",
+    "قرأت الكتاب في المدرسة",
+    "أهلاً بالعالم",
+    "הספר על השולחן",
+    "ज़िंदगी में हँसी",
+    "நான் வீட்டுக்குப் போகிறேன்",
+    "నేను పాఠశాలకు వెళ్తాను",
+    "Ο ΔΡΌΜΟΣ",
+    "Всё хорошо",
+    "DEAD OR ALIVE",
+    "dead",
+]
+
+
+@pytest.fixture(scope="module")
+def spellings(tmp_path_factory):
+    return shelf_of(tmp_path_factory.mktemp("spellings"), SPELLINGS)
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("dont", ["don't"]),
+        ('"i dont know"', ["I don't know"]),
+        ("can’t", ["cant"]),
+        ("US", ["U.S"]),
+        ("U.K.", ["UK"]),
+        ("10000", ["10,000"]),
+        ("10 000", ["10,000"]),
+        ("25,000", ["25000"]),
+        ("35", ["35"]),
+        ("wellknown", ["well-known"]),
+        ("wellkn", ["well-known"]),
+        ("known", ["known"]),
+        ("e-mail", ["email"]),
+        ("Bruecke", ["Brücke"]),
+        ("brucke", ["Brücke"]),
+        ("bru*", ["Brücke"]),
+        ("Bru\u0308cke", ["Brücke"]),
+        ("Müller", ["Mueller"]),
+        ("poet", ["poet"]),
+        ('"muller"', []),
+        ("医生来", ["醫生來"]),
+        ("臺灣的麵包", ["台湾的面包"]),
+        ("น้ำ", ["น้ำ"]),
+        ("น\u0e4d\u0e49า", ["น้ำ"]),
+        ("ดื่ม", ["ดื่ม"]),
+        ("كتاب", ["الكتاب"]),
+        ("مدرسه", ["المدرسة"]),
+        ("اهلا", ["أهلاً"]),
+        ("שולחן", ["השולחן"]),
+        ("जिंदगी", ["ज़िंदगी"]),
+        ("हंसी", ["हँसी"]),
+        ("போகிறேன்", ["போகிறேன்"]),
+        ("పాఠశాల", ["పాఠశాలకు"]),
+        ("δρομος", ["ΔΡΌΜΟΣ"]),
+        ("все", ["Всё"]),
+        ("email OR 医生", ["email", "醫生"]),
+        ('"a poet" OR zebra face', ["a poet"]),
+        ("DEAD OR ALIVE", ["DEAD OR ALIVE", "dead"]),
+    ],
+)
+def test_words_are_found_as_people_type_them(spellings, query, expected):
+    assert [" ".join(pieces) for pieces in matched(spellings, query)] == expected
+
+
+def test_every_spelling_finds_itself(spellings):
+    assert [spellings.texts(text)[0] for text in SPELLINGS] == SPELLINGS
+
+
+@pytest.mark.parametrize("block", [None, 7])
+def test_a_phrase_runs_across_the_rows_of_any_block(shelf, block):
+    texts = ["Harbour festival moves", "to the north pier", "and the north gate"]
+    rows = [
+        replace(line(text, 5, 20, role=Role.CAPTION, box=Box(40, 60 + 30 * n, 400, 85 + 30 * n)), block=block)
+        for n, text in enumerate(texts)
+    ]
+    path = shelf.add("a.mp4", [*rows, line("elsewhere", 5, 20, role=Role.CAPTION)])
+    [hit] = library.search('"moves to"', db=shelf.db)
+    assert hit.pieces == ["Harbour festival ", "moves\nto", " the north pier"] and hit.box == Box(
+        40, 60, 400, 115
+    )
+    assert shelf.texts("north") == texts[1:] and shelf.texts('"gate elsewhere"') == []
+    shelf.correct(path, texts[0], dropped=True)
+    shelf.correct(path, texts[1], text="to the south pier")
+    assert shelf.texts("moves") == [] and shelf.texts('"south pier and"') == [
+        f"to the south pier\n{texts[2]}"
+    ]
+
+
+def test_a_hit_names_a_moment_at_which_its_words_show(shelf):
+    story = "Alpha " + "and so on " * 20 + "omega"
+    band, length = Box(0, 330, 640, 350), 10 * len(story)
+    path = Waypoint(100, Box(640, 20, 640 + length, 40)), Waypoint(130, Box(-length, 20, 0, 40))
+    moving = replace(line(story, 100, 130, role=Role.CAPTION, box=path[0].box), path=path)
+    shelf.add("a.mp4", [line(story, 0, 30, role=Role.TICKER, box=band), moving])
+    for word in "Alpha", "omega":
+        for hit in library.search(word, db=shelf.db):
+            travelled = (hit.moment - hit.start) / 30 * (640 + length)
+            assert 100 < 640 - travelled + 10 * story.index(word) < 500

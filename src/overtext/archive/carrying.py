@@ -1,90 +1,54 @@
-"""Carrying corrections over to a new scan, whose boxes, times and readings may all differ a little."""
+"""Carrying corrections over to a new scan: none is lost, none gives its text twice, none hides other text."""
 
-from bisect import bisect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import combinations
 
-from rapidfuzz import fuzz
+from overtext.archive.entries import Conflict, Correction, Entry, Presence, Reading, in_order, set_fields
+from overtext.archive.matching import (
+    SAME_PLACE,
+    SAME_TIME,
+    TIME_SLACK,
+    Claim,
+    coincide,
+    match,
+    says_more,
+    time_overlap,
+    versions,
+)
+from overtext.archive.splicing import spliced
+from overtext.geometry import enclose
+from overtext.results import DOUBTFUL_BELOW, Role
 
-from overtext.archive.entries import Entry, Presence, Reading
-from overtext.geometry import Box, enclose
-from overtext.results import Role, Span
-
-TIME_SLACK = 0.25
-"""Seconds added to both ends before times are compared, so that a few frames matter little in a short cue."""
-SAME_TIME = 0.5
-"""Shared part of two spans (over their union) from which they can be one line's."""
-SAME_PLACE = 0.5
-"""The same for boxes. A single row against a cue of two rows stays under it."""
-RELATED_TEXT = 60
-"""Likeness, of 100, that tells a misreading from another sentence when the footage may have changed."""
-SAME_TEXT = 80
-"""Likeness, of 100, that makes up for a box or a span of quite another size."""
-PIECE_INSIDE = 0.8
-"""Share of a line's time and box that lies within a corrected line when it is a piece of that line."""
 LINES_TO_TELL_VIDEOS_APART = 3
 SHARED_BY_OTHER_VIDEOS = 0.1
 """Share of their lines that unrelated videos may have in common: a logo, a title, "Yes."."""
-
-
-class Landmark(NamedTuple):
-    """A sentence that both scans hold once, and how many seconds later the new scan has it."""
-
-    time: float
-    shift: float
 
 
 def carry_over(
     before: Sequence[Entry], readings: Sequence[Reading], duration: float, *, same_footage: bool
 ) -> list[Entry]:
     """The new readings in order of time, with every correction of `before` on its line or standing alone."""
-    corrected = [entry for entry in before if entry.correction]
-    landmarks = [] if same_footage else _landmarks(before, readings)
-    # Another sentence may have the time and place of a line that was cut, so only its text can find it.
-    by_place = [same_footage and entry.presence != Presence.CUT for entry in corrected]
-    candidates = [
-        (score, which, place, shift)
-        for which, entry in enumerate(corrected)
-        for shift in (0.0, *_neighbours_shifts(entry.reading.start, landmarks))
-        for place, score in _scores(_shifted(entry, shift), readings, by_place[which])
+    unchanged, claims, uncorrected = match(before, readings, same_footage=same_footage)
+    entries = [_on_line(entry, readings[place]) for place, entry in unchanged.items()]
+    fresh = {place: reading for place, reading in enumerate(readings) if place not in unchanged}
+    claimants: dict[int, list[Entry]] = {}
+    claim_counts = Counter(place for claim in claims for place in claim.places)
+    for claim in claims:
+        if claim.entry.correction.text:
+            _join_pieces(claim, fresh, [place for place in claim.places if claim_counts[place] == 1])
+        for place, entry in _spread(claim, fresh):
+            claimants.setdefault(place, []).append(entry)
+    lost = [claim for claim in claims if not claim.places and replace(claim.entry.correction, conflict=None)]
+    entries += [_standing(claim, readings, duration, same_footage) for claim in lost]
+    drops = [
+        one.entry for one in lost if one.entry.correction.dropped and one.entry.presence == Presence.FOUND
     ]
-    free = dict(enumerate(readings))
-    matches: dict[int, tuple[float, list[Reading]]] = {}
-    for _, which, place, shift in sorted(candidates, reverse=True):
-        if which not in matches and place in free:
-            matches[which] = shift, [free.pop(place)]
-
-    entries = []
-    for which, entry in enumerate(corrected):
-        shifts = _neighbours_shifts(entry.reading.start, landmarks) or [0.0]
-        shift, found = matches.get(which, (shifts[0], []))
-        moved = _shifted(entry, shift)
-        found += [free.pop(place) for place in list(free) if _is_piece(free[place], moved, by_place[which])]
-        if found:
-            entries.append(_on_line(moved, _joined(found)))
-        elif entry.presence == Presence.CUT or (
-            not same_footage and _was_cut(entry.reading, shifts, readings, duration)
-        ):
-            entries.append(replace(entry, presence=Presence.CUT))
-        else:
-            entries.append(replace(moved, presence=Presence.MISSED))
-    entries += [Entry(reading) for reading in free.values()]
-    return sorted(entries, key=lambda entry: (entry.reading.start, entry.reading.box.top))
-
-
-def resized(entry: Entry, across: float, down: float) -> Entry:
-    """The entry as it would be in the same video at another size."""
-
-    def scale(box: Box) -> Box:
-        return Box(*(round(edge * factor) for edge, factor in zip(box, (across, down) * 2, strict=True)))
-
-    def resize(line: Reading) -> Reading:
-        path = tuple(point._replace(box=scale(point.box)) for point in line.path)
-        return replace(line, box=scale(line.box), path=path)
-
-    return replace(entry, reading=resize(entry.reading), anchor=entry.anchor and resize(entry.anchor))
+    for place, reading in fresh.items():
+        entries += _settle(reading, claimants[place], uncorrected) if place in claimants else [Entry(reading)]
+    known = {entry.reading.identity for entry in before if entry.presence == Presence.FOUND}
+    return in_order(entry if entry.reading.identity in known else _beside(entry, drops) for entry in entries)
 
 
 def is_another_video(before: Sequence[Entry], readings: Sequence[Reading], carried: Sequence[Entry]) -> bool:
@@ -92,34 +56,150 @@ def is_another_video(before: Sequence[Entry], readings: Sequence[Reading], carri
     old = {entry.reading.text for entry in before if entry.presence == Presence.FOUND} - {None}
     new = {reading.text for reading in readings} - {None}
     fewer = min(len(old), len(new))
-    recognised = any(entry.correction and entry.presence == Presence.FOUND for entry in carried)
-    if fewer < LINES_TO_TELL_VIDEOS_APART and recognised:
+    found = [entry.correction for entry in carried if entry.presence == Presence.FOUND]
+    if fewer < LINES_TO_TELL_VIDEOS_APART and any(replace(change, conflict=None) for change in found):
         return False
     return len(old & new) <= SHARED_BY_OTHER_VIDEOS * fewer
 
 
-def _landmarks(before: Sequence[Entry], readings: Sequence[Reading]) -> list[Landmark]:
-    def starts(lines: Sequence[Reading]) -> dict[str, float]:
-        uses = Counter(line.text for line in lines)
-        return {line.text: line.start for line in lines if line.text and uses[line.text] == 1}
+def _beside(entry: Entry, drops: list[Entry]) -> Entry:
+    """A new line is listed for review if it shows where one was dropped."""
+    line = entry.reading
+    if (
+        entry.correction
+        or entry.dropped
+        or not line.text
+        or not any(coincide(one.reading, line) for one in drops)
+    ):
+        return entry
+    return entry.corrected(conflict=Conflict.NOT_DROPPED)
 
-    old, new = starts([one.reading for one in before if one.presence == Presence.FOUND]), starts(readings)
-    return sorted(Landmark(old[text], new[text] - old[text]) for text in old.keys() & new.keys())
+
+def _join_pieces(claim: Claim, fresh: dict[int, Reading], own_places: list[int]) -> None:
+    """A text that was typed once is given once, so the pieces of its line become one reading."""
+    places = [place for place in own_places if not says_more(fresh[place], claim.entry)]
+    if len(places) < 2:
+        return
+    pieces = [fresh.pop(place) for place in places]
+    claim.places = [place for place in claim.places if place not in places[1:]]
+    rows: list[Reading] = []
+    for piece in sorted(pieces, key=lambda line: (line.text is None, -line.box.area, -line.confidence)):
+        if all(piece.box.share_inside(row.box) < SAME_PLACE for row in rows):
+            rows.append(piece)
+    fresh[places[0]] = replace(
+        rows[0],
+        start=min(piece.start for piece in pieces),
+        end=max(piece.end for piece in pieces),
+        box=enclose(piece.box for piece in pieces),
+        text="\n".join(row.text for row in sorted(rows, key=lambda row: row.box.top) if row.text) or None,
+    )
+    known = [" ".join((line.text or "").split()) for line in versions(claim.entry)]
+    sure = {
+        " ".join(piece.text.split()) for piece in pieces if piece.text and piece.confidence >= DOUBTFUL_BELOW
+    }
+    if (
+        len(sure) > 1
+        and not claim.entry.dropped
+        and any(all(text not in one for one in known) for text in sure)
+    ):
+        claim.entry = claim.entry.corrected(conflict=Conflict.OTHER_TEXT)
 
 
-def _neighbours_shifts(time: float, landmarks: list[Landmark]) -> list[float]:
-    """How far a trim or a cut has moved the sentences on either side, the nearest first."""
-    place = bisect(landmarks, (time, 0.0))
-    neighbours = sorted(landmarks[max(0, place - 1) : place + 1], key=lambda mark: abs(mark.time - time))
-    return [mark.shift if abs(mark.shift) > TIME_SLACK else 0.0 for mark in neighbours]
+def _spread(claim: Claim, fresh: dict[int, Reading]) -> Iterator[tuple[int, Entry]]:
+    """The entry once for each of its readings. Its start goes to the first, and its end to the last."""
+    readings = [fresh[place] for place in claim.places]
+    for place, reading in zip(claim.places, readings, strict=True):
+        entry = claim.entry if place == claim.places[0] else replace(claim.entry, number=None)
+        middle = (reading.start + reading.end) / 2
+        if any(other.end < middle for other in readings):
+            entry = entry.corrected(start=None)
+        if any(other.start > middle for other in readings):
+            entry = entry.corrected(end=None)
+        yield place, entry
+
+
+def _settle(reading: Reading, claimants: list[Entry], uncorrected: list[Reading]) -> list[Entry]:
+    """What becomes of the corrected lines that the new scan has as this one reading."""
+    kept = [entry for entry in claimants if not entry.correction.dropped]
+    drops = [replace(one, presence=_absent(one)) for one in claimants if kept and one.correction.dropped]
+    claimants = kept or claimants
+    claimants.sort(key=lambda entry: (entry.shown.start, entry.shown.box.top))
+    if any(_stay_apart(reading, *pair) for pair in combinations(claimants, 2)):
+        host, *guests = (entry.corrected(start=entry.shown.start, end=entry.shown.end) for entry in claimants)
+        if says_more(reading, host) and not host.correction.text:
+            host = host.corrected(text=host.shown.text, unchecked=True, conflict=Conflict.MORE_TEXT)
+        entry, others = _on_line(host, reading), [replace(one, presence=_absent(one)) for one in guests]
+    else:
+        entry, others = _folded(reading, claimants), []
+        entry = _without_inner_edges(entry, uncorrected)
+    if says_more(reading, *claimants) and (entry.correction.text or entry.shown.role != reading.role):
+        entry = entry.corrected(conflict=Conflict.MORE_TEXT)
+    return [entry, *others, *drops]
+
+
+def _stay_apart(reading: Reading, first: Entry, second: Entry) -> bool:
+    """The user has set the time between them, or given different texts to the same words."""
+    in_turn = second.shown.start >= first.shown.end - TIME_SLACK and reading.end > reading.start
+    if in_turn and (first.correction.end is not None or second.correction.start is not None):
+        return True
+    texts = {first.correction.text, second.correction.text} - {None}
+    return len(texts) > 1 and not (says_more(reading, first) and says_more(reading, second))
+
+
+def _folded(reading: Reading, claimants: list[Entry]) -> Entry:
+    """One line with the corrections of all. Each typed text replaces the part that it was typed for."""
+    changes = {
+        name: value for one in reversed(claimants) for name, value in set_fields(one.correction).items()
+    }
+    changes["start"] = claimants[0].correction.start
+    changes["end"] = max(claimants, key=lambda entry: entry.shown.end).correction.end
+    text = reading.text
+    for typed, entry in {one.correction.text: one for one in claimants if one.correction.text}.items():
+        text = changes["text"] = spliced(text, entry) if text and says_more(reading, entry) else typed
+    entry = replace(claimants[0], correction=Correction(**changes))
+    if says_more(reading, claimants[0]):
+        entry = replace(entry.corrected(box=None), anchor=reading)
+    return _on_line(entry, reading)
+
+
+def _without_inner_edges(entry: Entry, uncorrected: list[Reading]) -> Entry:
+    """A time that was set next to another line would cut that one off, now that the two are joined."""
+    line = entry.shown
+    for other in (other for other in uncorrected if coincide(other, entry.reading)):
+        if entry.correction.start is not None and other.end <= line.start + TIME_SLACK:
+            entry = entry.corrected(start=None, conflict=Conflict.MORE_TEXT)
+        if entry.correction.end is not None and other.start >= line.end - TIME_SLACK:
+            entry = entry.corrected(end=None, conflict=Conflict.MORE_TEXT)
+    return entry
 
 
 def _on_line(entry: Entry, reading: Reading) -> Entry:
-    change = entry.correction
-    if change and entry.shown.role == Role.SUBTITLE and reading.role != Role.SUBTITLE:
+    before, moved = entry.shown, replace(entry, reading=reading, presence=Presence.FOUND)
+    if not entry.correction:
+        return moved
+    if before.role == Role.SUBTITLE and not entry.dropped:
         # A cue that the user worked on must not slip out of the subtitles.
-        change = replace(change, role=Role.SUBTITLE)
-    return Entry(reading, change, entry.anchor)
+        if moved.shown.role != Role.SUBTITLE:
+            moved = moved.corrected(role=Role.SUBTITLE)
+        if moved.dropped:
+            moved = moved.corrected(dropped=False)
+    if moved.shown.start >= moved.shown.end and before.start < before.end:
+        moved = moved.corrected(start=before.start, end=before.end)
+    return moved
+
+
+def _standing(claim: Claim, readings: Sequence[Reading], duration: float, same_footage: bool) -> Entry:
+    """A corrected line that the new scan does not have."""
+    entry = claim.before
+    if entry.presence == Presence.CUT:
+        return entry
+    if not same_footage and _was_cut(entry.reading, claim.shifts, readings, duration):
+        return replace(entry.corrected(dropped=entry.correction.dropped or None), presence=Presence.CUT)
+    return replace(claim.entry, presence=_absent(entry))
+
+
+def _absent(entry: Entry) -> Presence:
+    return Presence.ADDED if entry.presence == Presence.ADDED else Presence.MISSED
 
 
 def _was_cut(line: Reading, shifts: list[float], readings: Sequence[Reading], duration: float) -> bool:
@@ -127,87 +207,6 @@ def _was_cut(line: Reading, shifts: list[float], readings: Sequence[Reading], du
     line = replace(line, start=line.start + shifts[0], end=line.end + shifts[0])
     return (
         max(shifts) - min(shifts) > TIME_SLACK
-        or not 0 < (line.start + line.end) / 2 < duration
-        or any(_time_overlap(line, other) >= SAME_TIME and line.box.iou(other.box) > 0 for other in readings)
-    )
-
-
-def _shifted(entry: Entry, seconds: float) -> Entry:
-    def move(start: float, end: float) -> Span:
-        later = max(seconds, -start) if end + seconds <= 0 else seconds
-        return Span(round(max(0.0, start + later), 6), round(end + later, 6))
-
-    def shift(line: Reading) -> Reading:
-        start, end = move(line.start, line.end)
-        return replace(line, start=start, end=end)
-
-    if not seconds:
-        return entry
-    change = entry.correction
-    if change and change.times:
-        change = replace(change, times=move(*change.times))
-    return Entry(shift(entry.reading), change, entry.anchor and shift(entry.anchor), entry.presence)
-
-
-def _versions(entry: Entry) -> list[Reading]:
-    """A line is known by what the user saw, by its latest reading, and by what the user made of it."""
-    return [entry.anchor or entry.reading, entry.reading, entry.shown]
-
-
-def _scores(entry: Entry, readings: Sequence[Reading], same_footage: bool) -> list[tuple[int, float]]:
-    versions = _versions(entry)
-    first = min(line.start for line in versions) - TIME_SLACK
-    last = max(line.end for line in versions) + TIME_SLACK
-    scores = []
-    for place, reading in enumerate(readings):
-        if reading.end < first or reading.start > last:
-            continue
-        time = max(_time_overlap(line, reading) for line in versions)
-        box = max(line.box.iou(reading.box) for line in versions)
-        text = max(fuzz.ratio(line.text or "", reading.text) if reading.text else 0 for line in versions)
-        in_place = box >= SAME_PLACE and (same_footage or text >= RELATED_TEXT or reading.text is None)
-        if time >= SAME_TIME and (in_place or (text >= SAME_TEXT and (box > 0 or not same_footage))):
-            scores.append((place, time + box + text / 100))
-        elif text >= SAME_TEXT and box >= SAME_PLACE and _share_during(versions[0], reading) >= PIECE_INSIDE:
-            # The earlier scan had caught only a part of the line's time.
-            scores.append((place, time))
-    return scores
-
-
-def _time_overlap(one: Reading, other: Reading) -> float:
-    shared = min(one.end, other.end) - max(one.start, other.start) + 2 * TIME_SLACK
-    return shared / (max(one.end, other.end) - min(one.start, other.start) + 2 * TIME_SLACK)
-
-
-def _share_during(part: Reading, whole: Reading) -> float:
-    if part.end == part.start:
-        return float(whole.start <= part.start <= whole.end)
-    return (min(part.end, whole.end) - max(part.start, whole.start)) / (part.end - part.start)
-
-
-def _is_piece(reading: Reading, entry: Entry, same_footage: bool) -> bool:
-    """The new scan broke the corrected line up, in time or into rows."""
-    whole = entry.anchor or entry.reading
-    if reading.start > whole.end or _share_during(reading, whole) < PIECE_INSIDE:
-        return False
-    if reading.box.share_inside(whole.box) < PIECE_INSIDE:
-        return False
-    if reading.text is None or whole.text is None:
-        return same_footage
-    return any(fuzz.partial_ratio(line.text or "", reading.text) >= RELATED_TEXT for line in _versions(entry))
-
-
-def _joined(pieces: list[Reading]) -> Reading:
-    if len(pieces) == 1:
-        return pieces[0]
-    rows: list[Reading] = []
-    for piece in sorted(pieces, key=lambda line: (line.text is None, -line.box.area, -line.confidence)):
-        if all(piece.box.share_inside(row.box) < SAME_PLACE for row in rows):
-            rows.append(piece)
-    return replace(
-        rows[0],
-        start=min(piece.start for piece in pieces),
-        end=max(piece.end for piece in pieces),
-        box=enclose(piece.box for piece in pieces),
-        text="\n".join(row.text for row in sorted(rows, key=lambda row: row.box.top) if row.text) or None,
+        or not 0 <= (line.start + line.end) / 2 <= duration
+        or any(time_overlap(line, other) >= SAME_TIME and line.box.iou(other.box) > 0 for other in readings)
     )

@@ -1,97 +1,43 @@
-"""The index file: where it lives, its schema, and opening it without harming any other file.
+"""The index file: where it lives, and opening it without harming any other file."""
 
-Every later release must open what this one wrote. The tables, the JSON in them (`entries`), the words
-(`words`) and their keys (`terms`) are all part of the format: changing any takes a new SCHEMA_VERSION
-and an upgrade of older files.
-"""
-
+import logging
 import os
+import shlex
 import sqlite3
+import subprocess
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
+import msgspec
 import platformdirs
 
+from overtext.archive import schema
 from overtext.errors import InputError, MissingError, OutputError
 
-APPLICATION_ID = int.from_bytes(b"OvTx")
-SCHEMA_VERSION = 1
 OLDEST_SQLITE = (3, 35)
 """The first with RETURNING."""
 LOCK_WAIT_SECONDS = 60
 """A writer holds the lock while it stores one file, which takes well under a second."""
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
+_UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+_PRIMARY_CODE = 0xFF
 
-# `terms`, `vocabulary`, `search_key` and the counts can be worked out again from the rest.
-SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {SCHEMA_VERSION};
-
-CREATE TABLE IF NOT EXISTS files (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    path BLOB NOT NULL,                     -- absolute, as the system's bytes, which need not be UTF-8
-    replaced INTEGER NOT NULL DEFAULT 0,    -- its path holds another file; kept for its corrections
-    size INTEGER NOT NULL,
-    modified_ns INTEGER NOT NULL,
-    sha256 TEXT,                            -- null if the file changed while it was scanned
-    options TEXT NOT NULL,                  -- JSON: the options that were chosen
-    scanned_by TEXT NOT NULL,               -- Overtext's version
-    scanned_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    revision INTEGER NOT NULL DEFAULT 1,    -- counts scans; line numbers hold for one revision
-    picture INTEGER NOT NULL,
-    width INTEGER NOT NULL,
-    height INTEGER NOT NULL,
-    duration REAL NOT NULL,
-    partial INTEGER NOT NULL,               -- some of its time could not be decoded
-    line_count INTEGER NOT NULL DEFAULT 0,
-    doubtful_count INTEGER NOT NULL DEFAULT 0,
-    corrected_count INTEGER NOT NULL DEFAULT 0
-);
-CREATE UNIQUE INDEX IF NOT EXISTS files_by_path ON files (path) WHERE NOT replaced;
-CREATE INDEX IF NOT EXISTS files_by_content ON files (size, sha256);
-
-CREATE TABLE IF NOT EXISTS scans (
-    file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
-    scan TEXT NOT NULL                      -- JSON: a saved scan, never touched by corrections
-);
-
-CREATE TABLE IF NOT EXISTS corrections (
-    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
-    number INTEGER NOT NULL,                -- the line it applies to in this revision
-    anchor TEXT NOT NULL,                   -- JSON: the machine's line that was corrected
-    correction TEXT NOT NULL,               -- JSON: what the user changed
-    PRIMARY KEY (file, number)
-) WITHOUT ROWID;
-
-CREATE TABLE IF NOT EXISTS lines (
-    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
-    number INTEGER NOT NULL,
-    reading TEXT NOT NULL,                  -- JSON: a cue, or a track that is in no cue
-    presence TEXT NOT NULL,                 -- found, missed or cut: see entries.Presence
-    search_key INTEGER,                     -- its row in `terms`, if it is searchable
-    PRIMARY KEY (file, number)
-) WITHOUT ROWID;
-
-CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (
-    words, tokenize = 'ascii', prefix = '1 2 3', columnsize = 0
-);
-
-CREATE TABLE IF NOT EXISTS vocabulary (     -- every spelled word, for --fuzzy
-    length INTEGER NOT NULL,
-    shape TEXT NOT NULL,
-    word TEXT NOT NULL,
-    uses INTEGER NOT NULL,
-    PRIMARY KEY (length, shape, word)
-) WITHOUT ROWID;
-"""
+log = logging.getLogger(__name__)
 
 
 def locate(db: str | os.PathLike[str] | None) -> Path:
     """The named index, else that of OVERTEXT_DB, else the one in the user's data folder."""
     named = db or os.environ.get("OVERTEXT_DB")
     return Path(named).expanduser() if named else _data_folder() / "index.db"
+
+
+def index_command(db: Path, what: Path | str = "FOLDER") -> str:
+    """What to run, from any folder, so that this index takes in a path, or what a placeholder stands for."""
+    is_usual = db.resolve() == (_data_folder() / "index.db").resolve() and not os.environ.get("OVERTEXT_DB")
+    words = ["overtext", "index", str(what), *(() if is_usual else ("--db", str(db.absolute())))]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 @contextmanager
@@ -105,7 +51,7 @@ def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]
     try:
         is_new = not path.exists() or (path.is_file() and path.stat().st_size == 0)
         if is_new and not create:
-            raise InputError(f"{path}: there is no index here yet; make one with `overtext index`")
+            raise InputError(f"{path}: there is no index here yet; make one with `{index_command(path)}`")
         if is_new:
             _create(path)
         else:
@@ -117,12 +63,15 @@ def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]
             connection.execute("PRAGMA temp_store = MEMORY")
             if create:
                 _use_log(connection)
-            yield connection
+            with _up_to_date(connection, path, writing=create) as current:
+                yield current
     except sqlite3.ProgrammingError:
         raise
     except sqlite3.DatabaseError as error:
         failure = OutputError if create else InputError
         raise failure(f"{path}: the index cannot be used: {error}") from error
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path}: the index is damaged: {error}") from error
     except PermissionError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from error
 
@@ -177,8 +126,38 @@ def _create(path: Path) -> None:
         path.parent.mkdir(0o700 if path.parent == _data_folder() else 0o777, parents=True, exist_ok=True)
     except OSError as error:
         raise OutputError(f"{path}: its folder cannot be made: {error.strerror}") from error
-    with closing(_open(path, "mode=rwc")) as connection:
-        connection.executescript(f"BEGIN IMMEDIATE; {SCHEMA} COMMIT;")
+    with closing(_open(path, "mode=rwc")) as connection, transaction(connection, write=True):
+        if not schema.version_of(connection):  # Another run may have been quicker.
+            header = (
+                f"PRAGMA application_id = {schema.APPLICATION_ID}; PRAGMA user_version = {schema.VERSION};"
+            )
+            schema.run(connection, header + schema.FILES + schema.LINES)
+
+
+@contextmanager
+def _up_to_date(connection: sqlite3.Connection, path: Path, *, writing: bool) -> Iterator[sqlite3.Connection]:
+    """An old index is upgraded in place. One that cannot be written is read from a copy in memory."""
+    if schema.version_of(connection) == schema.VERSION:
+        yield connection
+        return
+    from overtext.archive.upgrading import upgrade
+
+    log.warning("%s: upgrading the index to version %d", path, schema.VERSION)
+    try:
+        with transaction(connection, write=True):
+            upgrade(connection)
+    except sqlite3.OperationalError as error:
+        if writing or error.sqlite_errorcode & _PRIMARY_CODE not in _UNWRITABLE:
+            raise
+    else:
+        yield connection
+        return
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+        connection.backup(copy)
+        with transaction(copy, write=True):
+            upgrade(copy)
+        copy.execute("PRAGMA query_only = ON")
+        yield copy
 
 
 def _use_log(connection: sqlite3.Connection) -> None:
@@ -211,14 +190,13 @@ def _check_application(path: Path) -> None:
             (application,) = connection.execute("PRAGMA application_id").fetchone()
         except sqlite3.DatabaseError as error:
             raise InputError(f"{path}: not an Overtext index: {error}") from error
-    if application != APPLICATION_ID:
+    if application != schema.APPLICATION_ID:
         raise InputError(f"{path}: not an Overtext index, but another program's SQLite database")
 
 
 def _check_version(connection: sqlite3.Connection, path: Path) -> None:
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
-    if version > SCHEMA_VERSION:
+    if (version := schema.version_of(connection)) > schema.VERSION:
         raise InputError(
-            f"{path}: this index has version {version}, newer than the version {SCHEMA_VERSION} "
+            f"{path}: this index has version {version}, newer than the version {schema.VERSION} "
             "that this Overtext knows; upgrade Overtext"
         )

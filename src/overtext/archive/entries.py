@@ -1,15 +1,18 @@
 """What the index holds for one line: the machine's reading, and apart from it the user's correction."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
+from typing import Any
 
 from overtext.errors import UsageError
 from overtext.geometry import Box
-from overtext.results import DOUBTFUL_BELOW, Role, Span, Waypoint
+from overtext.results import DOUBTFUL_BELOW, Role, Track
 
 LONGEST_CORRECTION = 10_000
 """Characters. Far more than fits on a screen."""
+_OVERRIDES = ("text", "start", "end", "box", "role", "italic")
 
 
 class Presence(StrEnum):
@@ -18,22 +21,40 @@ class Presence(StrEnum):
     FOUND = "found"
     MISSED = "missed"
     """A person saw it in this footage, so it still counts."""
+    ADDED = "added"
+    """No scan has had it."""
     CUT = "cut"
     """The video has been edited, and no longer has it."""
 
 
+class Conflict(StrEnum):
+    """Why a correction could not simply be carried over. The line is listed until a person has seen it."""
+
+    NOT_DROPPED = "not dropped"
+    """A dropped line is now part of this one, or this other text is in its place."""
+    MORE_TEXT = "more text"
+    """The correction covers only a part of the line."""
+    OTHER_TEXT = "other text"
+    """The scan reads several different lines where the correction has one."""
+    OVERRULED = "overruled"
+    """Two copies of the video were corrected differently, and this is the one that gave way."""
+
+
 @dataclass(frozen=True)
-class Reading:
+class Reading(Track):
     """A cue, or a line that is in no cue. `text` is None when nothing could be read."""
 
-    start: float
-    end: float
-    box: Box
-    role: Role
-    confidence: float
-    text: str | None = None
     top: bool = False
-    path: tuple[Waypoint, ...] = ()
+    near_miss: bool = False
+    """It may be a subtitle. If it has that role, it is only a suggestion, since it is in no cue."""
+    passage: int | None = None
+    """Shared by the rows of a block that has several. They are searched as one text."""
+    row: int = 0
+    """Its place in the passage."""
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return self.start, self.end, self.box, self.role, self.text
 
 
 @dataclass(frozen=True)
@@ -42,47 +63,97 @@ class Correction:
 
     text: str | None = None
     """The machine's own text here means that the user checked it and found it right."""
-    times: Span | None = None
+    start: float | None = None
+    end: float | None = None
+    box: Box | None = None
     role: Role | None = None
-    dropped: bool = False
+    italic: bool | None = None
+    dropped: bool | None = None
+    """False keeps a line that would be left out: a suggestion, or one that was cut."""
+    unchecked: bool | None = None
+    """The text was changed with no look at the picture, as by find and replace, so a doubt remains."""
+    conflict: Conflict | None = None
 
     def __post_init__(self) -> None:
         if self.text is not None and not self.text.strip():
             raise UsageError("the text is empty; drop the line instead")
         if self.text is not None and len(self.text) > LONGEST_CORRECTION:
             raise UsageError(f"the text is longer than {LONGEST_CORRECTION:,} characters")
-        if self.times and not 0 <= self.times.start < self.times.end < math.inf:
-            raise UsageError("a line must start at 0 or later, and end after it starts")
+        if not all(0 <= time < math.inf for time in (self.start, self.end) if time is not None):
+            raise UsageError("a line must start at 0 or later")
+
+    def __bool__(self) -> bool:
+        return self != _NO_CORRECTION
+
+
+_NO_CORRECTION = Correction()
 
 
 @dataclass(frozen=True)
 class Entry:
     reading: Reading
-    correction: Correction | None = None
+    correction: Correction = _NO_CORRECTION
     anchor: Reading | None = None
     """The reading that the user corrected, which may be from an earlier scan."""
     presence: Presence = Presence.FOUND
+    number: int | None = None
+    """Given when it is stored. It stays while rescans find the same line, and never passes to another."""
 
     @property
     def shown(self) -> Reading:
         """The reading with its correction applied."""
-        line, change = self.reading, self.correction
-        if change is None:
-            return line
-        start, end = change.times or (line.start, line.end)
-        line = replace(line, start=start, end=end, role=change.role or line.role)
-        return line if change.text is None else replace(line, text=change.text, confidence=1.0)
+        if not self.correction:
+            return self.reading
+        changes = {
+            name: value for name in _OVERRIDES if (value := getattr(self.correction, name)) is not None
+        }
+        if "text" in changes and not self.correction.unchecked:
+            changes |= {"confidence": 1.0, "unreadable": False}
+        if "role" in changes:
+            changes["role_confidence"] = 1.0
+        return replace(self.reading, **changes)
+
+    @property
+    def gone(self) -> bool:
+        """Neither the scan nor the user has it. Its row only waits for an undo."""
+        return self.presence != Presence.FOUND and not self.correction
+
+    @property
+    def suggested(self) -> bool:
+        return self.reading.near_miss and self.reading.role == Role.SUBTITLE
 
     @property
     def dropped(self) -> bool:
         """It is neither searched nor exported."""
-        if self.correction is None:
-            return self.presence != Presence.FOUND
-        return self.correction.dropped or self.presence == Presence.CUT
+        if self.correction.dropped is not None:
+            return self.correction.dropped
+        return self.gone or self.suggested or self.presence == Presence.CUT
 
     @property
     def doubtful(self) -> bool:
         """It deserves a look. Scene text is often half hidden, and would bury the lines that matter."""
-        line = self.shown
+        line, change = self.shown, self.correction
+        if change.conflict:
+            return True
+        if line.near_miss and (change.text, change.role, change.dropped) == (None, None, None):
+            return not self.gone
         unsure = line.text is None or line.confidence < DOUBTFUL_BELOW
         return unsure and not self.dropped and line.role != Role.SCENE
+
+    def corrected(self, **changes: Any) -> "Entry":
+        return replace(
+            self, correction=replace(self.correction, **changes), anchor=self.anchor or self.reading
+        )
+
+
+def in_order(entries: Iterable[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (entry.reading.start, entry.reading.box.top))
+
+
+def values_of(value: Reading | Correction) -> dict[str, Any]:
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
+def set_fields(value: Reading | Correction) -> dict[str, Any]:
+    """Those that are not at their default."""
+    return {one.name: set_to for one in fields(value) if (set_to := getattr(value, one.name)) != one.default}

@@ -1,63 +1,153 @@
-"""Subtitles from the index, with the user's corrections."""
+"""Subtitles and scans from the index, with the user's corrections."""
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import count, pairwise
 from pathlib import Path
 
 from overtext.archive.database import locate, transaction
-from overtext.archive.entries import Entry
+from overtext.archive.entries import Entry, Presence, Reading
+from overtext.archive.naming import files_under
+from overtext.archive.readings import recast
 from overtext.archive.store import NotIndexedError, Store, StoredFile, open_store
 from overtext.export.cues import make_subtitles
-from overtext.results import Cue, Role, Scan, Span, Subtitles, Track
+from overtext.results import Cue, NearMiss, Role, Scan, Span, Subtitles, Track, as_roles
+
+AnyPath = str | os.PathLike[str]
 
 
 def indexed_subtitles(
-    video: str | os.PathLike[str], *, db: str | os.PathLike[str] | None = None
+    video: AnyPath, *, db: AnyPath | None = None, roles: Collection[Role | str] = (Role.SUBTITLE,)
 ) -> Subtitles:
     """The subtitles that the index holds for a video, corrections included. The video is not opened."""
-    with open_store(locate(db)) as store, transaction(store.connection, write=False):
-        if file := store.file_at(Path(os.path.realpath(video))):
-            return subtitles_of(store, file)
-    raise NotIndexedError(f"{video}: not in the index")
+    with _entry_of(video, db) as (store, file):
+        return subtitles_of(store, file, as_roles(roles))
 
 
-def indexed_videos(paths: Iterable[Path], *, db: Path | None = None) -> list[Path]:
+def indexed_scan(
+    video: AnyPath, *, db: AnyPath | None = None, roles: Collection[Role | str] = tuple(Role)
+) -> Scan:
+    """The lines that the index holds for a video, corrections included. The video is not opened."""
+    with _entry_of(video, db) as (store, file):
+        return scan_of(store, file, as_roles(roles))
+
+
+def indexed_videos(paths: Iterable[Path], *, db: Path | None = None) -> dict[Path, Path]:
+    """The true path of each video at or under these paths, by its name from there."""
     with open_store(locate(db)) as store:
-        return sorted(name for name, file in store.files_under(paths) if not (file.picture or file.replaced))
+        videos = [
+            (name, file) for name, file in files_under(store, paths) if not (file.picture or file.replaced)
+        ]
+    # A link may lead elsewhere by now.
+    return {
+        name: file.path
+        for name, file in sorted(videos, key=lambda one: one[0])
+        if not name.exists() or name.resolve() == file.path
+    }
 
 
-def subtitles_of(store: Store, file: StoredFile) -> Subtitles:
-    scan = store.scan(file)
+def subtitles_of(store: Store, file: StoredFile, roles: Collection[Role] = (Role.SUBTITLE,)) -> Subtitles:
+    scan, entries = store.scan(file), store.lines(file.id).all()
+    kept = [entry for entry in entries if not entry.dropped]
+    wanted = [entry for entry in kept if entry.shown.role in roles]
     cues: list[Cue] = []
-    loose_rows: list[Entry] = []
-    entries = store.entries(file.id)
-    for entry in entries:
-        line = entry.shown
-        if entry.dropped or line.role != Role.SUBTITLE or not line.text:
-            continue
-        if entry.reading.role == Role.SUBTITLE and entry.reading.text:
-            cues.append(Cue(line.start, line.end, line.text, line.box, line.confidence, line.top))
-        elif entry.correction and entry.correction.times:
-            cues += _gather(scan, [entry])  # Alone, since gathering would move the times that were set.
+    loose_rows: list[Reading] = []
+    for entry in (entry for entry in wanted if entry.shown.text):
+        change = entry.correction
+        if _is_cue(entry):
+            cues.append(recast(entry.shown, Cue))
+        elif (change.start, change.end, change.italic) != (None, None, None):
+            # Alone, since gathering would move the times that were set.
+            cues += [replace(cue, italic=entry.shown.italic) for cue in _gather(scan, [entry.shown])]
         else:
-            loose_rows.append(entry)
+            loose_rows.append(entry.shown)
     cues += _gather(scan, loose_rows)
-    cues.sort(key=lambda cue: (cue.start, cue.box.top))
-    lines = [entry.shown for entry in entries if not entry.dropped]
-    unread = {Span(line.start, line.end) for line in lines if line.role == Role.SUBTITLE and not line.text}
-    machine = make_subtitles(scan)
     return replace(
-        machine,
-        cues=tuple(cues),
-        left_out=dict(Counter(line.role for line in lines if line.role != Role.SUBTITLE)),
-        unreadable=tuple(span for span in machine.unreadable if span in unread),
+        make_subtitles(replace(scan, tracks=())),
+        cues=tuple(sorted(cues, key=lambda cue: (cue.start, cue.box.top))),
+        left_out=dict(Counter(entry.shown.role for entry in kept if entry.shown.role not in roles)),
+        unreadable=tuple(
+            sorted({Span(one.shown.start, one.shown.end) for one in wanted if one.shown.unreadable})
+        ),
+        near_misses=tuple(
+            _near_misses(
+                one
+                for one in entries
+                if Role.SUBTITLE in roles and (one.dropped or one.shown.role not in roles)
+            )
+        ),
     )
 
 
-def _gather(scan: Scan, rows: list[Entry]) -> tuple[Cue, ...]:
-    """Cues from rows that the user made subtitles of, as the machine would have gathered them."""
-    lines = (row.shown for row in rows)
-    tracks = tuple(Track(one.start, one.end, one.box, one.role, one.confidence, one.text) for one in lines)
-    return make_subtitles(replace(scan, tracks=tracks)).cues
+def scan_of(store: Store, file: StoredFile, roles: Collection[Role] = tuple(Role)) -> Scan:
+    """Lines that were not corrected are the scan's own tracks. A corrected cue gives a track for each row."""
+    scan = store.scan(file)
+    if file.corrected_count:
+        entries = store.lines(file.id).all()
+        tracks = sorted(_tracks(scan, entries), key=lambda track: track.start)
+        scan = replace(scan, tracks=tuple(tracks), near_misses=tuple(_near_misses(entries)))
+    return replace(scan, tracks=tuple(track for track in scan.tracks if track.role in roles))
+
+
+@contextmanager
+def _entry_of(video: AnyPath, db: AnyPath | None) -> Iterator[tuple[Store, StoredFile]]:
+    with open_store(locate(db)) as store, transaction(store.connection, write=False):
+        file = store.file_at(Path(os.path.realpath(video)))
+        if file is None:
+            raise NotIndexedError(f"{video}: not in the index")
+        yield store, file
+
+
+def _is_cue(entry: Entry) -> bool:
+    """Its rows have been gathered already."""
+    gathered = entry.reading.role == Role.SUBTITLE and entry.reading.text and not entry.suggested
+    return bool(gathered) or entry.presence == Presence.ADDED
+
+
+def _gather(scan: Scan, rows: list[Reading]) -> tuple[Cue, ...]:
+    tracks = tuple(recast(row, Track) for row in rows)
+    return make_subtitles(replace(scan, tracks=tracks), roles=tuple(Role)).cues
+
+
+def _near_misses(entries: Iterable[Entry]) -> Iterator[NearMiss]:
+    for entry in sorted(entries, key=lambda entry: entry.reading.start):
+        if entry.reading.near_miss and entry.doubtful:
+            yield NearMiss(entry.reading.start, entry.reading.end, entry.reading.text, entry.reading.box)
+
+
+def _tracks(scan: Scan, entries: list[Entry]) -> Iterator[Track]:
+    by_start: dict[int, list[Track]] = {}
+    for track in scan.tracks:
+        if track.role == Role.SUBTITLE and track.text:
+            by_start.setdefault(int(track.start), []).append(track)
+    blocks = count(max((track.block or 0 for track in scan.tracks), default=0) + 1)
+    for entry in (entry for entry in entries if not entry.dropped):
+        if _is_cue(entry) or "\n" in (entry.shown.text or ""):
+            own = [] if entry.correction else _own_tracks(entry.shown, by_start)
+            yield from own or _rows(entry.shown, next(blocks))
+        else:
+            yield recast(entry.shown, Track)
+
+
+def _own_tracks(cue: Reading, by_start: dict[int, list[Track]]) -> list[Track]:
+    """The tracks that make up this cue and no other; none if any of its rows shows for longer."""
+    nearby = (
+        track for second in range(int(cue.start), int(cue.end) + 1) for track in by_start.get(second, ())
+    )
+    own = [
+        track
+        for track in nearby
+        if cue.start <= track.start and track.end <= cue.end and track.box.share_inside(cue.box) == 1
+    ]
+    words = sorted(word for track in own for word in (track.text or "").split())
+    return own if words == sorted((cue.text or "").split()) else []
+
+
+def _rows(cue: Reading, block: int) -> Iterator[Track]:
+    rows = (cue.text or "").split("\n")
+    edges = [cue.box.top + round(cue.box.height * place / len(rows)) for place in range(len(rows) + 1)]
+    for row, (top, bottom) in zip(rows, pairwise(edges), strict=True):
+        yield recast(cue, Track, text=row, box=cue.box._replace(top=top, bottom=bottom), block=block)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from overtext.archive.database import locate, transaction
+from overtext.archive.naming import files_under
 from overtext.archive.store import open_store
 from overtext.archive.terms import purge_terms
 
@@ -30,7 +31,7 @@ def forget(
     """
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
     with open_store(locate(db)) as store, transaction(store.connection, write=True):
-        files = [file for _, file in store.files_under(map(Path, named)) if file.missing or not missing]
+        files = [file for _, file in files_under(store, map(Path, named)) if file.missing or not missing]
         removed = [file for file in files if force or not file.corrected_count]
         for file in removed:
             store.remove(file.id)

@@ -3,17 +3,20 @@
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
 from overtext.archive.database import transaction
 from overtext.archive.identity import Origin, Stamp, choices_of, digest_of, stamp_of, with_language
+from overtext.archive.importing import scan_with_video
 from overtext.archive.inheriting import adopt_orphans, inherit
 from overtext.archive.planning import Survey, reconcile
+from overtext.archive.readings import as_scan
 from overtext.archive.recording import record
 from overtext.archive.store import NotIndexedError, Store, open_store
-from overtext.errors import InputError, MissingError, OvertextError, UsageError
+from overtext.errors import InputError, OvertextError, UsageError
+from overtext.export.saved_scan import is_saved_scan
 from overtext.files import check_readable
 from overtext.jobs.sources import expand
 from overtext.media.images import IMAGE_SUFFIXES
@@ -24,6 +27,8 @@ from overtext.results import Picture, Scan, Span
 
 class Status(StrEnum):
     SCANNED = "scanned"
+    IMPORTED = "imported"
+    """From a saved scan."""
     UNCHANGED = "unchanged"
     MOVED = "moved"
     COPIED = "copied"
@@ -42,15 +47,23 @@ class Indexed:
     """Lines in a script that the reader does not know."""
     lost: tuple[Span, ...] = ()
     error: OvertextError | None = None
+    conflicts: int = 0
+    """Lines that wait for review, since a correction could not simply be carried over to them."""
 
 
 def find_sources(named: Sequence[Path]) -> list[Path]:
-    """The videos and pictures among files and folders, each by its one true path."""
+    """The videos and pictures among files and folders. A link keeps its own name."""
     if len(named) == 1 and not named[0].is_dir():
         check_readable(named[0])
-    if found := expand(named, VIDEO_SUFFIXES | IMAGE_SUFFIXES):
-        return [Path(os.path.realpath(path)) for path in found]
-    raise InputError(f"{', '.join(map(str, named))}: holds no videos or pictures")
+    found = []
+    for path in named:
+        top = path if path.is_dir() else path.parent
+        files = expand([path], VIDEO_SUFFIXES | IMAGE_SUFFIXES)
+        true_top = Path(os.path.realpath(top))
+        found += [true_top / file.relative_to(top) for file in files]
+    if not found:
+        raise InputError(f"{', '.join(map(str, named))}: holds no videos or pictures")
+    return list(dict.fromkeys(found))
 
 
 def index_files(
@@ -67,25 +80,23 @@ def index_files(
     """Yield each file once the index is up to date with it."""
     if options.start or options.end or options.region or not options.read:
         raise UsageError("the index holds whole files, read: start, end, region and read cannot be set")
-    chosen = choices_of(options).items()
+    names: dict[Path, list[Path]] = {}
+    for name in paths:
+        names.setdefault(Path(os.path.realpath(name)), []).append(name)
     with open_store(db, create=True) as store:
-        survey = reconcile(store, paths)
+        yield from (_import(store, path) for path in names if is_saved_scan(path))
+        survey = reconcile(store, [path for path in names if not is_saved_scan(path)])
+        survey.links = {path: [name for name in names[path] if name != path] for path in survey.stamps}
         yield from (Indexed(path, Status.FAILED, error=error) for path, error in survey.failed.items())
-        known = {
-            **dict.fromkeys(survey.unchanged, Status.UNCHANGED),
-            **dict.fromkeys(survey.moved, Status.MOVED),
-            **dict.fromkeys(survey.copied, Status.COPIED),
-        }
-        for path in known:
-            _keep_corrections(store, path, survey)
-        adopt_orphans(store, known)
+        known = _settle_known(store, survey)
+        chosen = choices_of(options).items()
         waiting: dict[Options, list[Path]] = {}
         for path in survey.stamps:
             file = store.file_at(path)
             # The default method is stored as no choice, so asking for it by name is a case of its own.
             overruled = file and method_named and file.options.get("method", Options.method) != options.method
             if file and path in known and chosen <= file.options.items() and not (rescan or overruled):
-                yield Indexed(path, known[path], file.line_count, file.doubtful_count)
+                yield _outcome(store, file.id, known[path])
             else:
                 waiting.setdefault(with_language(options, file.options if file else {}), []).append(path)
         for shared, group in waiting.items():
@@ -95,12 +106,60 @@ def index_files(
             adopt_orphans(store, survey.stamps)
 
 
-def _keep_corrections(store: Store, path: Path, survey: Survey) -> None:
-    """A film that moved away took its corrections along, but they also suit the same film in its place."""
-    heir = store.file_at(path)
-    if heir and (earlier := survey.corrected.get(path, heir.id)) != heir.id:
+def _settle_known(store: Store, survey: Survey) -> dict[Path, Status]:
+    """Give the files whose content the index already held their links and corrections."""
+    known = {
+        **dict.fromkeys(survey.unchanged, Status.UNCHANGED),
+        **dict.fromkeys(survey.moved, Status.MOVED),
+        **dict.fromkeys(survey.copied, Status.COPIED),
+    }
+    with transaction(store.connection, write=True):
+        for path in known:
+            _settle(store, path, survey)
+    adopt_orphans(store, known)
+    return known
+
+
+def _import(store: Store, saved: Path) -> Indexed:
+    try:
+        video, scan = scan_with_video(saved)
+    except InputError as error:
+        return Indexed(saved, Status.FAILED, error=error)
+    survey = reconcile(store, [video])
+    known, earlier = _settle_known(store, survey), store.file_at(video)
+    if (
+        earlier
+        and (known or survey.failed)
+        and replace(scan, source="") == replace(store.scan(earlier), source="")
+    ):
+        return _outcome(store, earlier.id, Status.UNCHANGED)
+    if stamp := survey.stamps.get(video):
+        origin = Origin(video, stamp, _digest_if_unchanged(video, stamp), {})
+    else:
+        origin = (
+            Origin(video, earlier.stamp, earlier.sha256, {})
+            if earlier
+            else Origin(video, Stamp(0, 0), None, {})
+        )
+    return _outcome(store, record(store, origin, scan), Status.IMPORTED, scan)
+
+
+def _outcome(store: Store, file_id: int, status: Status, result: Scan | Picture | None = None) -> Indexed:
+    file = store.file(file_id)
+    scan = as_scan(result) if isinstance(result, Picture) else result
+    unreadable, lost = (sum(track.unreadable for track in scan.tracks), scan.lost) if scan else (0, ())
+    conflicts = store.lines(file_id).count_conflicts() if file.corrected_count else 0
+    return Indexed(
+        file.path, status, file.line_count, file.doubtful_count, unreadable, lost, conflicts=conflicts
+    )
+
+
+def _settle(store: Store, path: Path, survey: Survey) -> None:
+    store.add_links(path, survey.links.get(path, ()))
+    # A film that moved away took its corrections along, but they also suit the same film in its place.
+    if path in survey.corrected and (heir := store.file_at(path)) and heir.id != survey.corrected[path]:
         with suppress(NotIndexedError):  # Its copies have adopted its corrections.
-            inherit(store, heir, store.file(earlier))
+            inherit(store, heir, store.file(survey.corrected[path]))
 
 
 def _scan(
@@ -112,20 +171,14 @@ def _scan(
 ) -> Generator[tuple[Path, Scan | Picture | OvertextError], None, None]:
     # Imported here, so that a run with nothing to scan ends at once.
     from overtext.jobs.batch import scan_files
-    from overtext.jobs.pictures import scan_picture
-    from overtext.jobs.task import as_bug
+    from overtext.jobs.pictures import scan_pictures
 
     pictures = [path for path in paths if path.suffix.lower() in IMAGE_SUFFIXES]
     videos = [path for path in paths if path.suffix.lower() not in IMAGE_SUFFIXES]
     if videos:
         yield from scan_files(videos, options, jobs=jobs, cluster=cluster, progress=progress)
-    for path in pictures:
-        try:
-            yield path, scan_picture(path, options)
-        except MissingError:
-            raise
-        except Exception as error:
-            yield path, error if isinstance(error, OvertextError) else as_bug(path, error)
+    if pictures:
+        yield from scan_pictures(pictures, options, jobs=jobs)
 
 
 def _store_all(
@@ -142,11 +195,8 @@ def _store_all(
         origin = Origin(path, stamps[path], _digest_if_unchanged(path, stamps[path]), choices)
         with transaction(store.connection, write=True):
             file_id = record(store, origin, result)
-            _keep_corrections(store, path, survey)
-        file = store.file(file_id)
-        lines, lost = (result.tracks, result.lost) if isinstance(result, Scan) else (result.lines, ())
-        unreadable = sum(line.unreadable for line in lines)
-        yield Indexed(path, Status.SCANNED, file.line_count, file.doubtful_count, unreadable, lost)
+            _settle(store, path, survey)
+        yield _outcome(store, file_id, Status.SCANNED, result)
 
 
 def _digest_if_unchanged(path: Path, stamp: Stamp) -> str | None:

@@ -1,7 +1,7 @@
 """Working out which files need a scan. Moves and copies are settled on the way, with none."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -23,6 +23,8 @@ class Survey:
     failed: dict[Path, OvertextError] = field(default_factory=dict)
     corrected: dict[Path, int] = field(default_factory=dict)
     """The entry with corrections that a path had before the run."""
+    links: dict[Path, list[Path]] = field(default_factory=dict)
+    """The other names under which a path was found."""
 
 
 def reconcile(store: Store, paths: Sequence[Path]) -> Survey:
@@ -79,4 +81,5 @@ def _copy(store: Store, twin_id: int, path: Path, stamp: Stamp) -> None:
             store.retire(own)
         twin = store.file(twin_id)
         origin = Origin(path, stamp, twin.sha256, twin.options)
-        store.save(origin, store.scan(twin), store.entries(twin_id), picture=twin.picture)
+        entries = [replace(entry, number=None) for entry in store.lines(twin_id).all() if not entry.gone]
+        store.save(origin, store.scan(twin), entries, picture=twin.picture)

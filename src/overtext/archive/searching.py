@@ -3,21 +3,27 @@
 import json
 import logging
 import os
-import unicodedata
+from bisect import bisect_right
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from itertools import islice, pairwise
+from dataclasses import dataclass, replace
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 
-from overtext.archive.database import locate, transaction
+from overtext.archive.database import index_command, locate, transaction
+from overtext.archive.entries import Entry
 from overtext.archive.fuzzy import fuzzy_tier
-from overtext.archive.query import Condition, Matcher, parse, plain_tiers
-from overtext.archive.store import Store, open_store
-from overtext.archive.terms import FILE_OF_KEY, NUMBER_OF_KEY, ROLE_CODES, ROLE_OF_KEY
+from overtext.archive.lines import Lines
+from overtext.archive.moments import best_moment
+from overtext.archive.naming import files_matching, files_named
+from overtext.archive.query import Matcher, alternatives, parse, phrase, plain_tiers
+from overtext.archive.store import Store, StoredFile, open_store
+from overtext.archive.terms import FILE_OF_KEY, NUMBER_OF_KEY, ROLE_CODES, ROLE_OF_KEY, passages
+from overtext.archive.vocabulary import Vocabulary
 from overtext.errors import UsageError
-from overtext.geometry import Box
+from overtext.geometry import Box, enclose
 from overtext.results import Role, as_roles
+
+Highlights = tuple[tuple[int, int], ...]
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +36,7 @@ class Hit:
     start: float | None
     end: float | None
     text: str
-    highlights: tuple[tuple[int, int], ...]
+    highlights: Highlights
     """The ranges of characters in `text` that matched; each end is exclusive."""
     role: Role
     box: Box
@@ -38,6 +44,8 @@ class Hit:
     corrected: bool
     file_id: int
     line_number: int
+    moment: float | None = None
+    """A time at which the matching words can be seen."""
 
     @property
     def pieces(self) -> list[str]:
@@ -63,8 +71,12 @@ def search(
     if limit is not None and limit < 1:
         raise UsageError("the limit must be 1 or more")
     with open_store(locate(db)) as store:
-        files = None if file is None else files_matching(store, file)
-        if files == []:
+        files = (
+            None if file is None else files_named(store, Path(file)) or files_matching(store, os.fspath(file))
+        )
+        if store.is_empty():
+            log.warning("the index is empty; fill it with `%s`", index_command(locate(db)))
+        elif files == []:
             log.warning("%s: no file in the index matches this", file)
         return find(store, query, roles=wanted, files=files, fuzzy=fuzzy, limit=limit)
 
@@ -83,25 +95,13 @@ def find(
         return tuple(islice(_hits(store, query, roles, files, fuzzy), limit))
 
 
-def files_matching(store: Store, wanted: str | os.PathLike[str]) -> list[int]:
-    """The indexed files at or under a path; failing that, those whose path holds this text or pattern."""
-    text = _plain(wanted)
-    if "\0" not in text and (found := store.names_under(Path(wanted))):
-        return list(found)
-    paths = [(file, _plain(path)) for file, path in store.paths()]
-    return [file for file, path in paths if text in path or fnmatchcase(path, f"*{os.sep}{text}")]
-
-
-def _plain(path: str | bytes | os.PathLike[str]) -> str:
-    # macOS stores an accent apart from its letter, and keyboards type them as one.
-    return unicodedata.normalize("NFC", os.fsdecode(path).casefold())
-
-
-def _tiers(store: Store, query: str, fuzzy: bool) -> Iterator[list[Condition]]:
-    terms = parse(query)
-    yield from plain_tiers(terms)
-    if fuzzy and terms:
-        yield fuzzy_tier(store.connection, terms)
+def _tiers(query: str, vocabulary: Vocabulary, fuzzy: bool) -> Iterator[Matcher]:
+    sides = alternatives(query)
+    if len(sides) > 1:
+        yield Matcher([[phrase(parse(query), vocabulary)]])  # A pasted line may have the word OR in it.
+    yield from map(Matcher, zip(*(plain_tiers(terms, vocabulary) for terms in sides), strict=True))
+    if fuzzy:
+        yield Matcher([fuzzy_tier(terms, vocabulary) for terms in sides])
 
 
 def _hits(
@@ -117,31 +117,59 @@ def _hits(
         "files": json.dumps(list(files or ())),
     }
     seen: set[tuple[int, int | None]] = set()
-    for conditions in _tiers(store, query, fuzzy):
-        matcher = Matcher(conditions)
+    watermarked: set[int] = set()
+    for matcher in (tier for tier in _tiers(query, Vocabulary(store.connection), fuzzy) if tier.lookup):
         rows = store.connection.execute(f"{sql} ORDER BY rowid", {"lookup": matcher.lookup, **filters})
         for file, number, role, words in rows:
-            # All the watermarks of a video count as one line.
-            line = (file, None if role == ROLE_CODES[Role.WATERMARK] else number)
-            if line not in seen and matcher.accepts(words):
-                seen.add(line)
-                yield _hit(store, file, number, matcher)
+            is_watermark = role == ROLE_CODES[Role.WATERMARK]
+            if (is_watermark and file in watermarked) or not matcher.accepts(words):
+                continue
+            for entries, highlights in _matching_rows(store.lines(file), number, matcher):
+                lines = {(file, entry.number) for entry in entries}
+                if seen.isdisjoint(lines):
+                    seen |= lines
+                    yield _hit(store.file(file), entries, highlights)
+                if is_watermark:
+                    watermarked.add(file)  # All the watermarks of a video count as one line.
+                    break
 
 
-def _hit(store: Store, file_id: int, number: int, matcher: Matcher) -> Hit:
-    file, entry = store.file(file_id), store.entry(file_id, number)
-    line = entry.shown
-    assert line.text is not None
+def _matching_rows(lines: Lines, number: int, matcher: Matcher) -> list[tuple[list[Entry], Highlights]]:
+    """Each row of a passage that matches by itself; failing that, the run of rows that matches."""
+    first = lines.get(number)
+    assert first is not None
+    rows = next(passage for passage in passages(lines.around(first)) if first in passage)
+    if alone := [([row], found) for row in rows if (found := matcher.highlights(_text([row])))]:
+        return alone
+    found = matcher.highlights(_text(rows))
+    starts = list(accumulate((len(_text([row])) + 1 for row in rows), initial=0))
+    top, bottom = (bisect_right(starts, place) - 1 for place in (found[0][0], found[-1][1] - 1))
+    return [(rows[top : bottom + 1], tuple((start - starts[top], end - starts[top]) for start, end in found))]
+
+
+def _text(rows: list[Entry]) -> str:
+    return "\n".join(row.shown.text or "" for row in rows)
+
+
+def _hit(file: StoredFile, rows: list[Entry], highlights: Highlights) -> Hit:
+    lines, text, number = [row.shown for row in rows], _text(rows), rows[0].number
+    assert number is not None
+    line = lines[0]
+    start, end = max(one.start for one in lines), min(one.end for one in lines)
+    if len(lines) > 1 and start < end:
+        line = replace(line, start=start, end=end)
+    share = sum(highlights[0]) / 2 / len(text) if len(lines) == 1 else 0.5
     return Hit(
         source=str(file.path),
         start=None if file.picture else line.start,
         end=None if file.picture else line.end,
-        text=line.text,
-        highlights=matcher.highlights(line.text),
+        text=text,
+        highlights=highlights,
         role=line.role,
-        box=line.box,
-        confidence=line.confidence,
-        corrected=entry.correction is not None,
-        file_id=file_id,
+        box=enclose(one.box for one in lines),
+        confidence=min(one.confidence for one in lines),
+        corrected=any(replace(row.correction, conflict=None) for row in rows),
+        file_id=file.id,
         line_number=number,
+        moment=None if file.picture else best_moment(line, (file.width, file.height), share),
     )

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from overtext.cli import detect, evaluate, export, forget, index, scan, search, serve, subtitles, train
+from overtext.cli import detect, evaluate, export, forget, index, review, scan, search, serve, subtitles, train
 from overtext.cli.command import Command
 from overtext.cli.messages import Warnings, complain
 from overtext.errors import InputError, OvertextError
@@ -51,6 +51,7 @@ app.command(cls=Command)(subtitles.subtitles)
 app.command(cls=Command)(detect.detect)
 app.command(cls=Command)(index.index)
 app.command(cls=Command, context_settings=search.ANY_TEXT)(search.search)
+app.command(cls=Command)(review.review)
 app.command(cls=Command)(serve.serve)
 app.command(cls=Command)(export.export)
 app.command(cls=Command)(forget.forget)

@@ -1,5 +1,6 @@
 """overtext export"""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +10,21 @@ from overtext.cli import arguments
 from overtext.cli import subtitle_notices as notices
 from overtext.cli.destinations import STDOUT, destinations, names_folder
 from overtext.cli.index import DbOption
-from overtext.cli.messages import complain, say
+from overtext.cli.messages import complain, counted, say
 from overtext.errors import PARTIAL_EXIT_CODE, InputError, MissingError, UsageError
+from overtext.export.scan_formats import ScanFormat, render_scan
 from overtext.export.subtitle_files import SubtitleFormat, render
 from overtext.files import check_writable
-from overtext.results import Subtitles
+from overtext.results import Role, Scan, Subtitles
+
+
+class Format(StrEnum):
+    SRT = "srt"
+    VTT = "vtt"
+    ASS = "ass"
+    TXT = "txt"
+    CSV = "csv"
+    JSON = "json"
 
 
 def export(
@@ -28,46 +39,83 @@ def export(
             help="A file, a folder for several, or - for stdout. [default: beside the video]",
         ),
     ] = None,
-    format: Annotated[
-        SubtitleFormat | None, typer.Option(help="[default: by the suffix of -o, or srt]")
+    format: Annotated[Format | None, typer.Option(help="[default: by the suffix of -o, or srt]")] = None,
+    role: Annotated[
+        list[Role] | None,
+        typer.Option(
+            "--role",
+            metavar="ROLE",
+            help="Add this text to subtitles; in CSV and JSON, write only it. May be repeated.",
+        ),
     ] = None,
     force: arguments.ForceOption = False,
 ) -> None:
-    """Write subtitles from the index, with your corrections."""
-    from overtext.archive.database import locate
-    from overtext.archive.exporting import indexed_subtitles, indexed_videos
-    from overtext.export.saving import choose_format
-    from overtext.media.video import VIDEO_SUFFIXES
+    """Write subtitles, CSV or JSON from the index, with your corrections."""
+    from overtext.archive.database import index_command, locate
+    from overtext.archive.exporting import indexed_scan, indexed_subtitles, indexed_videos
+    from overtext.archive.store import NotIndexedError
 
-    videos = indexed_videos(paths, db=db)
+    try:
+        videos = indexed_videos(paths, db=db)
+    except NotIndexedError as error:
+        command = index_command(locate(db), paths[0] if len(paths) == 1 else "PATH")
+        raise NotIndexedError(f"{error}; if it is new or has moved, run `{command}`") from error
     if not videos:
         raise InputError(f"{', '.join(map(str, paths))}: the index holds no video there")
-    chosen, outputs = format or SubtitleFormat.SRT, {}
-    if output and output != STDOUT and not names_folder(output, paths):
-        chosen, outputs = choose_format(SubtitleFormat, Path(output), format), {videos[0]: Path(output)}
-    elif output != STDOUT:
-        outputs = destinations(videos, paths, Path(output) if output else None, f".{chosen}", VIDEO_SUFFIXES)
-    if len(videos) > max(1, len(outputs)):
-        raise UsageError("several videos need a folder for their subtitles; end its name with /")
-    for video, path in outputs.items():
-        if path.resolve() in (video.resolve(), locate(db).resolve()):
+    chosen, outputs = _outputs(list(videos), paths, output, format)
+    for name, path in outputs.items():
+        if path.resolve() in (videos[name], locate(db).resolve()):
             raise UsageError(f"{path}: is also an input; choose another name")
         check_writable(path, force=force)
     unread, partial = 0, False
-    for video in videos:
-        subtitles = indexed_subtitles(video, db=db)
-        if not subtitles.cues and subtitles.unreadable:
-            complain(MissingError(notices.needs_language(video, subtitles)))
-            unread += 1
+    for name, video in videos.items():
+        result: Scan | Subtitles
+        if chosen in (Format.CSV, Format.JSON):
+            result = indexed_scan(video, db=db, roles=role or tuple(Role))
+            _deliver_scan(name, result, outputs.get(name), ScanFormat(chosen), force)
         else:
-            _deliver(video, subtitles, outputs.get(video), chosen, force)
-        notices.report_damage(video, subtitles)
-        partial |= bool(subtitles.lost) or notices.is_unfinished(subtitles)
+            result = indexed_subtitles(video, db=db, roles=[Role.SUBTITLE, *(role or ())])
+            partial |= notices.is_unfinished(result)
+            if not result.cues and result.unreadable:
+                complain(MissingError(notices.needs_language(name, result)))
+                unread += 1
+            else:
+                _deliver_subtitles(name, result, outputs.get(name), SubtitleFormat(chosen), force)
+        notices.report_damage(name, result)
+        partial |= bool(result.lost)
     if partial:
         raise typer.Exit(MissingError.exit_code if unread == len(videos) else PARTIAL_EXIT_CODE)
 
 
-def _deliver(
+def _outputs(
+    videos: list[Path], named: list[Path], output: str | None, format: Format | None
+) -> tuple[Format, dict[Path, Path]]:
+    from overtext.media.video import VIDEO_SUFFIXES
+
+    chosen, outputs = format or Format.SRT, {}
+    if output and output != STDOUT and not names_folder(output, named):
+        suffix = Path(output).suffix.lower().removeprefix(".")
+        if not format and suffix not in list(Format):
+            raise UsageError(f"{output}: the suffix names no format; --format takes {', '.join(Format)}")
+        chosen, outputs = format or Format(suffix), {videos[0]: Path(output)}
+    elif output != STDOUT:
+        outputs = destinations(videos, named, Path(output) if output else None, f".{chosen}", VIDEO_SUFFIXES)
+    if len(videos) > max(1, len(outputs)):
+        raise UsageError("several videos need a folder for their results; end its name with /")
+    return chosen, outputs
+
+
+def _deliver_scan(video: Path, scan: Scan, path: Path | None, format: ScanFormat, force: bool) -> None:
+    from overtext.export.saving import save
+
+    if path:
+        save(scan, path, format=format, force=force)
+        say(f"{video}: {counted(len(scan.tracks), 'line')}, saved as {path}")
+    else:
+        print(render_scan(scan, format), end="", flush=True)
+
+
+def _deliver_subtitles(
     video: Path, subtitles: Subtitles, path: Path | None, format: SubtitleFormat, force: bool
 ) -> None:
     from overtext.export.saving import save

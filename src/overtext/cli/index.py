@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -24,7 +24,9 @@ DbOption = Annotated[
 
 def index(
     context: typer.Context,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Videos, pictures or folders.")],
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH", help="Videos, pictures, folders or saved scans.")
+    ],
     db: DbOption = None,
     rescan: Annotated[
         bool, typer.Option("--rescan", help="Scan unchanged files too. Corrections are kept.")
@@ -39,34 +41,12 @@ def index(
     cluster: arguments.ClusterOption = None,
 ) -> None:
     """Add videos and pictures to the searchable index."""
-    from overtext.archive.database import locate
-    from overtext.archive.indexing import Status, find_sources, index_files
-
     options = Options(
         method=method, as_published=as_published, model=model, lang=lang, models=models, tesseract=tesseract
     )
-    sources, db = find_sources(paths), locate(db)
     given = context.get_parameter_source("method")
     named = given is not None and given.name != "DEFAULT"
-    bars = Bars(len(sources))
-    run = index_files(
-        db,
-        sources,
-        options,
-        rescan=rescan,
-        method_named=named,
-        jobs=jobs,
-        cluster=cluster,
-        progress=bars.update,
-    )
-    done = []
-    with bars, closing(run):
-        for file in run:
-            _report(file)
-            bars.finish(file.path)
-            done.append(file)
-    counts = Counter(file.status for file in done)
-    say(f"{db}: " + ", ".join(f"{counts[status]} {status}" for status in Status if counts[status]))
+    done = run_index(paths, db, options, rescan=rescan, method_named=named, jobs=jobs, cluster=cluster)
     errors = [file.error for file in done if file.error]
     if len(errors) == len(done):
         raise typer.Exit(errors[0].exit_code)
@@ -74,16 +54,36 @@ def index(
         raise typer.Exit(PARTIAL_EXIT_CODE)
 
 
+def run_index(paths: list[Path], db: Path | None, options: Options, **choices: Any) -> list["Indexed"]:
+    """With progress, and a word on each file. `choices` go to `index_files`."""
+    from overtext.archive.database import locate
+    from overtext.archive.indexing import Status, find_sources, index_files
+
+    sources, db = find_sources(paths), locate(db)
+    bars = Bars(len(sources))
+    done = []
+    with bars, closing(index_files(db, sources, options, progress=bars.update, **choices)) as run:
+        for file in run:
+            _report(file)
+            bars.finish(file.path)
+            done.append(file)
+    counts = Counter(file.status for file in done)
+    say(f"{db}: " + ", ".join(f"{counts[status]} {status}" for status in Status if counts[status]))
+    return done
+
+
 def _report(file: "Indexed") -> None:
     from overtext.archive.indexing import Status
 
     if file.error:
         complain(file.error)
-    elif file.status == Status.SCANNED:
+    elif file.status in (Status.SCANNED, Status.IMPORTED):
         found = counted(file.lines, "line") if file.lines else "no text found"
         say(f"{file.path}: {found}" + (f", {file.doubtful} to check" if file.doubtful else ""))
     elif file.status != Status.UNCHANGED:
         say(f"{file.path}: {file.status} here, so it needs no scan")
+    if file.conflicts:
+        say(f"{file.path}: {counted(file.conflicts, 'conflict')} with your corrections, listed for review")
     if file.unreadable:
         say(f"{file.path}: {counted(file.unreadable, 'line')} in another script; index it again with --lang")
     if file.lost:

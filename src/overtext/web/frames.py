@@ -28,7 +28,7 @@ SURROUNDINGS_BRIGHTNESS = 0.4
 @lru_cache(PICTURES_KEPT)
 def jpeg(path: Path, stamp: Stamp, time: float | None, crop: Box | None, width: int) -> bytes:
     """The frame at `time`, or the picture if that is None, no wider than `width`. `stamp` keys the cache."""
-    pixels = read_image(path) if time is None else _frame_at(path, time)
+    pixels = pixels_at(path, time)
     if crop:
         crop = crop.clip(pixels.shape[1], pixels.shape[0])
         if not crop.area:
@@ -54,7 +54,9 @@ def _close_up(pixels: Pixels, line: Box) -> Pixels:
     return view
 
 
-def _frame_at(path: Path, time: float) -> Pixels:
+def pixels_at(path: Path, time: float | None) -> Pixels:
+    if time is None:
+        return read_image(path)
     with Video(path) as video:
         last = video.info.duration - 1 / video.info.frame_rate
         for frame in video.frames(max(0.0, min(time, last))):

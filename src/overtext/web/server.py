@@ -6,9 +6,11 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
 
 from overtext.archive.database import locate
-from overtext.archive.store import open_store
+from overtext.archive.store import NotIndexedError, open_store
 from overtext.errors import MissingError, UsageError
 from overtext.web.tokens import Tokens
 
@@ -24,20 +26,22 @@ def serve(
     port: int | None = None,
     ready: Callable[[str], object] | None = None,
     browser: bool = False,
+    video: str | os.PathLike[str] | None = None,
 ) -> None:
-    """Serve the page on loopback until interrupted.
+    """Serve the page on loopback until interrupted. It begins at an indexed `video`, or else at the library.
 
     `ready` gets its address, token included. With no `ready`, or with `browser`, a browser opens it.
     """
-    try:
-        import uvicorn
+    require_extra()
+    import uvicorn
 
-        from overtext.web.app import make_app
-    except ModuleNotFoundError as error:
-        raise MissingError('the page needs FastAPI and Uvicorn: pip install ".[serve]"') from error
+    from overtext.web.app import make_app
+
     db = locate(db)
-    with open_store(db):
-        pass
+    with open_store(db) as store:
+        file = video and store.file_at(Path(os.path.realpath(video)))
+    if video and not file:
+        raise NotIndexedError(f"{video}: not in the index")
     # The Windows registry often calls scripts plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
     tokens = Tokens()
@@ -45,15 +49,25 @@ def serve(
         make_app(db, tokens), log_level="error", ws="none", timeout_graceful_shutdown=CLOSING_SECONDS
     )
     with _listen(port) as listener:
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token="
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token={{}}" + (
+            f"#?file={file.id}" if file else ""
+        )
         # Either can block for as long as it waits for the page.
         if ready:
-            threading.Thread(target=ready, args=[address + tokens.lasting], daemon=True).start()
+            threading.Thread(target=ready, args=[address.format(tokens.lasting)], daemon=True).start()
         if browser or not ready:
             threading.Thread(
-                target=webbrowser.open, args=[address + tokens.single_use()], daemon=True
+                target=webbrowser.open, args=[address.format(tokens.single_use())], daemon=True
             ).start()
         uvicorn.Server(config).run([listener])
+
+
+def require_extra() -> None:
+    try:
+        for module in "fastapi", "uvicorn":
+            import_module(module)
+    except ModuleNotFoundError as error:
+        raise MissingError('the page needs FastAPI and Uvicorn: pip install ".[serve]"') from error
 
 
 def _listen(port: int | None) -> socket.socket:

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from overtext.archive.entries import Entry, Reading
+from overtext.archive.entries import Entry, set_fields
 from overtext.archive.identity import stamp_of
 from overtext.archive.searching import Hit
 from overtext.archive.store import Store, StoredFile
 from overtext.files import printable
-from overtext.geometry import Box
-from overtext.results import Track
+from overtext.results import DOUBTFUL_BELOW
 
 View = dict[str, Any]
 
@@ -34,38 +33,26 @@ def file_view(file: StoredFile) -> View:
     }
 
 
-def line_view(number: int, entry: Entry) -> View:
-    line = entry.shown
-    time, box = _best_moment(entry.reading)
+def line_view(entry: Entry) -> View:
+    """The page lays the correction over the reading itself, so that it shows a change before it is saved."""
     return {
-        "number": number,
-        "start": line.start,
-        "end": line.end,
-        "box": line.box,
-        "path": line.path,
-        "role": line.role,
-        "text": line.text,
-        "confidence": entry.reading.confidence,
-        "doubtful": entry.doubtful,
-        "dropped": entry.dropped,
+        "number": entry.number,
+        "machine": set_fields(entry.reading),
+        "unsure": entry.reading.text is None or entry.reading.confidence < DOUBTFUL_BELOW,
+        "correction": set_fields(entry.correction),
         "presence": entry.presence,
-        "correction": entry.correction,
-        "machine": {"text": entry.reading.text, "role": entry.reading.role},
-        "still": {"time": time, "box": box},
     }
 
 
 def hit_view(store: Store, hit: Hit) -> View:
+    entry = store.lines(hit.file_id).get(hit.line_number)
     return {
         "file": file_view(store.file(hit.file_id)),
-        "line": line_view(hit.line_number, store.entry(hit.file_id, hit.line_number)),
+        "number": hit.line_number,
+        "start": hit.start,
+        "moment": hit.moment,
+        "box": entry.reading.box_at(hit.moment) if entry and entry.reading.path and hit.moment else hit.box,
+        "role": hit.role,
+        "corrected": hit.corrected,
         "pieces": hit.pieces,  # not ranges, as JavaScript counts characters differently
     }
-
-
-def _best_moment(line: Reading) -> tuple[float, Box]:
-    """Half way, a line has faded in and, if it scrolls, is on the screen."""
-    time = round((line.start + line.end) / 2, 3)
-    return time, Track(line.start, line.end, line.box, line.role, line.confidence, path=line.path).box_at(
-        time
-    )

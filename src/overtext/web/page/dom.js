@@ -2,6 +2,7 @@
 
 export const ROLES = ["subtitle", "caption", "ticker", "watermark", "scene"];
 const TOAST_MILLISECONDS = { note: 2500, error: 8000 };
+const TYPING_PAUSE_MILLISECONDS = 150;
 
 /** An element from "tag.class.class", its properties, and its children. Empty children are left out. */
 export function h(name, properties = {}, ...children) {
@@ -28,12 +29,37 @@ export function emptyState(title, ...explanation) {
   return h("div.empty", {}, h("h2", {}, title), h("p", {}, ...explanation));
 }
 
-/** A row of buttons of which one is pressed. `choices` holds [value, label] pairs. */
-export function chooser(label, choices, chosen, onChoose) {
-  const buttons = choices.map(([value, text]) =>
-    h("button", { type: "button", ariaPressed: value === chosen, onclick: () => onChoose(value) }, text),
-  );
-  return h("div.chooser", { role: "group", ariaLabel: label }, buttons);
+/** A row of buttons, of which `press` shows one as pressed. `choices` holds [value, label] pairs. */
+export function chooser(label, choices, onChoose) {
+  const buttons = choices.map(([value, text]) => h("button", { type: "button", onclick: () => onChoose(value) }, text));
+  const element = h("div.chooser", { role: "group", ariaLabel: label }, buttons);
+  element.press = (chosen, isOffered = () => true) => {
+    choices.forEach(([value], at) =>
+      Object.assign(buttons[at], { ariaPressed: value === chosen, hidden: !isOffered(value) }),
+    );
+  };
+  return element;
+}
+
+export function checkbox(label, onchange) {
+  const input = h("input", { type: "checkbox", onchange });
+  return Object.assign(h("label.switch", {}, input, label), { input });
+}
+
+/** While Chinese or Japanese is being composed, keys such as Enter and Esc belong to the input method. */
+export function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+
+/** Calls `act` when typing in `input` pauses, but not within a composition. Returns what cancels a due call. */
+export function onTyping(input, act) {
+  let timer;
+  const typed = (event) => {
+    clearTimeout(timer);
+    if (!event.isComposing) timer = setTimeout(act, TYPING_PAUSE_MILLISECONDS);
+  };
+  for (const type of ["input", "compositionend"]) input.addEventListener(type, typed);
+  return () => clearTimeout(timer);
 }
 
 /** Puts an element over a box of a file's picture, whatever size that is shown at. */
@@ -64,6 +90,14 @@ export function capital(word) {
   return word[0].toUpperCase() + word.slice(1);
 }
 
+export function sentence(message) {
+  return (/^\w+ /.test(message) ? capital(message) : message) + (/[.?!]$/.test(message) ? "" : ".");
+}
+
+export function clamp(value, least, most) {
+  return Math.max(least, Math.min(value, most));
+}
+
 /** Seconds as 1:02 or 1:01:02, with the given number of decimals. */
 export function clock(seconds, decimals = 0) {
   const time = decimals ? Number(seconds.toFixed(decimals)) : Math.floor(seconds);
@@ -82,10 +116,10 @@ export function parseClock(text) {
 /** Calls `more` whenever the returned element comes near the screen. */
 export function sentinel(more, root = null) {
   const element = h("div.sentinel");
-  const watcher = new IntersectionObserver(
-    (changes) => changes.at(-1).isIntersecting && more(),
-    { root, rootMargin: "600px" },
-  );
+  const watcher = new IntersectionObserver((changes) => changes.at(-1).isIntersecting && more(), {
+    root,
+    rootMargin: "600px",
+  });
   element.rearm = () => {
     watcher.unobserve(element);
     watcher.observe(element);

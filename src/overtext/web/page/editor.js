@@ -1,74 +1,108 @@
 // The form in which one line is corrected.
 
-import { ROLES, capital, clock, h, key, parseClock } from "./dom.js";
+import { ROLES, capital, checkbox, clock, h, isComposing, key, parseClock } from "./dom.js";
 
-/** `onSave` gets the line's new correction, and resolves once it is stored or has failed. */
-export function editor(file, line, { onSave, onCancel }) {
-  const timeField = (label, seconds) =>
-    h("input", { ariaLabel: label, defaultValue: clock(seconds, 3), size: 10, inputMode: "decimal" });
-  const text = h("textarea", { ariaLabel: "Text", dir: "auto", defaultValue: line.text ?? "" });
-  const [start, end] = [timeField("Start", line.start), timeField("End", line.end)];
-  const options = ROLES.map((value) => h("option", { value, defaultSelected: value === line.role }, capital(value)));
-  const role = h("select", { ariaLabel: "Role" }, options);
-  const problem = h("p.problem", { role: "alert" });
-  const isEdited = (field) => field.value !== field.defaultValue;
-  const fitText = () => (text.rows = text.value.split("\n").length + 1);
+export class Editor {
+  /** `onSave` is called on Enter, and `onSplit` with the caret's place. Either may throw a reason to stay. */
+  constructor(file, line, { onSave, onSplit, onCancel }) {
+    this.line = line;
+    // Another tab may change the line while this is open, and a save must then be checked against these.
+    this.seen = Object.fromEntries(["text", "start", "end", "role", "italic"].map((name) => [name, line[name]]));
+    const timeField = (label, seconds) =>
+      h("input", { ariaLabel: label, defaultValue: clock(seconds, 3), size: 10, inputMode: "decimal" });
+    const options = ROLES.map((value) => h("option", { value, defaultSelected: value === line.role }, capital(value)));
+    this.text = h("textarea", { ariaLabel: "Text", dir: "auto", defaultValue: line.text ?? "" });
+    this.times = { start: timeField("Start", line.start), end: timeField("End", line.end) };
+    this.role = h("select", { ariaLabel: "Role" }, options);
+    this.italic = checkbox("Italic");
+    this.italic.input.checked = line.italic;
+    this.problem = h("p.problem", { role: "alert" });
 
-  function correction() {
-    const change = { ...line.correction, role: role.value === line.machine.role ? null : role.value };
-    const rows = text.value.split("\n").map((row) => row.trim());
-    const typed = rows.filter(Boolean).join("\n");
-    if (!typed && line.text) throw new Error("The text is empty. To remove the line, press Esc and then d.");
-    change.text = typed || null;
-    if (isEdited(start) || isEdited(end)) {
-      // A time that was not touched keeps its full precision.
-      const seconds = (field, before) => (isEdited(field) ? parseClock(field.value) : before);
-      change.times = [seconds(start, line.start), seconds(end, line.end)];
-      if (change.times.some(Number.isNaN)) throw new Error("Give times as 1:02.500, or in seconds.");
-      if (change.times[0] >= change.times[1]) throw new Error("The line must end after it starts.");
-    }
-    return change;
+    const onsubmit = (event) => {
+      event.preventDefault();
+      this.attempt(onSave);
+    };
+    const onkeydown = (event) => {
+      if (isComposing(event)) return;
+      const control = event.ctrlKey || event.metaKey;
+      if (event.key === "Escape") onCancel();
+      else if (control && event.key === "Enter" && !file.picture) this.attempt(() => onSplit(this.text.selectionStart));
+      else if (control && event.key.toLowerCase() === "i") this.italic.input.click();
+      else if (event.key === "Enter" && !event.shiftKey && !event.target.matches("button")) this.attempt(onSave);
+      else return;
+      event.preventDefault();
+    };
+    this.element = h(
+      "form.editor",
+      { onsubmit, onkeydown, oninput: () => this.fit(), onclick: (event) => event.stopPropagation() },
+      this.text,
+      h(
+        "div.fields",
+        {},
+        !file.picture && [this.times.start, h("span", {}, "to"), this.times.end, this.role, this.italic],
+        h("button.primary", {}, "Save ", key("↵")),
+        h("button", { type: "button", onclick: onCancel }, "Cancel"),
+      ),
+      this.problem,
+    );
+    this.fit();
   }
 
-  async function save(event) {
-    event.preventDefault();
-    if (form.ariaBusy) return;
-    form.ariaBusy = true;
+  get isEdited() {
+    const { text, times, role, italic, seen } = this;
+    const fields = [text, times.start, times.end];
+    return (
+      fields.some((field) => field.value !== field.defaultValue) ||
+      role.value !== seen.role ||
+      italic.input.checked !== seen.italic
+    );
+  }
+
+  /** Only the fields that were touched, so that the others go on following the machine. */
+  changes() {
+    const { seen } = this;
+    const rows = this.text.value.split("\n").map((row) => row.trim());
+    const now = { ...seen, role: this.role.value, italic: this.italic.input.checked };
+    if (this.text.value !== this.text.defaultValue) now.text = rows.filter(Boolean).join("\n").toWellFormed() || null;
+    for (const [name, field] of Object.entries(this.times)) {
+      if (field.value !== field.defaultValue) now[name] = parseClock(field.value);
+    }
+    if (!now.text && seen.text) throw new Error("The text is empty. To remove the line, press Esc and then d.");
+    if (!now.text && this.line.draft) throw new Error("Type the line's text, or leave it with Esc.");
+    if (Number.isNaN(now.start + now.end)) throw new Error("Give times as 1:02.500, or in seconds.");
+    const changes = Object.fromEntries(Object.entries(now).filter(([name, value]) => value !== seen[name]));
+    const retimed = "start" in changes || "end" in changes;
+    if (retimed && now.start >= now.end) throw new Error("The line must end after it starts.");
+    return changes;
+  }
+
+  /** False if `act` threw, and then its reason shows in the form. */
+  attempt(act) {
     try {
-      await onSave(correction());
+      act();
+      return true;
     } catch (error) {
-      problem.textContent = error.message;
+      this.problem.textContent = error.message;
+      this.focus();
+      return false;
     }
-    form.ariaBusy = null;
   }
 
-  function onkeydown(event) {
-    // While Chinese or Japanese is being composed, Enter and Esc belong to the input method.
-    if (event.isComposing || event.keyCode === 229) return;
-    if (event.key === "Escape") onCancel();
-    else if (event.key === "Enter" && !event.shiftKey && !event.target.matches("button")) save(event);
+  /** Fills in a text that took a while to read, unless the user has begun to type. */
+  offer(text) {
+    this.text.placeholder = text ? "" : "Nothing could be read there. Type the line.";
+    if (text && !this.text.value) this.text.value = text;
+    this.fit();
   }
 
-  const form = h(
-    "form.editor",
-    { onsubmit: save, onkeydown, oninput: fitText, onclick: (event) => event.stopPropagation() },
-    text,
-    h(
-      "div.fields",
-      {},
-      !file.picture && [start, h("span", {}, "to"), end, role],
-      h("button.primary", {}, "Save ", key("↵")),
-      h("button", { type: "button", onclick: onCancel }, "Cancel"),
-    ),
-    problem,
-  );
-  fitText();
-  return {
-    element: form,
-    isEdited: () => [text, start, end].some(isEdited) || role.value !== line.role,
-    focus() {
-      text.focus();
-      text.setSelectionRange(text.value.length, text.value.length);
-    },
-  };
+  fit() {
+    this.text.rows = this.text.value.split("\n").length + 1;
+    this.text.classList.toggle("italic", this.italic.input.checked);
+  }
+
+  focus() {
+    if (this.element.contains(document.activeElement)) return;
+    this.text.focus();
+    if (!this.isEdited) this.text.setSelectionRange(this.text.value.length, this.text.value.length);
+  }
 }

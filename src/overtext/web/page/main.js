@@ -1,77 +1,65 @@
 // The address after # says what is shown: a file, search results, or the library.
 
-import { showBrowser } from "./browse.js";
-import { emptyState, fill } from "./dom.js";
+import { Browser } from "./browse.js";
+import { emptyState, fill, h, onTyping, sentence } from "./dom.js";
+import { listenForKeys } from "./keys.js";
 import { showReview } from "./review.js";
 import { address } from "./server.js";
 
-const TYPING_PAUSE_MILLISECONDS = 150;
 const [container, query, help] = ["view", "query", "help"].map((id) => document.getElementById(id));
+const browser = new Browser(change);
 let view = null;
 let visits = 0;
 let shownAddress;
-let typingTimer;
+let typingIn = null; // the box whose typing made the present entry of the history
 
 function currentRoute() {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(2)));
 }
 
-function go(route, { replace = false } = {}) {
-  history[replace ? "replaceState" : "pushState"](null, "", address("#", route));
-  return show();
+/** Shows the list with these changes, and with whatever has been typed by now. One spell of typing is one step back. */
+function change(changes, box = null) {
+  const { file, line, at, ...route } = currentRoute();
+  const typed = { q: query.value.trim(), ...(!file && { name: browser.typedName }) };
+  const next = address("#", { ...route, ...typed, ...changes });
+  if (next !== (location.hash || "#")) history[box && box === typingIn ? "replaceState" : "pushState"](null, "", next);
+  typingIn = box;
+  return show({ asked: true, box });
 }
 
-async function show() {
-  if (view?.mayLeave?.() === false) return history.pushState(null, "", shownAddress);
-  const route = currentRoute();
+/** `asked` is true for a new search, which starts at its top. Going back or reloading finds the old place. */
+async function show({ asked = false, box = null } = {}) {
   const visit = ++visits;
-  if (document.activeElement !== query || query.value.trim() !== (route.q ?? "")) query.value = route.q ?? "";
+  const mayLeave = (await view?.mayLeave?.()) ?? true;
+  if (visit !== visits) return;
+  if (!mayLeave) return history.pushState({ visited: true }, "", shownAddress);
+  keepPlace();
+  const route = currentRoute();
+  const returning = route.file ? history.state?.visited : !asked;
+  const place = returning ? JSON.parse(sessionStorage.getItem(location.hash)) : null;
+  if (!asked) query.value = route.q ?? "";
   container.ariaBusy = true;
   let next;
   try {
-    next = await (route.file ? showReview(route) : showBrowser(route, go));
+    next = await (route.file ? showReview(route, place) : browser.load(route, place, { keepTyping: Boolean(box) }));
   } catch (error) {
-    next = { title: "Error", element: emptyState("This cannot be shown", error.message) };
+    const home = h("a.button", { href: "#" }, "All files");
+    next = { title: "Error", element: emptyState("This cannot be shown", sentence(error.message), h("br"), home) };
   }
   if (visit !== visits) return;
   view?.close?.();
   view = next;
   document.title = view.title ? `${view.title} – Overtext` : "Overtext";
-  fill(container, view.element).ariaBusy = false;
-  view.open?.();
+  if (!view.element.isConnected) fill(container, view.element);
+  container.ariaBusy = false;
   scrollTo(0, 0);
-  // Coming back from a file, carry on from its card.
-  const card = [...container.querySelectorAll("a.hit, a.file")].find(({ hash }) => hash === shownAddress);
-  if (document.activeElement !== query) card?.focus();
+  view.open?.();
   shownAddress = location.hash;
+  history.replaceState({ visited: true }, "");
 }
 
-function search() {
-  clearTimeout(typingTimer);
-  const { file, line, ...route } = currentRoute();
-  return go({ ...route, q: query.value.trim() }, { replace: !file && Boolean(route.q) });
-}
-
-function searchSoon({ isComposing }) {
-  clearTimeout(typingTimer);
-  if (!isComposing) typingTimer = setTimeout(search, TYPING_PAUSE_MILLISECONDS);
-}
-
-function onKey(event) {
-  const { key, target } = event;
-  // AltGr arrives as Ctrl with Alt, and many keyboards need it or Option for [ and ].
-  const command = event.metaKey || (event.ctrlKey && !event.altKey);
-  if (help.open || event.isComposing || event.defaultPrevented) return;
-  if (target === query && key === "ArrowDown") view?.onKey?.(key);
-  else if (target === query && key === "Escape") query.blur();
-  else if (target.matches("input:not([type=checkbox]), textarea, select")) return;
-  else if (command && key === "z") view?.onKey?.("u");
-  else if (command || (event.altKey && !"[]".includes(key))) return;
-  else if (target.matches("button, a, input") && ["Enter", " "].includes(key)) return;
-  else if (key === "/") query.select();
-  else if (key === "?") help.showModal();
-  else if (!view?.onKey?.(key)) return;
-  event.preventDefault();
+function keepPlace() {
+  if (view?.place) sessionStorage.setItem(shownAddress, JSON.stringify(view.place()));
 }
 
 function switchTheme() {
@@ -82,18 +70,25 @@ function switchTheme() {
 
 // The server has set a cookie, so the token need not show, or be copied with a link.
 if (location.search) history.replaceState(null, "", location.pathname + location.hash);
+history.scrollRestoration = "manual";
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
 document.getElementById("theme").onclick = switchTheme;
 document.getElementById("help-button").onclick = () => help.showModal();
-document.getElementById("search").onsubmit = (event) => {
+const stopTyping = onTyping(query, () => change({}, query));
+document.getElementById("search").onsubmit = async (event) => {
   event.preventDefault();
-  search().then(() => view.onKey?.("ArrowDown"));
+  stopTyping();
+  await change({}, query);
+  typingIn = null;
+  view.onKey?.("ArrowDown");
 };
 help.onclick = ({ target }) => target === help && help.close();
-query.oninput = searchSoon;
-query.addEventListener("compositionend", searchSoon);
-addEventListener("keydown", onKey);
-// After a click on a button, Space and Enter go back to the video and the list.
-addEventListener("click", ({ target, detail }) => detail && target.closest("button")?.blur());
-addEventListener("hashchange", show);
-show().then(() => currentRoute().file || query.focus());
+listenForKeys({ query, help, onKey: (name) => view?.onKey?.(name) });
+addEventListener("focusout", () => (typingIn = null));
+addEventListener("pagehide", keepPlace);
+addEventListener("hashchange", () => {
+  stopTyping();
+  typingIn = null;
+  show();
+});
+show().then(() => document.activeElement === document.body && query.focus({ preventScroll: true }));

@@ -1,289 +1,283 @@
-// One file: its player, its timeline, and the review of its lines.
+// One file: its player, its timelines and its list, kept in step with each other and with the lines.
 
-import { ROLES, capital, chooser, clock, counted, emptyState, fill, h, key, toast } from "./dom.js";
-import { editor } from "./editor.js";
-import { LineList } from "./lines.js";
+import * as changes from "./changes.js";
+import { Checklist } from "./checklist.js";
+import { DOWNLOADS, commandsOf } from "./commands.js";
+import { fill, h, key, sentence, toast } from "./dom.js";
+import { Editor } from "./editor.js";
+import { Line, byTime, markOverlaps } from "./line.js";
+import { LineList } from "./list.js";
+import { SaveState, fileNotices } from "./notices.js";
 import { Player } from "./player.js";
-import { address, ask, get, putCorrection } from "./server.js";
+import { Saver } from "./saving.js";
+import { address, get } from "./server.js";
 import { Timeline } from "./timeline.js";
 
-const JUMP_SECONDS = 2;
-const DOWNLOADS = [["s", "srt", "SRT"], ["v", "vtt", "WebVTT"], ["x", "ass", "ASS"]];
+const SHORT_LINE_SECONDS = 6; // such a line would be gone before the eye has found it, so its hit opens paused
+const FADED_IN_SECONDS = 1;
+const PLAYBACK_KEYS = [" ", "ArrowLeft", "ArrowRight"]; // they leave an open editor as it is
 
-export async function showReview(route) {
-  return new Review(await get(`files/${encodeURIComponent(route.file)}`), route);
+/** `place` is where an earlier visit left off. */
+export async function showReview(route, place) {
+  const file = await get(`files/${encodeURIComponent(route.file)}`);
+  return new Review({ ...file, lines: file.lines.map((stored) => new Line(stored)) }, route, place);
 }
 
 class Review {
-  constructor(file, route) {
-    Object.assign(this, { file, route, title: file.name, role: "", doubtfulFirst: !route.line, editing: null });
-    this.history = [];
-    this.saving = Promise.resolve();
-    this.element = h("div.review");
+  constructor(file, route, place) {
+    Object.assign(this, { file, route, earlierPlace: place, title: file.name, element: h("div.review") });
+    this.settings = { role: "", doubtfulFirst: !route.line, following: false, ...place?.settings };
+    this.listeners = new AbortController();
   }
 
   open() {
     const { file } = this;
-    const onSeek = (time, line) => {
-      if (line) this.select(line);
-      this.player.seek(time);
-    };
-    this.timelines = file.picture ? [] : [new Timeline(file, { onSeek })];
-    if (Timeline.needsCloseUp(file)) this.timelines.push(new Timeline(file, { onSeek, closeUp: true }));
-    this.player = new Player(file, {
-      onTime: (time) => this.timelines.forEach((timeline) => timeline.showTime(time)),
-      onPick: (line) => this.select(line),
+    const onKey = (name) => this.run(name);
+    this.saver = new Saver(file, {
+      onChange: (lines) => this.takeIn(lines),
+      onSaved: (change, lines) =>
+        toast([changes.outcome(change, lines), !change.verb && " · undo with ", !change.verb && key("u")]),
     });
-    this.list = new LineList(file, { onPick: (line) => this.visit(line), onKey: (name) => this.onKey(name) });
-    this.controls = h("div.controls");
-    const nothing = emptyState("No text was found", "Nothing in this file looked like a line of text.");
+    this.saveState = new SaveState(this.saver, { onInsist: (change) => this.insist(change) });
+    this.player = new Player(file, {
+      onTime: (time) => this.showTime(time),
+      onPick: (line) => this.select(line),
+      onBox: (box) => this.addFromBox(box),
+    });
+    const timing = {
+      onSeek: (time, line) => (!line || this.select(line)) && this.player.seek(time),
+      onRetime: (line, times) => this.closeEditor() && this.attempt(() => this.saver.make(changes.retime(line, times))),
+      snap: (time, line) => this.player.frameStart(line.start, time),
+    };
+    this.timelines = Timeline.spansFor(file).map((span) => new Timeline(file, span, timing));
+    this.list = new LineList(file, { onPick: (line) => this.visit(line), onKey });
+    this.checklist = new Checklist(file, this.settings, { onArrange: (changed) => this.arrange(changed), onKey });
+    const timelines = this.timelines.map(({ element }) => element);
     fill(
       this.element,
-      h("section.watch", {}, this.heading(), notices(file), this.player.element, this.timelines.map((one) => one.element)),
-      h("section.check", { ariaLabel: "Lines" }, file.lines.length ? [this.controls, this.list.element] : nothing),
+      h("section.watch", {}, this.heading(), fileNotices(file), this.player.element, timelines),
+      h("section.check", { ariaLabel: "Lines" }, this.checklist.element, this.saveState.element, this.list.element),
     );
+    markOverlaps(file.lines);
     this.arrange();
-    this.list.element.focus();
-    window.onbeforeunload = (event) => void (this.editing?.isEdited() && event.preventDefault());
+    this.list.element.focus({ preventScroll: true });
+    this.begin();
 
-    const asked = file.lines[this.route.line];
-    if (asked) {
-      this.select(asked);
-      this.list.rows.get(asked).scrollIntoView({ block: "center" });
-      this.player.seek(asked.start);
-      this.player.play();
-    } else if (file.lines.length) this.visit(this.list.lines[0]);
-    else this.player.seek(0);
+    const listen = (type, act) => addEventListener(type, act, { signal: this.listeners.signal });
+    listen("beforeunload", (event) => (this.saver.unsaved || this.list.editor?.isEdited) && event.preventDefault());
+    listen("pagehide", () => this.saver.close());
+    listen("focus", () => this.saver.catchUp());
   }
 
-  mayLeave() {
-    return this.stopEditing();
+  /** At the place of an earlier visit, at a hit, or else at the first line. */
+  begin() {
+    const { route, player, earlierPlace } = this;
+    const number = earlierPlace ? earlierPlace.line : route.line && Number(route.line);
+    const line = this.file.lines.find((one) => one.number === number && !one.gone);
+    const moment = Number(route.at) || line?.middle || 0;
+    if (this.select(line)) this.list.rows.get(line).scrollIntoView({ block: "center" });
+    if (earlierPlace) player.seek(earlierPlace.time);
+    else if (line && line.end - line.start >= SHORT_LINE_SECONDS && line.role !== "ticker" && !line.path.length) {
+      player.seek(line.start + FADED_IN_SECONDS);
+      player.play();
+    } else if (route.line || !this.list.lines.length) player.seek(moment);
+    else this.visit(this.list.lines[0]);
+    if (route.line && !line && !earlierPlace)
+      toast("The file has been scanned again, and no longer has that line.", "error");
+  }
+
+  place() {
+    return { line: this.list.selected?.number, time: this.player.time, settings: this.settings };
+  }
+
+  async mayLeave() {
+    if (!this.closeEditor()) return false;
+    await this.saver.flush();
+    return !this.saver.unsaved || confirm("Some changes are not saved. Leave without them?");
   }
 
   close() {
-    this.player.close();
-    for (const timeline of this.timelines) timeline.close();
-    window.onbeforeunload = null;
+    for (const part of [this.saver, this.player, ...this.timelines]) part.close();
+    this.listeners.abort();
+    document.querySelector("dialog.replace")?.close();
   }
 
   heading() {
-    const { file, line, ...back } = this.route;
-    const buttons = DOWNLOADS.map(([name, suffix, label]) =>
-      h("button", { onclick: () => this.download(suffix), title: `Download the subtitles (${name})` }, `↓ ${label}`),
+    const { file, line, at, ...back } = this.route;
+    const buttons = DOWNLOADS.map(([name, , label]) =>
+      h("button", { onclick: () => this.run(name), title: `Download the subtitles (${name})` }, `↓ ${label}`),
     );
     return h(
       "header",
       {},
       h("a.back", { href: address("#", back), ariaLabel: back.q ? "Back to the hits" : "All files" }, "←"),
       h("div.name", {}, h("h1", {}, this.file.name), h("div.folder", {}, this.file.folder)),
+      this.saveState.word,
       !this.file.picture && h("div.downloads", {}, buttons),
     );
   }
 
   /** Sorts and filters the list. A correction does not, so that rows stay where they are while one works. */
-  arrange(changes = {}) {
-    if (!this.stopEditing()) return;
-    Object.assign(this, changes);
-    const doubt = (line) => (this.doubtfulFirst && line.doubtful ? 1 + (line.role === "subtitle") : 0);
-    const lines = this.file.lines.filter((line) => !this.role || line.role === this.role);
-    this.list.show(lines.sort((one, other) => doubt(other) - doubt(one) || one.start - other.start));
-    this.refresh();
-    const { selected } = this.list;
-    if (selected && lines.length) this.select(lines.includes(selected) ? selected : lines[0]);
+  arrange(changed = {}) {
+    if (!this.closeEditor()) return;
+    Object.assign(this.settings, changed);
+    const { list } = this;
+    list.show(this.checklist.arranged());
+    if (list.selected) this.mark(list.lines.includes(list.selected) ? list.selected : list.lines[0]);
+    this.draw();
   }
 
-  refresh() {
-    const { lines, picture } = this.file;
-    const doubtful = lines.filter((line) => line.doubtful).length;
-    const roles = ROLES.filter((role) => role === this.role || lines.some((line) => line.role === role));
-    const orders = [[true, "Doubtful first"], [false, picture ? "Top down" : "By time"]];
-    fill(
-      this.controls,
-      h("h2", {}, counted(lines.length, "line"), h("small", {}, doubtful ? `${doubtful} to check` : "none doubtful")),
-      chooser("Order", orders, this.doubtfulFirst, (doubtfulFirst) => this.arrange({ doubtfulFirst })),
-      (roles.length > 1 || this.role) &&
-        chooser("Role", [["", "All"], ...roles.map((role) => [role, capital(role)])], this.role, (role) =>
-          this.arrange({ role }),
-        ),
-    );
-    for (const timeline of this.timelines) timeline.draw();
-    this.player.draw();
+  /** Shows these lines as they are now. New ones go after the line before them in time. */
+  takeIn(lines) {
+    const { list } = this;
+    for (const line of new Set([...lines, ...markOverlaps(this.file.lines)])) {
+      const listed = list.lines.includes(line);
+      if (!listed && this.checklist.admits(line)) {
+        const earlier = list.lines.filter((other) => byTime(other, line) <= 0).sort(byTime);
+        list.insert(line, list.lines.indexOf(earlier.at(-1)) + 1);
+      } else if (listed && line.gone && list.editor?.line !== line) {
+        if (line === list.selected) this.mark(list.neighbour(1) ?? list.neighbour(-1));
+        list.remove(line);
+      } else list.refresh(line);
+    }
+    this.draw();
+  }
+
+  draw() {
+    for (const part of [this.checklist, this.saveState, this.player, ...this.timelines]) part.draw();
+  }
+
+  showTime(time) {
+    for (const timeline of this.timelines) timeline.showTime(time);
+    if (!this.settings.following || !this.player.playing || this.player.stopAt || this.list.editor) return;
+    const wanted = this.settings.role || "subtitle";
+    const shows = (line) => line?.role === wanted && !line.dropped && line.start <= time && time < line.end;
+    if (!shows(this.list.selected)) this.select(this.list.lines.find(shows));
+  }
+
+  toggleFollowing() {
+    const following = !this.settings.following;
+    this.arrange({ following, ...(following && { doubtfulFirst: false }) });
+  }
+
+  mark(line = null) {
+    this.list.select(line);
+    for (const part of [this.player, ...this.timelines]) part.selected = line;
+    for (const part of [this.player, ...this.timelines]) part.draw();
   }
 
   select(line) {
-    if (!line || !this.stopEditing()) return false;
+    if (!line || !this.closeEditor() || line.gone) return false;
     if (!this.list.lines.includes(line)) this.arrange({ role: "" });
-    this.list.select(line);
-    for (const part of [this.player, ...this.timelines]) {
-      part.selected = line;
-      part.draw();
-    }
+    this.mark(line);
     return true;
   }
 
   visit(line) {
-    if (this.select(line)) this.player.seek(this.player.playing ? line.start : (line.start + line.end) / 2);
+    if (this.select(line)) this.player.seek(this.player.playing ? line.start : line.middle);
   }
 
   edit(line) {
-    if (this.editing) return this.editing.focus();
-    const onSave = async (correction) => {
-      await this.store(line, () => correction);
-      this.stopEditing({ discard: true });
-      toast("Saved");
-      this.visit(this.list.neighbour(1));
+    const onSave = () => {
+      // Enter on a line that needed no change accepts it.
+      if (!editor.isEdited && line.text) this.saver.make(changes.accept(line));
+      else this.saveEditor();
+      const wasAdded = line.number === null;
+      this.closeEditor({ discard: true });
+      if (!wasAdded) this.visit(this.list.neighbour(1));
     };
-    this.player.video?.pause();
-    this.editing = editor(this.file, line, { onSave, onCancel: () => this.stopEditing({ discard: true }) });
-    this.list.select(line);
-    this.list.refresh(line, this.editing.element);
-    this.editing.focus();
+    const onSplit = (caret) => {
+      const { text, ...others } = editor.changes();
+      if (Object.keys(others).length || line.draft) throw new Error("Save the line first, and then split it.");
+      const within = line.start < this.player.frameStart(line.start) && this.player.time < line.end;
+      const time = this.player.frameStart(line.start, within ? this.player.time : line.middle);
+      this.saver.make(
+        changes.split(line, time, {
+          text: editor.text.value.trim() && editor.text.value,
+          caret,
+          seen: { text: editor.seen.text },
+        }),
+      );
+      this.closeEditor({ discard: true });
+    };
+    const editor = new Editor(this.file, line, {
+      onSave,
+      onSplit,
+      onCancel: () => this.closeEditor({ discard: true }),
+    });
+    this.player.pause();
+    this.list.editor = editor;
+    this.mark(line);
+    editor.focus();
   }
 
-  /** False if the editor holds typing, which a stray click must not throw away. */
-  stopEditing({ discard = false } = {}) {
-    if (!this.editing) return true;
-    if (!discard && this.editing.isEdited()) {
-      toast("Save this line with Enter, or leave it with Esc.");
-      this.editing.focus();
-      return false;
-    }
-    this.editing = null;
-    this.list.refresh(this.list.selected);
-    this.list.element.focus({ preventScroll: true });
+  saveEditor() {
+    const { editor } = this.list;
+    const changed = editor.changes();
+    const seen = Object.fromEntries(Object.keys(changed).map((name) => [name, editor.seen[name]]));
+    if (Object.keys(changed).length) this.saver.make(changes.edit(editor.line, changed, seen));
+  }
+
+  /** Whatever leads away from the editor saves its typing. False if that cannot be saved as it is. */
+  closeEditor({ discard = false } = {}) {
+    const { editor } = this.list;
+    if (!editor) return true;
+    if (!discard && editor.isEdited && !editor.attempt(() => this.saveEditor())) return false;
+    this.list.editor = null;
+    editor.line.draft = false;
+    this.takeIn([editor.line]);
     return true;
   }
 
-  /** Stores what `makeCorrection` returns. Saves run in order, each seeing the result of the one before. */
-  store(line, makeCorrection, { undoable = true } = {}) {
-    const saved = this.saving.then(async () => {
-      const [before, correction] = [line.correction, makeCorrection()];
-      const result = await putCorrection(this.file, line, correction).catch((error) => {
-        if (error.status !== 409) throw error;
-        return this.storeAfterRescan(line, correction);
-      });
-      Object.assign(line, result, { number: line.number });
-      if (undoable) this.history.push([line, before]);
-      if (!this.editing || line !== this.list.selected) this.list.refresh(line);
-      this.refresh();
+  add(draft) {
+    this.file.lines.push(draft);
+    this.takeIn([draft]);
+    if (this.select(draft)) this.edit(draft);
+    return this.list.editor;
+  }
+
+  /** The editor opens at once, so that typing never runs as commands while the box is being read. */
+  async addFromBox(box) {
+    if (!this.closeEditor()) return;
+    const editor = this.add(changes.newLine(this.file, this.player.frameStart(), box));
+    editor.text.placeholder = "Reading…";
+    try {
+      const reading = await get(`files/${this.file.id}/reading`, { time: this.player.time, box: box.join() });
+      editor.offer(reading.text);
+      if (editor.line.draft) editor.line.box = editor.line.machine.box = reading.box;
+      this.takeIn([editor.line]);
+    } catch (error) {
+      editor.text.placeholder = sentence(error.message);
+    }
+  }
+
+  insist(refused) {
+    this.attempt(() => {
+      this.saver.make(changes.insist(refused, this.file.lines));
+      this.saver.forget(refused);
     });
-    this.saving = saved.catch(() => {});
-    return saved;
   }
 
-  async storeAfterRescan(line, correction) {
-    const fresh = await get(`files/${this.file.id}`);
-    const { time } = line.still;
-    const twins = fresh.lines.filter(
-      (other) => other.machine.text === line.machine.text && other.start <= time && time <= other.end,
-    );
-    if (twins.length !== 1) throw new Error("Not saved: the file has been scanned again. Reload the page.");
-    return putCorrection(fresh, twins[0], correction);
-  }
-
-  change(line, message, makeChanges) {
-    const correction = () => ({ ...line.correction, ...makeChanges() });
-    this.store(line, correction).then(() => toast([message, " · undo with ", key("u")]), complain);
-  }
-
-  async undo() {
-    await this.saving;
-    if (!this.history.length) return toast("Nothing to undo");
-    const [line, before] = this.history.pop();
+  async attempt(act) {
     try {
-      await this.store(line, () => before, { undoable: false });
+      await act();
     } catch (error) {
-      this.history.push([line, before]);
-      return complain(error);
-    }
-    this.visit(line);
-    toast("Undone");
-  }
-
-  async download(suffix) {
-    await this.saving;
-    if (!this.file.lines.some((line) => line.role === "subtitle" && line.text && !line.dropped)) {
-      return toast(["There are no subtitles to download. ", key("1"), " makes a line one."], "error");
-    }
-    try {
-      const href = URL.createObjectURL(await (await ask(`files/${this.file.id}/subtitles.${suffix}`)).blob());
-      h("a", { href, download: `${this.file.name.replace(/\.[^.]*$/, "")}.${suffix}` }).click();
-      const gaps = shortcomings(this.file);
-      if (gaps.length) toast(`The download is incomplete. ${gaps.join(" ")}`, "error");
-    } catch (error) {
-      complain(error);
+      toast(sentence(error.message), "error");
     }
   }
 
+  /** While the editor is open, a letter is typing even if a stray click took the focus away. */
   onKey(name) {
-    const action = { ...this.fileKeys(), ...(this.list.selected && this.lineKeys(this.list.selected)) }[name];
-    if (action && (name === "Enter" || this.stopEditing())) action();
-    return Boolean(action);
+    const { editor } = this.list;
+    if (editor && name === "Escape") return this.closeEditor({ discard: true });
+    if (!editor || PLAYBACK_KEYS.includes(name) || (name.length > 1 && name !== "Enter")) return this.run(name);
+    editor.focus();
+    return name === "Enter";
   }
 
-  fileKeys() {
-    const { player } = this;
-    const move = (step) => () => this.visit(this.list.neighbour(step));
-    return {
-      ...{ ArrowDown: move(1), j: move(1), ArrowUp: move(-1), k: move(-1) },
-      Home: () => this.visit(this.list.lines[0]),
-      End: () => this.visit(this.list.lines.at(-1)),
-      o: () => this.arrange({ doubtfulFirst: !this.doubtfulFirst }),
-      u: () => this.undo(),
-      ...(!this.file.picture && {
-        " ": () => player.toggle(),
-        ArrowLeft: () => player.seek(player.time - JUMP_SECONDS),
-        ArrowRight: () => player.seek(player.time + JUMP_SECONDS),
-        ",": () => player.step(-1),
-        ".": () => player.step(1),
-        ...Object.fromEntries(DOWNLOADS.map(([name, suffix]) => [name, () => this.download(suffix)])),
-      }),
-    };
+  run(name) {
+    if (!commandsOf(this)[name]) return false;
+    if (PLAYBACK_KEYS.includes(name) || this.closeEditor()) this.attempt(() => commandsOf(this)[name]?.());
+    return true;
   }
-
-  lineKeys(line) {
-    const drop = () => this.change(line, line.dropped ? "Brought back" : "Dropped", () => ({ dropped: !line.dropped }));
-    const now = this.player.frameStart(line.start);
-    const setRole = (role) => () =>
-      this.change(line, `Now ${role}`, () => ({ role: role === line.machine.role ? null : role }));
-    return {
-      Enter: () => this.edit(line),
-      a: () => {
-        if (line.text) this.change(line, "Accepted", () => ({ text: line.text }));
-        this.visit(this.list.neighbour(1));
-      },
-      ...{ d: drop, Delete: drop },
-      r: () => this.change(line, "Back to the machine's reading", () => NO_CORRECTION),
-      ...(!this.file.picture && {
-        "[": () => this.change(line, `Starts at ${clock(now, 2)}`, () => ({ times: [now, line.end] })),
-        "]": () => this.change(line, `Ends at ${clock(now, 2)}`, () => ({ times: [line.start, now] })),
-        ...Object.fromEntries(ROLES.map((role, place) => [place + 1, setRole(role)])),
-      }),
-    };
-  }
-}
-
-const NO_CORRECTION = { text: null, times: null, role: null, dropped: false };
-
-function complain(error) {
-  toast(capital(error.message), "error");
-}
-
-function shortcomings({ lost, lines }) {
-  const ranges = (spans) => spans.slice(0, 4).map(([start, end]) => `${clock(start)}–${clock(end)}`).join(", ");
-  const unread = lines.filter((line) => line.role === "subtitle" && !line.text && !line.dropped);
-  return [
-    lost.length && `The file is damaged: text may be lost at ${ranges(lost)}.`,
-    unread.length && `${counted(unread.length, "subtitle")} could not be read: ${ranges(unread.map((line) => [line.start, line.end]))}.`,
-  ].filter(Boolean);
-}
-
-function notices({ missing, replaced, changed, partial, lost }) {
-  const ranges = lost.map(([start, end]) => `${clock(start)}–${clock(end)}`).join(", ");
-  return [
-    replaced && "Another video now has this path. These corrections wait until this one is indexed elsewhere.",
-    missing && !replaced && "The file is not where it was indexed. Its lines can still be searched, corrected and downloaded.",
-    changed && "The file has changed since it was scanned. Run overtext index on it again.",
-    partial && (ranges ? `The file is damaged: ${ranges} could not be read.` : "Only a part of this file was scanned."),
-  ].map((text) => text && h("p.notice", {}, text));
 }

@@ -10,31 +10,33 @@ export function address(path, parameters = {}) {
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
-export async function ask(path, parameters, options) {
-  let response;
-  try {
-    response = await fetch(address(`api/${path}`, parameters), options);
-  } catch {
-    throw new Error("Overtext does not answer. Is `overtext serve` still running?");
-  }
-  if (response.ok) return response;
-  if (response.status === 403) throw new Error(await response.text());
-  const { detail } = await response.json().catch(() => ({}));
-  const message = typeof detail === "string" ? detail : `The server answered ${response.status}.`;
-  throw Object.assign(new Error(message), { status: response.status });
+let described = null;
+
+/** The index that this tab shows. Every request names it, as another may be served on this port by then. */
+export async function index() {
+  return (described ??= await (await request("api/index")).json());
+}
+
+export async function ask(path, parameters, options = {}) {
+  const headers = { "Overtext-Index": (described ?? (await index())).name };
+  return request(address(`api/${path}`, parameters), { ...options, headers });
 }
 
 export async function get(path, parameters) {
   return (await ask(path, parameters)).json();
 }
 
-export async function putCorrection(file, line, correction) {
-  const response = await ask(
-    `files/${file.id}/lines/${line.number}`,
-    { revision: file.revision },
-    { method: "PUT", headers: { "Content-Type": "application/json" }, body: JSON.stringify(correction ?? {}) },
-  );
-  return response.json();
+async function request(url, options) {
+  let response;
+  try {
+    response = await fetch(url, options);
+  } catch {
+    throw new Error("Overtext does not answer. Is it still running?");
+  }
+  if (response.ok) return response;
+  const text = await response.text();
+  const explained = response.headers.get("Content-Type") === "application/json";
+  throw Object.assign(new Error(explained ? JSON.parse(text).detail : text), { status: response.status });
 }
 
 export function frameAddress(file, parameters) {

@@ -1,0 +1,104 @@
+"""Requests that open a file itself: to play it, to show a frame, or to read a box."""
+
+import mimetypes
+import threading
+from collections.abc import AsyncIterator, Generator
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse, StreamingResponse
+
+from overtext.archive.store import StoredFile
+from overtext.errors import UsageError
+from overtext.geometry import Box
+from overtext.jobs.cores import available_cores
+from overtext.media.playable import convert_piece
+from overtext.web.frames import jpeg
+from overtext.web.requests import FileId, json_response, opened, reach
+
+WIDEST_PICTURE = 3840
+LONGEST_PIECE = 60.0
+"""Seconds. The page asks for far less."""
+MOST_THREADS = 4
+"""For one piece. That converts 4K faster than it plays."""
+NOT_STORED = {"Cache-Control": "no-store"}
+"""Another index may be served on this port tomorrow, and no copy of a video should linger on disk."""
+
+Time = Annotated[float, Query(ge=0, allow_inf_nan=False)]
+BoxText = Query(pattern=r"^-?[0-9]{1,6}(,-?[0-9]{1,6}){3}$")
+
+router = APIRouter(prefix="/files/{file_id}")
+_decoders = threading.Semaphore(available_cores())
+_reader = threading.Lock()
+
+
+@router.get("/video")
+def video(request: Request, file_id: FileId) -> Response:
+    file = _present(request, file_id)
+    # Whatever its name, the file is never offered as something that a browser would run.
+    guess = mimetypes.guess_type(f"video{file.path.suffix}")[0] or ""
+    return FileResponse(
+        file.path, media_type=guess if guess.startswith("video/") else "video/mp4", headers=NOT_STORED
+    )
+
+
+@router.get("/piece")
+def piece(request: Request, file_id: FileId, start: Time, end: Time) -> Response:
+    file = _present(request, file_id)
+    if not (start < end <= start + LONGEST_PIECE and start < file.duration):
+        raise UsageError(f"a piece lies within the video, and lasts up to {LONGEST_PIECE:.0f} seconds")
+    parts = convert_piece(file.path, start, end, threads=min(MOST_THREADS, available_cores()))
+    # Taken now, so that a file that cannot be opened gets an error and not an empty piece.
+    first = next(parts)
+    return StreamingResponse(_while_wanted(first, parts, request), media_type="video/mp4", headers=NOT_STORED)
+
+
+@router.get("/frame")
+def frame(
+    request: Request,
+    file_id: FileId,
+    time: Time = 0.0,
+    width: Annotated[int, Query(ge=1, le=WIDEST_PICTURE)] = WIDEST_PICTURE,
+    crop: Annotated[str | None, BoxText] = None,
+) -> Response:
+    file = _present(request, file_id)
+    with _decoders:
+        picture = jpeg(
+            file.path, reach(file), None if file.picture else time, _box(crop) if crop else None, width
+        )
+    return Response(picture, media_type="image/jpeg", headers=NOT_STORED)
+
+
+@router.get("/reading")
+def reading(request: Request, file_id: FileId, box: Annotated[str, BoxText], time: Time = 0.0) -> Response:
+    from overtext.web.boxes import read_box  # It loads the networks, which few visits need.
+
+    file = _present(request, file_id)
+    with _reader:
+        text, found = read_box(file.path, None if file.picture else time, _box(box), file.options)
+    return json_response({"text": text, "box": found})
+
+
+def _present(request: Request, file_id: int) -> StoredFile:
+    with opened(request) as store:
+        file = store.file(file_id)
+    reach(file)
+    return file
+
+
+def _box(text: str) -> Box:
+    return Box(*map(int, text.split(",")))
+
+
+async def _while_wanted(
+    first: bytes, rest: Generator[bytes, None, None], request: Request
+) -> AsyncIterator[bytes]:
+    """The page lets go of a piece when the user seeks, and then its work must stop too."""
+    part: bytes | None = first
+    try:
+        while part is not None and not await request.is_disconnected():
+            yield part
+            part = await run_in_threadpool(next, rest, None)
+    finally:
+        rest.close()

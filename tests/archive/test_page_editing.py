@@ -1,0 +1,234 @@
+"""Correcting a film in Chromium. No edit is lost, doubled or misplaced."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from pages import Held, download, drag, press, retype, review, saved, selected
+from playwright.sync_api import expect
+from shelf import CORNER, LOWER_ROW, in_turn, line, unreadable
+
+from overtext.results import NearMiss, Role, Span
+
+TEXT, YELLOW = "textarea", "#FFE628"
+LANE = 0.25
+"""The middle of a timeline's only lane, as a share of its height."""
+
+
+@pytest.fixture
+def film(shelf):
+    cues = [replace(cue, colour=YELLOW) for cue in in_turn("One.", "Tw0.", "Three and more.")]
+    return shelf.add("a.mp4", cues, duration=20)
+
+
+def test_reviewing_from_the_keyboard(shelf, page):
+    logo = line("Orbit", 0, 20, role=Role.WATERMARK, box=CORNER)
+    shelf.add(
+        "a.mp4", [logo, *in_turn("One.", "Two.", "Three."), line("F0ur.", 10, confidence=0.6)], duration=20
+    )
+    review(page)
+    expect(page.locator(".line .text")).to_have_text(["F0ur.", "Orbit", "One.", "Two.", "Three."])
+    expect(page.locator(".lanes .role")).to_have_text(["subtitle", "watermark"])
+    retype(page, "Four.")
+    expect(page.locator(".check h2")).to_contain_text("Nothing left to check")
+
+    press(page, "j", "Enter", "Tab")
+    page.keyboard.type("9")
+    press(page, "Enter")
+    expect(page.locator(".problem")).to_contain_text("must end after")
+    page.get_by_label("Start").fill("0:00.5")
+    press(page, "Enter")
+    expect(selected(page)).to_contain_text("Two.")
+    press(page, "2", "j", "d")
+    assert download(page, "v") == [(500, 3000, "One."), (10_000, 12_000, "Four.")]
+    expect(page.locator(".lanes .role")).to_have_text(["subtitle", "caption", "watermark"])
+
+    press(page, "u")
+    expect(page.locator("#toast")).to_have_text("Undone: dropped")
+    press(page, "]")  # The playhead is in the middle of the line.
+    assert download(page, "x") == [(500, 3000, "One."), (7000, 8000, "Three."), (10_000, 12_000, "Four.")]
+
+
+def test_lines_are_added_split_merged_and_slanted(shelf, page, film):
+    review(page)
+    press(page, "i", "End", "c")
+    expect(page.locator(".line .text")).to_have_text(["One.", "Tw0.", "Three and", "more."])
+    press(page, "Home", "m", "End", "ArrowRight", "n")
+    page.keyboard.type("dad said so")
+    press(page, "Enter", "Enter", "ArrowLeft", "ArrowLeft", "Control+Enter", "n", "Escape")
+    saved(page)
+    assert shelf.cues(film) == [
+        (1, 6, "One.\nTw0."),
+        (7, 8, "Three and"),
+        (8, 9, "more."),
+        (10.48, 11.48, "dad said"),
+        (11.48, 12.48, "so"),
+    ]
+    assert shelf.entries(film)[0].shown.italic and {one.shown.colour for one in shelf.entries(film)} == {
+        YELLOW
+    }
+    press(page, *"uuuuu")
+    expect(page.locator(".line .text")).to_have_text(["One.", "Tw0.", "Three and more."])
+    saved(page)
+    assert not any(entry.correction for entry in shelf.entries(film))
+    press(page, *"yy")
+    saved(page)
+    assert [text for *_, text in shelf.cues(film)] == ["One.", "Tw0.", "Three and", "more."]
+
+
+def test_times_are_dragged_and_overlaps_are_pointed_out(shelf, page, film):
+    review(page)
+    drag(page, "canvas", (3 / 20, LANE), (4.5 / 20, LANE))
+    expect(page.locator(".line", has_text="overlaps")).to_have_count(2)
+    expect(page.locator(".check h2")).to_contain_text("2 to check")
+    drag(page, "canvas", (2 / 20, LANE), (1.2 / 20, LANE))
+    expect(page.locator(".line", has_text="overlaps")).to_have_count(0)
+    saved(page)
+    assert shelf.cues(film)[0][:2] == pytest.approx((0.2, 3.7), abs=0.09)
+    assert shelf.entries(film)[0].correction.text is None
+
+
+def test_a_drag_past_the_edge_of_the_close_up_stops_there(shelf, page):
+    shelf.add("a.mp4", [line("One.")], duration=3600)
+    review(page)
+    drag(page, "canvas >> nth=1", (0.5, 0.9), (1.6, 0.9))
+    expect(page.locator(".transport b")).to_have_text("0:20.00")
+
+
+def test_replacing_has_a_preview_and_one_undo_and_checks_nothing(shelf, page):
+    film = shelf.add(
+        "a.mp4", [*in_turn("l think l can.", "Well, l.", "l (sic)"), line("l do.", 10, confidence=0.6)]
+    )
+    review(page)
+    press(page, "f")
+    page.get_by_label("Find", exact=True).fill("l")
+    page.get_by_label("Replace with").fill("$I")
+    page.get_by_label("Whole words").check()
+    expect(page.locator(".preview ins")).to_have_count(5)
+    page.locator(".preview input").nth(2).uncheck()
+    page.get_by_role("button", name="Replace in 3 lines").click()
+    saved(page)
+    assert [text for *_, text in shelf.cues(film)] == ["$I think $I can.", "Well, $I.", "l (sic)", "$I do."]
+    expect(page.locator(".check h2")).to_have_text("1 to check0 of 4 lines checked")
+    press(page, "Control+z")
+    expect(page.locator("#toast")).to_have_text("Undone: replaced in 3 lines")
+    assert not any(entry.correction for entry in shelf.entries(film))
+
+
+def test_a_review_counts_down_to_its_end_and_a_reload_keeps_the_place(shelf, page):
+    misses = [NearMiss(10, 12, "Hush.", LOWER_ROW), NearMiss(13, 15, None, LOWER_ROW)]
+    film = shelf.add(
+        "a.mp4", [*in_turn("One.", "Two."), line("Three.", 7, confidence=0.6)], near_misses=misses
+    )
+    review(page)
+    press(page, "o", "Home", "g", "a")
+    expect(page.locator(".check h2")).to_have_text("2 to check1 of 5 lines checked")
+    saved(page)
+    page.reload()
+    expect(selected(page)).to_contain_text("may be a subtitle")
+    expect(page.locator(".line .text").first).to_have_text("One.")
+    expect(page.locator(".transport b")).to_have_text("0:11.00")
+    press(page, "A", "D")  # as with Caps Lock
+    expect(page.locator(".check h2")).to_have_text("Nothing left to check3 of 5 lines checked")
+    saved(page)
+    assert shelf.cues(film)[3:] == [(10, 12, "Hush.")] and not any(
+        one.doubtful for one in shelf.entries(film)
+    )
+
+
+def test_typing_runs_ahead_of_slow_saves_and_leaving_gets_a_warning(shelf, page, film):
+    review(page)
+    saves, warnings = Held(page), []
+    page.on("dialog", lambda dialog: (warnings.append(dialog.type), dialog.dismiss()))
+    for _ in range(3):
+        press(page, "Enter")
+        page.keyboard.type(" did")
+        press(page, "Enter")
+    expect(page.locator(".saved")).to_have_text("Saving…")
+    with page.expect_event("dialog"):
+        page.evaluate("setTimeout(() => location.reload())")
+    saves.release()
+    saved(page)
+    assert warnings == ["beforeunload"]
+    assert [text for *_, text in shelf.cues(film)] == ["One. did", "Tw0. did", "Three and more. did"]
+
+
+def test_a_save_waits_while_the_server_is_away_or_has_another_index(shelf, page, film):
+    review(page)
+    page.route("**/edits", lambda route: route.abort(), times=1)
+    retype(page, "First.")
+    expect(page.locator(".unsaved")).to_contain_text("does not answer")
+    original = shelf.db.rename(shelf.db.with_name("original.db"))
+    shelf.index()
+    press(page, "s")
+    expect(page.locator(".unsaved")).to_contain_text("another index")
+    assert shelf.texts("first") == []
+    original.replace(shelf.db)
+    assert download(page, "s")[0] == (1000, 3000, "First.")
+
+
+def test_two_tabs_keep_both_changes_or_show_the_conflict(shelf, page, film):
+    other = page.context.new_page()
+    for tab in page, other:
+        review(tab)
+    retype(page, "First.")
+    retype(page, "Second.")
+    saved(page)
+    press(other, "]", "j")
+    retype(other, "Two.")
+    expect(other.locator(".refused")).to_contain_text("changed elsewhere. Yours: Two.")
+    expect(other.locator(".line .text").nth(1)).to_have_text("Second.")
+    assert shelf.cues(film)[:2] == [(1, 2, "First."), (4, 6, "Second.")]
+    other.get_by_role("button", name="Use mine").click()
+    saved(other)
+    assert shelf.cues(film)[1] == (4, 6, "Two.")
+
+
+def test_typing_outlives_a_click_a_download_and_a_rescan(shelf, page, film):
+    review(page)
+    press(page, "Enter")
+    page.locator(TEXT).fill("First")
+    page.locator(".folder").click()
+    page.keyboard.type("d")
+    expect(page.locator(TEXT)).to_have_value("Firstd")
+    page.locator(TEXT).fill("First.")
+    page.locator(".line").nth(2).click()
+    press(page, "Enter")
+    page.locator(TEXT).fill("Third.")
+    assert [text for *_, text in download(page)] == ["First.", "Tw0.", "Third."]
+    press(page, "k", "Enter")
+    page.locator(TEXT).fill("Second.")
+    shelf.rescan(film, [line("New.", 0, 0.5), *in_turn("One.", "TwO.", "Three and more.")], duration=20)
+    press(page, "Enter")
+    expect(page.locator(".line", has_text="New.")).to_be_visible()
+    page.get_by_role("button", name="Use mine").click()
+    saved(page)
+    assert [text for *_, text in shelf.cues(film)] == ["New.", "First.", "Second.", "Third."]
+
+
+def test_messages_say_what_became_of_a_line_that_a_rescan_missed_or_cut(shelf, page):
+    story = ["Ahoy there.", "Missed.", "Land ho.", "Cut.", "Drop anchor.", "The end."]
+    film = shelf.add("a.mp4", in_turn(*story))
+    shelf.correct(film, "Missed.", dropped=True)
+    shelf.correct(film, "Cut.", text="Cut!")
+    shelf.add("a.mp4", [line(story[0]), *in_turn(story[2], *story[4:], start=7)])
+    review(page, "#?file=1&line=1")
+
+    def step(key, says, cue, counts):
+        press(page, key)
+        expect(page.locator("#toast")).to_have_text(re.compile(says))
+        assert (cue in [text for *_, text in shelf.cues(film)]) == counts
+
+    step("d", "^Brought back", "Missed.", True)
+    step("r", "The line is removed", "Missed.", False)
+    step("u", "^Undone: reverted$", "Missed.", True)
+    page.locator(".line", has_text="Cut!").click()
+    step("d", "^Brought back", "Cut!", True)
+    step("u", "still left out", "Cut!", False)
+
+
+def test_a_download_says_what_it_lacks(shelf, page):
+    shelf.add("a.mp4", [line("Ahoy."), unreadable(4)], lost=[Span(10, 20)])
+    review(page)
+    assert download(page, "s") == [(1000, 3000, "Ahoy.")]
+    expect(page.locator("#toast")).to_contain_text("lost at 0:10–0:20. 1 subtitle could not be read")
