@@ -40,7 +40,7 @@ export function hitCard({ file, number, start, moment, box, role, corrected, pie
         {},
         !file.picture && h("time", {}, clock(start)),
         h("strong", {}, file.name),
-        !file.picture && h(`span.role.${role}`, {}, role),
+        h(`span.role.${role}`, {}, role),
         corrected && badge("corrected", "reviewed"),
         fileBadges(file),
       ),

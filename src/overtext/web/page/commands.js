@@ -38,7 +38,7 @@ function listCommands(review) {
     End: () => review.visit(list.lines.at(-1)),
     g: () => show(nextToCheck(), "Nothing left to check"),
     o: () => review.arrange({ doubtfulFirst: !settings.doubtfulFirst }),
-    n: () => review.add(changes.newLine(file, player.frameStart())),
+    n: () => review.typing.add(changes.newLine(file, player.frameStart())),
     f: () => openReplace(file, (pairs, label) => saver.make(changes.replace(pairs, label))),
     u: () => show(saver.undo(), "Nothing to undo"),
     y: () => show(saver.redo(), "Nothing to redo"),
@@ -62,7 +62,7 @@ function lineCommands(review, line) {
   const { file, list, saver } = review;
   const drop = () => saver.make(changes.drop(line));
   return {
-    Enter: () => review.edit(line),
+    Enter: () => review.typing.open(line),
     a: () => {
       saver.make(changes.accept(line));
       review.visit(list.neighbour(1));

@@ -4,7 +4,6 @@ import * as changes from "./changes.js";
 import { Checklist } from "./checklist.js";
 import { DOWNLOADS, commandsOf } from "./commands.js";
 import { fill, h, key, sentence, toast } from "./dom.js";
-import { Editor } from "./editor.js";
 import { Line, byTime, markOverlaps } from "./line.js";
 import { LineList } from "./list.js";
 import { SaveState, fileNotices } from "./notices.js";
@@ -12,6 +11,7 @@ import { Player } from "./player.js";
 import { Saver } from "./saving.js";
 import { address, get } from "./server.js";
 import { Timeline } from "./timeline.js";
+import { Typing } from "./typing.js";
 
 const SHORT_LINE_SECONDS = 6; // such a line would be gone before the eye has found it, so its hit opens paused
 const FADED_IN_SECONDS = 1;
@@ -27,6 +27,7 @@ class Review {
   constructor(file, route, place) {
     Object.assign(this, { file, route, earlierPlace: place, title: file.name, element: h("div.review") });
     this.settings = { role: "", doubtfulFirst: !route.line, following: false, ...place?.settings };
+    this.typing = new Typing(this);
     this.listeners = new AbortController();
   }
 
@@ -42,11 +43,12 @@ class Review {
     this.player = new Player(file, {
       onTime: (time) => this.showTime(time),
       onPick: (line) => this.select(line),
-      onBox: (box) => this.addFromBox(box),
+      onBox: (box) => this.typing.addFromBox(box),
     });
     const timing = {
       onSeek: (time, line) => (!line || this.select(line)) && this.player.seek(time),
-      onRetime: (line, times) => this.closeEditor() && this.attempt(() => this.saver.make(changes.retime(line, times))),
+      onRetime: (line, times) =>
+        this.typing.close() && this.attempt(() => this.saver.make(changes.retime(line, times))),
       snap: (time, line) => this.player.frameStart(line.start, time),
     };
     this.timelines = Timeline.spansFor(file).map((span) => new Timeline(file, span, timing));
@@ -91,7 +93,7 @@ class Review {
   }
 
   async mayLeave() {
-    if (!this.closeEditor()) return false;
+    if (!this.typing.close()) return false;
     await this.saver.flush();
     return !this.saver.unsaved || confirm("Some changes are not saved. Leave without them?");
   }
@@ -119,7 +121,7 @@ class Review {
 
   /** Sorts and filters the list. A correction does not, so that rows stay where they are while one works. */
   arrange(changed = {}) {
-    if (!this.closeEditor()) return;
+    if (!this.typing.close()) return;
     Object.assign(this.settings, changed);
     const { list } = this;
     list.show(this.checklist.arranged());
@@ -167,7 +169,7 @@ class Review {
   }
 
   select(line) {
-    if (!line || !this.closeEditor() || line.gone) return false;
+    if (!line || !this.typing.close() || line.gone) return false;
     if (!this.list.lines.includes(line)) this.arrange({ role: "" });
     this.mark(line);
     return true;
@@ -175,80 +177,6 @@ class Review {
 
   visit(line) {
     if (this.select(line)) this.player.seek(this.player.playing ? line.start : line.middle);
-  }
-
-  edit(line) {
-    const onSave = () => {
-      // Enter on a line that needed no change accepts it.
-      if (!editor.isEdited && line.text) this.saver.make(changes.accept(line));
-      else this.saveEditor();
-      const wasAdded = line.number === null;
-      this.closeEditor({ discard: true });
-      if (!wasAdded) this.visit(this.list.neighbour(1));
-    };
-    const onSplit = (caret) => {
-      const { text, ...others } = editor.changes();
-      if (Object.keys(others).length || line.draft) throw new Error("Save the line first, and then split it.");
-      const within = line.start < this.player.frameStart(line.start) && this.player.time < line.end;
-      const time = this.player.frameStart(line.start, within ? this.player.time : line.middle);
-      this.saver.make(
-        changes.split(line, time, {
-          text: editor.text.value.trim() && editor.text.value,
-          caret,
-          seen: { text: editor.seen.text },
-        }),
-      );
-      this.closeEditor({ discard: true });
-    };
-    const editor = new Editor(this.file, line, {
-      onSave,
-      onSplit,
-      onCancel: () => this.closeEditor({ discard: true }),
-    });
-    this.player.pause();
-    this.list.editor = editor;
-    this.mark(line);
-    editor.focus();
-  }
-
-  saveEditor() {
-    const { editor } = this.list;
-    const changed = editor.changes();
-    const seen = Object.fromEntries(Object.keys(changed).map((name) => [name, editor.seen[name]]));
-    if (Object.keys(changed).length) this.saver.make(changes.edit(editor.line, changed, seen));
-  }
-
-  /** Whatever leads away from the editor saves its typing. False if that cannot be saved as it is. */
-  closeEditor({ discard = false } = {}) {
-    const { editor } = this.list;
-    if (!editor) return true;
-    if (!discard && editor.isEdited && !editor.attempt(() => this.saveEditor())) return false;
-    this.list.editor = null;
-    editor.line.draft = false;
-    this.takeIn([editor.line]);
-    return true;
-  }
-
-  add(draft) {
-    this.file.lines.push(draft);
-    this.takeIn([draft]);
-    if (this.select(draft)) this.edit(draft);
-    return this.list.editor;
-  }
-
-  /** The editor opens at once, so that typing never runs as commands while the box is being read. */
-  async addFromBox(box) {
-    if (!this.closeEditor()) return;
-    const editor = this.add(changes.newLine(this.file, this.player.frameStart(), box));
-    editor.text.placeholder = "Reading…";
-    try {
-      const reading = await get(`files/${this.file.id}/reading`, { time: this.player.time, box: box.join() });
-      editor.offer(reading.text);
-      if (editor.line.draft) editor.line.box = editor.line.machine.box = reading.box;
-      this.takeIn([editor.line]);
-    } catch (error) {
-      editor.text.placeholder = sentence(error.message);
-    }
   }
 
   insist(refused) {
@@ -269,7 +197,7 @@ class Review {
   /** While the editor is open, a letter is typing even if a stray click took the focus away. */
   onKey(name) {
     const { editor } = this.list;
-    if (editor && name === "Escape") return this.closeEditor({ discard: true });
+    if (name === "Escape") this.typing.discard();
     if (!editor || PLAYBACK_KEYS.includes(name) || (name.length > 1 && name !== "Enter")) return this.run(name);
     editor.focus();
     return name === "Enter";
@@ -277,7 +205,7 @@ class Review {
 
   run(name) {
     if (!commandsOf(this)[name]) return false;
-    if (PLAYBACK_KEYS.includes(name) || this.closeEditor()) this.attempt(() => commandsOf(this)[name]?.());
+    if (PLAYBACK_KEYS.includes(name) || this.typing.close()) this.attempt(() => commandsOf(this)[name]?.());
     return true;
   }
 }

@@ -25,7 +25,7 @@ export function describe(file, line, onKey) {
       "div.facts",
       {},
       !file.picture && h("time", {}, `${clock(line.start, 2)} – ${clock(line.end, 2)}`),
-      !file.picture && h(`span.role.${line.role}`, {}, line.role),
+      h(`span.role.${line.role}`, {}, line.role),
       badges(line),
     ),
     onKey &&
