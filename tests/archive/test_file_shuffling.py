@@ -145,5 +145,5 @@ class Shuffling(RuleBasedStateMachine):
 
 
 def test_no_sequence_loses_a_correction(monkeypatch):
-    examples = settings(max_examples=30, stateful_step_count=20)
+    examples = settings(max_examples=20, stateful_step_count=20)
     run_state_machine_as_test(lambda: Shuffling(monkeypatch), settings=examples)

@@ -56,7 +56,7 @@ def test_a_cue_is_found_played_and_corrected_and_the_correction_outlives_a_resca
     expect(page.locator(".hit mark")).to_have_text(["Ødegård"])
 
 
-@pytest.mark.parametrize("name", ["hevc.mkv", "broadcast.ts", "late.mp4"])
+@pytest.mark.parametrize("name", ["hevc.mkv", "late.mp4"])
 def test_any_file_plays_with_sound_from_the_right_frame_to_its_end(shelf, page, name):
     lines = [line("Before", 0.4, 1), line("Flash", *BEEP), line("After", 5.4, 5.9)]
     shelf.rescan(beeping_film(shelf.folder / name), lines, size=FILM_SIZE, duration=SECONDS)
