@@ -11,7 +11,19 @@ from typing import Annotated
 
 import typer
 
-from overtext.cli import detect, evaluate, export, forget, index, review, scan, search, serve, subtitles, train
+from overtext.cli import (
+    detect,
+    evaluate,
+    export,
+    forget,
+    index,
+    review,
+    scan,
+    search,
+    serve,
+    subtitles,
+    train,
+)
 from overtext.cli.command import Command
 from overtext.cli.messages import Warnings, complain
 from overtext.errors import InputError, OvertextError
