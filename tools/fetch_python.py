@@ -4,6 +4,7 @@ VERSION is a pattern such as `3.12.*`. It needs py-rattler.
 """
 
 import asyncio
+import os
 import sys
 
 from rattler import Platform, VirtualPackage, install, solve
@@ -19,3 +20,4 @@ async def fetch(version: str, folder: str, platform: str | None = None) -> None:
 
 
 asyncio.run(fetch(*sys.argv[1:]))
+os._exit(0)  # py-rattler's threads can abort an interpreter that shuts down in the usual way.

@@ -147,6 +147,12 @@ def test_libass_puts_the_stop_and_the_dash_of_each_row_at_their_own_ends(tmp_pat
     assert (end_marks(ink[:between]), end_marks(ink[between:])) == (("stop", "dash"), ("dash", "stop"))
 
 
+@pytest.mark.parametrize(("script", "marked"), [("Hebr", True), ("Latn", False), (None, False)])
+def test_a_row_of_mostly_latin_letters_follows_its_script(script, marked):
+    cue = Cue(0, 1, "זה Windows Vista.", BOTTOM, 1, script=script)
+    assert ("\u202b" in render(subtitles(cue), SubtitleFormat.SRT)) == marked
+
+
 @pytest.mark.parametrize("format", TIMED)
 def test_only_an_italic_cue_is_marked_so(tmp_path, format):
     cues = Cue(0, 1, "Far\naway", TOP, 1, top=True, italic=True), Cue(1, 2, "Here", BOTTOM, 1)

@@ -67,7 +67,7 @@ def _srt(cues: list[Cue], width: int, height: int) -> Iterator[str]:
     for number, cue in enumerate(cues, 1):
         start, end = _times(cue, "{:02}:{:02}:{:02},{:03}", 1000)
         rows = (SRT_MARKUP.sub(rf"\g<0>{WORD_JOINER}", _escape_ass(row)) for row in _rows(cue))
-        text = _slanted("\n".join(map(_directed, rows)), cue)
+        text = _slanted("\n".join(_directed(row, cue) for row in rows), cue)
         place = r"{\an8}" if cue.top else ""
         yield f"{number}\n{start} --> {end}\n{place}{text}\n\n"
 
@@ -77,7 +77,7 @@ def _vtt(cues: list[Cue], width: int, height: int) -> Iterator[str]:
     for cue in cues:
         start, end = _times(cue, "{:02}:{:02}:{:02}.{:03}", 1000)
         place = f" line:{min(100, max(0, 100 * cue.box.top // height))}%" if cue.top else ""
-        rows = (_directed(_break_escapes(row)) for row in _rows(cue))
+        rows = (_directed(_break_escapes(row), cue) for row in _rows(cue))
         text = _slanted(html.escape("\n".join(rows), quote=False), cue)
         yield f"{start} --> {end}{place}\n{text}\n\n"
 
@@ -92,7 +92,7 @@ def _ass(cues: list[Cue], width: int, height: int) -> Iterator[str]:
         commands = (
             rf"\an{anchor}\pos({round(cue.box.centre[0])},{y})" + r"\i1" * cue.italic + _ass_colours(cue)
         )
-        text = r"\N".join(_directed(_escape_ass(row)) for row in _rows(cue))
+        text = r"\N".join(_directed(_escape_ass(row), cue) for row in _rows(cue))
         yield f"Dialogue: 0,{start},{end},Default,,0,0,0,,{{{commands}}}{text}\n"
 
 
@@ -118,11 +118,13 @@ def _rows(cue: Cue) -> list[str]:
     return [row for row in rows if row]
 
 
-def _directed(row: str) -> str:
-    """A row reads the way that most of its letters do."""
+def _directed(row: str, cue: Cue) -> str:
+    """A row that mixes directions follows the script that it was read in, or else most of its letters."""
     directions = Counter(map(unicodedata.bidirectional, row))
     leftward = directions["R"] + directions["AL"]
-    return RIGHT_TO_LEFT + row + END_OF_DIRECTION if leftward and leftward >= directions["L"] else row
+    if leftward and (cue.script in ("Arab", "Hebr") or leftward >= directions["L"]):
+        return RIGHT_TO_LEFT + row + END_OF_DIRECTION
+    return row
 
 
 def _slanted(text: str, cue: Cue) -> str:
