@@ -78,10 +78,6 @@ def scan_pictures(
             yield path, outcome
 
 
-def scan_picture(path: Path, options: Options) -> Picture:
-    return scan_pixels(read_image(path), printable(path), options)
-
-
 def scan_pixels(image: Pixels, source: str, options: Options, threads: int | None = None) -> Picture:
     """The lines of an 8-bit BGR picture, in reading order."""
     detector, reader = _engines(options, threads or _all_threads())
