@@ -12,15 +12,13 @@ from overtext.assembly.roles import Judged, Verdict, judged_blocks
 from overtext.assembly.watermarks import unite
 from overtext.geometry import Box
 from overtext.media.video import VideoInfo
-from overtext.reading import NOTHING, UNREADABLE
+from overtext.reading import NOTHING
 from overtext.reading.prior import settle
-from overtext.results import DOUBTFUL_BELOW, NearMiss, Role, Scan, Span, Track, Waypoint, merged_spans
+from overtext.results import NearMiss, Role, Scan, Span, Track, Waypoint, merged_spans
 from overtext.tracking.segment import Origin, Segment, Tracklet
 
 LEAST_CLARITY = 0.4
 """A reading below this is the recogniser's fancy."""
-FOREIGN_SHARE = 0.3
-"""When this much of the subtitles is in an unknown script, what is unclear in the rest is look-alikes."""
 NEARLY = 0.15
 """The probability of being a subtitle from which a line that is left out is worth a person's look."""
 
@@ -31,7 +29,7 @@ def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
     engine = next((segment.engine for segment in segments if segment.engine), None)
     cuts = [cut for segment in segments for cut in segment.cuts]
     setting = Setting(Box(0, 0, info.width, info.height), span, cuts, was_read=engine is not None)
-    judged = _without_look_alikes(_with_roles(linked(segments, info.frame_rate), setting))
+    judged = _with_roles(linked(segments, info.frame_rate), setting)
     kept = [(block, verdict) for block, verdict in judged if verdict.is_text]
     tracks = tuple(
         _track(line, verdict, number, span)
@@ -48,7 +46,7 @@ def linked(segments: Sequence[Segment], frame_rate: float) -> list[Tracklet]:
     lines = sorted(join_seams(segments), key=lambda line: line.start)
     readings = settle([line.reading for line in lines])
     lines = [
-        replace(line, reading=NOTHING if reading.text and reading.clarity < LEAST_CLARITY else reading)
+        replace(line, reading=NOTHING if line.text and line.reading.clarity < LEAST_CLARITY else reading)
         for line, reading in zip(lines, readings, strict=True)
     ]
     stories = tell_once(
@@ -80,23 +78,6 @@ def _with_roles(lines: list[Tracklet], setting: Setting) -> Judged:
 def _as_typed(block: list[Tracklet]) -> list[Tracklet]:
     """Typed text counts from its first letter, in its later rows too."""
     return [replace(line, start=block[0].start) if block[0].typed and line.typed else line for line in block]
-
-
-def _without_look_alikes(judged: Judged) -> Judged:
-    """An unknown script is partly read as a known one, though never clearly."""
-    said = [
-        line
-        for block, verdict in judged
-        if verdict.is_text and verdict.role == Role.SUBTITLE
-        for line in block
-    ]
-    if sum(line.reading.unreadable for line in said) < FOREIGN_SHARE * len(said):
-        return judged
-    foreign = {line for line in said if line.text and line.reading.clarity < DOUBTFUL_BELOW}
-    return [
-        ([replace(line, reading=UNREADABLE) if line in foreign else line for line in block], verdict)
-        for block, verdict in judged
-    ]
 
 
 def _near_misses(judged: Judged, span: Span) -> Iterator[NearMiss]:

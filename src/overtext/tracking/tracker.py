@@ -122,9 +122,8 @@ class Tracker:
         found: list[MovingTrack] = []
         for line in sorted(lines, key=lambda line: -line.box.width):
             box = line.box
-            if box.area > self._frame.area / 2 or any(
-                box.share_inside(b.grow(4, 4)) > 0.9 for b in self._bands
-            ):
+            in_a_band = any(box.share_inside(band.grow(4, 4)) > 0.9 for band in self._bands)
+            if in_a_band or box.area > self._frame.area / 2:
                 continue
             # A line that runs into an overlay has that overlay's words, and says nothing of what moves.
             fused = any(claims(track, line) for track in self._still if track.is_overlay)
@@ -172,12 +171,9 @@ class Tracker:
                 covered.end, covered.state = max(covered.start, new.start), State.ENDED
         if not new.template.ink.is_dull:
             # A search may have met the line a moment before the gate did.
-            early = [
-                each for each in self._moving if each.start > new.start - SHORTEST_SIGN and not each.has_moved
-            ]
-            self._moving = [
-                each for each in self._moving if each not in early or each.overlap(new.box) < FITTING
-            ]
+            early = (each for each in self._moving if each.start > new.start - SHORTEST_SIGN)
+            copies = [each for each in early if not each.has_moved and each.overlap(new.box) >= FITTING]
+            self._moving = [each for each in self._moving if each not in copies]
         self._still = [each for each in self._still if each not in grown + guesses] + [new]
 
     def _is_plausible(self, new: StillTrack) -> bool:
@@ -215,7 +211,11 @@ class Tracker:
                 if track.end - track.start >= SHORTEST_LINE:
                     self._record(track.tracklet(self._history, self._reader), track.box)
         for moving in self._moving:
-            if not moving.is_live and moving.end - moving.start >= SHORTEST_SIGN and moving.is_credible:
+            if (
+                not moving.is_live
+                and moving.end - moving.start >= SHORTEST_SIGN
+                and moving.views.are_credible
+            ):
                 self._record(moving.tracklet(self._reader), moving.box)
         for ticker in self._tickers:
             if not ticker.is_live:
