@@ -1,5 +1,6 @@
 """What the verbs return. Times are seconds as a player shows them; `end` is the first frame without."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -54,7 +55,7 @@ class Waypoint(NamedTuple):
 
 
 def box_along(path: tuple[Waypoint, ...], time: float) -> Box:
-    passed = sum(point.time <= time for point in path)
+    passed = bisect_right(path, time, key=lambda point: point.time)
     if passed in (0, len(path)):
         return path[-1 if passed else 0].box
     (since, origin), (until, target) = path[passed - 1 : passed + 1]

@@ -9,10 +9,8 @@ from rapidfuzz.distance import Levenshtein
 
 from overtext.results import DOUBTFUL_BELOW
 from overtext.tracking.segment import Tracklet
-from overtext.tracking.wording import digits, squeezed
+from overtext.tracking.wording import POOR_BELOW, digits, squeezed
 
-POOR_BELOW = 0.5
-"""Confidence under which a reading is more likely wrong than right."""
 SLIP, GARBLE = 0.08, 0.35
 """Shares of its characters that a doubtful reading, and a poor one, may have wrong."""
 AMPLE_SECONDS = 4.0

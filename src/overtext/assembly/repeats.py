@@ -6,10 +6,10 @@ from difflib import SequenceMatcher
 
 from rapidfuzz import fuzz, process
 
-from overtext.assembly.likeness import POOR_BELOW, say_the_same
+from overtext.assembly.likeness import say_the_same
 from overtext.results import DOUBTFUL_BELOW
 from overtext.tracking.segment import Tracklet
-from overtext.tracking.wording import squeezed
+from overtext.tracking.wording import POOR_BELOW, squeezed
 
 ALIKE_ABOVE = 85
 """Percent of likeness, under which two stories need no closer comparison."""

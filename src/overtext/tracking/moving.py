@@ -13,8 +13,7 @@ from overtext.strokes import ink_colour
 from overtext.tracking.history import History, Moment
 from overtext.tracking.motion import Match, Velocity, best_match, edges_of, extend_path, has_travelled
 from overtext.tracking.segment import Origin, Tracklet
-from overtext.tracking.track import LiveTrack, Parallax, State
-from overtext.tracking.views import Views
+from overtext.tracking.track import LiveTrack, State
 
 PRESENT_ABOVE = 0.55
 """Correlation of edges. Other words in the same place reach about 0.4."""
@@ -42,9 +41,7 @@ class MovingTrack(LiveTrack):
     def __init__(self, line: Line, now: Moment, velocity: Velocity = (0, 0)) -> None:
         super().__init__(line.box, now)
         self.velocity, self.path = velocity, [Waypoint(now.time, line.box)]
-        self._parallax = Parallax(line.box, now)
         self._found, self._misses, self._least = self.path[0], 0, PRESENT_ABOVE
-        self.views = Views()
         self.views.add(line, now)
         self._anchor(line.box, now)
 

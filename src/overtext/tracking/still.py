@@ -10,7 +10,9 @@ from overtext.tracking.integration import Integration
 from overtext.tracking.motion import best_match, has_travelled
 from overtext.tracking.segment import Origin, Tracklet
 from overtext.tracking.template import RIM, Change, Difference, StrokeTemplate
-from overtext.tracking.track import LiveTrack, Parallax, State
+from overtext.tracking.track import LiveTrack, State
+from overtext.tracking.views import worth
+from overtext.tracking.wording import POOR_BELOW
 
 PRESENT_ABOVE = 0.62
 """Share of stroke pixels. Other words in the same place cover up to half of them by chance."""
@@ -42,7 +44,6 @@ class StillTrack(LiveTrack):
         self.height = max(8, min(self.box.height, 2 * self.box.width))
         self._shifts, self._patience = 0, SUSPECT_ABOVE
         self._doubt: Difference | None = None
-        self._parallax = Parallax(self.box, shown[-1])
         self._learn(shown)
 
     @property
@@ -124,6 +125,10 @@ class StillTrack(LiveTrack):
             if line.box.width > 3 * line.box.height and not (line.quad or self._shifts):
                 line = self.integration.refit()
             reading, colour = self.integration.read(reader, history.since(self.integration.span.start))
+        if reader and reading.confidence < POOR_BELOW and not reading.unreadable and self.views.are_credible:
+            # The strokes of a logo or a sign can mislead, where the detector's own box in colour does not.
+            view, other = self.views.read(reader, moved=False)
+            line, reading = (view.line, other) if worth(other) > worth(reading) else (line, reading)
         return Tracklet(
             self.start,
             self.end,

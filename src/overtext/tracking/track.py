@@ -1,4 +1,4 @@
-"""What every kind of live track has: a place, a state and a span."""
+"""What every kind of live track has: a place, a span, a state, and the detector's views of it."""
 
 from enum import Enum, auto
 
@@ -8,6 +8,7 @@ import numpy as np
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.tracking.history import Moment
+from overtext.tracking.views import Views
 
 PARALLAX_STEP = 1 / 3
 """Seconds between looks at the picture around a line: time enough for a slow pan to show."""
@@ -33,6 +34,7 @@ class LiveTrack:
 
     def __init__(self, box: Box, moment: Moment) -> None:
         self.box, self.start, self.end, self.state = box, moment.time, moment.until, State.STEADY
+        self.views, self._parallax = Views(), Parallax(box, moment)
 
     @property
     def is_live(self) -> bool:

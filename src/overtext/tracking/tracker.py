@@ -36,7 +36,7 @@ HUGE = 0.15
 SURE_CHARACTER = 0.97
 """Clarity. Wheels and posts pass for one character with less."""
 FITTING = 0.4
-"""The least overlap of a moving track with the line that the detector finds for it."""
+"""The least overlap of a track with the line that the detector finds for it."""
 
 
 class Tracker:
@@ -125,6 +125,9 @@ class Tracker:
             in_a_band = any(box.share_inside(band.grow(4, 4)) > 0.9 for band in self._bands)
             if in_a_band or box.area > self._frame.area / 2:
                 continue
+            for track in self._still:
+                if track.box.iou(box) >= FITTING and track.state == State.STEADY:
+                    track.views.add(line, now)
             # A line that runs into an overlay has that overlay's words, and says nothing of what moves.
             fused = any(claims(track, line) for track in self._still if track.is_overlay)
             fits = {each: each.overlap(box) for each in self._moving if each not in found and not fused}

@@ -1,4 +1,4 @@
-"""The best frames of a moving line, and what a reader makes of them."""
+"""The best frames in which the detector has found a line, and what a reader makes of them."""
 
 from dataclasses import dataclass, replace
 
@@ -14,8 +14,10 @@ from overtext.strokes import Strokes, find_strokes, to_grey
 from overtext.tracking.history import Moment, crop
 from overtext.tracking.wording import squeezed
 
-BEST, AVERAGED = 3, 16
-"""The most frames of one line that are read, and that are averaged."""
+READ, KEPT, AVERAGED = 3, 7, 16
+"""The most frames of one line that are read, that are kept to choose from, and that are averaged."""
+SURELY_TEXT = 0.88
+"""The detector's confidence from which a line that reads as nothing gets another try."""
 LEAST_SCORES = 0.85, 0.75
 """The detector's best confidence in a line that it has found once, and more often."""
 
@@ -43,6 +45,11 @@ class View:
         return find_strokes(to_grey(self.pixels), self.box, size=max(8, round(min(sides_of(self.line)))))
 
 
+def worth(reading: Reading) -> float:
+    """Names and brands are unlikely words, so their confidence alone is too low to choose by."""
+    return reading.confidence + reading.clarity
+
+
 class Views:
     def __init__(self) -> None:
         self._best: list[View] = []
@@ -55,7 +62,7 @@ class Views:
     @property
     def are_credible(self) -> bool:
         """Most of what the detector marks once, and unsurely, is scenery that is not worth a reading."""
-        return self.score >= LEAST_SCORES[len(self._best) > 1]
+        return bool(self._best) and self.score >= LEAST_SCORES[len(self._best) > 1]
 
     def add(self, line: Line, moment: Moment) -> None:
         margin, luma = round(min(sides_of(line))) + 4, moment.crop(line.box)
@@ -64,7 +71,7 @@ class Views:
         whole = line.box.grow(margin // 2, 1).share_inside(moment.bounds) == 1
         area, colour = line.box.grow(2 * margin, margin), moment.colour()
         view = View(line, area, crop(colour, area).copy(), edges * line.confidence**2 * (1 + whole))
-        self._best = sorted([*self._best, view], key=lambda each: -each.quality)[:BEST]
+        self._best = sorted([*self._best, view], key=lambda each: -each.quality)[:KEPT]
         area = self._in_place[0].area if self._in_place else area
         if line.box.share_inside(area) == 1 and len(self._in_place) < AVERAGED:
             self._in_place.append(replace(view, area=area, pixels=crop(colour, area).copy()))
@@ -73,14 +80,21 @@ class Views:
         """Read the best views until one is sure or two agree. Each votes for its text."""
         if reader is None:
             return self._best[0], Reading(None, self.score)
-        views = self._best if moved or len(self._in_place) < BEST else [self._average(), *self._best]
+        # The widest box may have taken in a neighbour, so one of the usual width comes next.
+        usual = sorted(self._best, key=lambda view: view.box.width / view.box.height)[
+            (len(self._best) - 1) // 2
+        ]
+        views = sorted(self._best, key=lambda view: view is not self._best[0] and view is not usual)
+        if not moved and len(self._in_place) >= READ:
+            views.insert(0, self._average())
         read: list[tuple[View, Reading]] = []
         votes: dict[str, float] = {}
-        for view in views[:BEST]:
+        for view in views[:READ]:
             read.append((view, reading := view.read(reader)))
             earlier = votes.get(text := squeezed(reading.text))
-            votes[text] = (earlier or 0) + reading.confidence + reading.clarity
-            if earlier is not None or reading.confidence >= DOUBTFUL_BELOW:
+            votes[text] = (earlier or 0) + worth(reading)
+            hopeless = not text and self.score < SURELY_TEXT
+            if earlier is not None or hopeless or reading.confidence >= DOUBTFUL_BELOW:
                 break
         return max(read, key=lambda each: (votes[squeezed(each[1].text)], each[1].confidence))
 

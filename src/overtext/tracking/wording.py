@@ -2,6 +2,8 @@
 
 import re
 
+POOR_BELOW = 0.5
+"""Confidence under which a reading is more likely wrong than right."""
 LOOK_ALIKES = str.maketrans("I1|0", "lllO")
 
 

@@ -246,9 +246,9 @@ def slides(canvas: Canvas) -> None:
                     ink=Ink(ink.level, rng.randint(50, ink.contrast + 50)),
                 )
                 text = rng.choice([filler.heading(1), filler.heading(2), filler.heading(4), filler.figures()])
-            if canvas.chance(0.25):
+            if canvas.chance(0.5 if scattered else 0.25):
                 first = rng.uniform(time, end)
-                last = rng.uniform(first, end) if scattered else end
+                last = min(end, first + canvas.between(0.2, 20)) if scattered else end
             if look.y < 0.97:
                 canvas.write(Role.CAPTION, [text], first, last, look)
         time = end
@@ -325,7 +325,9 @@ def signs(canvas: Canvas) -> None:
     """Filmed text: seldom stark, often tilted, gone with its shot, and carried along by the camera."""
     rng, filler = canvas.rng, canvas.filler
     for start, end, busy in rng.sample(canvas.shots, min(len(canvas.shots), rng.randint(1, 4))):
-        pan = rng.gauss(0, 0.16), rng.gauss(0, 0.07)
+        # A dolly or a tripod head moves along one axis, and as evenly as credits do.
+        axes = rng.choices([(1, 1), (1, 0), (0, 1)], [60, 25, 15])[0]
+        pan = rng.gauss(0, 0.16), rng.gauss(0, 0.1)
         steady, crisp = busy < 0.08 or canvas.chance(0.2), rng.triangular(30, 200, 85)
         for _ in range(rng.choice([1, 1, 2, 3, 5, 10])):
             ink = Ink(
@@ -342,20 +344,26 @@ def signs(canvas: Canvas) -> None:
                 tilt=tilt,
             )
             first = start if canvas.chance(0.55) else rng.uniform(start, end)
-            last = min(end, first + canvas.between(0.4, 8)) if canvas.chance(0.45) else end
+            last = min(end, first + canvas.between(0.3, 8)) if canvas.chance(0.5) else end
             rows = [
                 rng.choice(
                     [filler.brand(), filler.brand(), filler.heading(rng.randint(1, 3)), filler.figures()]
                 )
             ]
             rows += [filler.heading(rng.randint(1, 2))] * canvas.chance(0.2)
-            moves, before = canvas.chance(0.12 if steady else 0.85), len(canvas.roles)
+            moves, before = (
+                canvas.chance(0.12 if steady else 0.85 if last - first > 1 else 0.5),
+                len(canvas.roles),
+            )
             parallax = rng.triangular(0, 0.6, 0.22) if moves else min(0.4, rng.expovariate(14))
             origin = rng.choice([Origin.STILL, Origin.MOVING])
             shaken = canvas.chance(0.15 if steady else 0.6)
             canvas.write(Role.SCENE, rows, first, last, look, parallax=parallax, origin=origin, shaken=shaken)
             if moves:
-                across, down = (rng.gauss(way, 0.04) * min(1.5, (last - first) / 2) for way in pan)
+                across, down = (
+                    axis * rng.gauss(way, 0.04) * min(1.5, (last - first) / 2)
+                    for way, axis in zip(pan, axes, strict=True)
+                )
                 wobble, zoom = rng.choice([0, 0.5, 1, 2, 4, 8]), rng.choice([1, canvas.between(0.7, 1.4)])
                 canvas.move_last(len(canvas.roles) - before, across, down, wobble=wobble, zoom=zoom)
 
