@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Protocol, TypeVar
@@ -63,13 +63,19 @@ Tier = tuple[_Entry, ...]
 """Entries that stand side by side."""
 
 
-def find_blocks(rows: Iterable[AnyRow]) -> list[list[AnyRow]]:
-    """Every row in one block, in reading order. The blocks come by their start, and then from the top."""
+def find_blocks(
+    rows: Iterable[AnyRow], apart: Callable[[AnyRow, AnyRow], bool] | None = None
+) -> list[list[AnyRow]]:
+    """Every row in one block, in reading order. The blocks come by their start, and then from the top.
+
+    `apart` tells of two rows that they differ in more than their places and times show.
+    """
     entries = _entries(rows)
     pairs = [
-        pair
-        for pair in meetings(entries)
-        if _are_together(*pair) and not _glosses(*pair) and not _glosses(*pair[::-1])
+        (one, other)
+        for one, other in meetings(entries)
+        if _are_together(one, other)
+        and not (_glosses(one, other) or _glosses(other, one) or (apart and apart(one.row, other.row)))
     ]
     lines: dict[_Entry, Tier] = {entry: (entry,) for entry in entries}
     for one, other in pairs:

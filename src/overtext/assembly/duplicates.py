@@ -11,6 +11,8 @@ SLACK = 0.3
 """Seconds by which a duplicate may outlast its line."""
 MOSTLY = 0.6
 """Share of a duplicate's time, or of its box, that its line covers."""
+NEARLY_ALL = 0.85
+"""Share of its time for which a line that only steps from place to place is at rest."""
 TALLER = 1.3
 """Times a line's height. A row that repeats part of its neighbour is not taller than this."""
 UNCLEAR_BELOW = 0.85
@@ -31,7 +33,11 @@ def without_loose_copies(lines: Sequence[Tracklet]) -> list[Tracklet]:
             ):
                 covered[loose].append(_shared_time(loose, exact) / loose.duration)
     # A sign that moves and rests by turns is better told by its one moving track.
-    copies = {line for line, shares in covered.items() if (max if line.travels else sum)(shares) > MOSTLY}
+    copies = {
+        line
+        for line, shares in covered.items()
+        if max(shares) > MOSTLY or sum(shares) > (NEARLY_ALL if line.travels else MOSTLY)
+    }
     return [line for line in lines if line not in copies]
 
 

@@ -20,6 +20,8 @@ CONTEXT_SECONDS, CONTEXT_BLOCKS = 45.0, 200
 """How far before and after a block its company is sought, at most."""
 SAME_SIZE = 1.45
 """Ratio of font sizes that are measured of one font."""
+BOLDER = 1.5
+"""Ratio of contrasts between a line and the filmed text behind it."""
 SAME_PLACE = 0.7
 """Font sizes between two edges or middles that were set alike."""
 BRISK_SECONDS = 6.5
@@ -235,6 +237,12 @@ def _compare(one: Table, other: Table, span: Span) -> Table:
         "voices_sentence": mean(voice, other["sentence"]),
         "voices_centred": mean(voice, other["centred"]),
         "rivals": count(rival, other["sentence"] + other["centred"]),
+        "outshone": (
+            company
+            & ~in_turn
+            & (common("top", "bottom") > 0)
+            & (other["contrast"] > BOLDER * one["contrast"])
+        ).any(axis=1),
         "same_time": count(company & ~in_turn, other["count"]),
         "same_style_same_time": count(styled & ~in_turn, other["count"]),
         "come_together": count(

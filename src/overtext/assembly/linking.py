@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from overtext.assembly.likeness import best_read, may_be_one, say_the_same
 from overtext.results import Waypoint
+from overtext.tracking.motion import has_travelled
 from overtext.tracking.segment import Origin, Segment, Tracklet
 from overtext.tracking.wording import squeezed
 
@@ -69,7 +70,11 @@ def link_moving(lines: Iterable[Tracklet]) -> list[Tracklet]:
 
     def goes_on(chain: Chain, line: Tracklet) -> bool:
         last = max(chain, key=lambda piece: piece.end)
-        loose = Origin.MOVING in (line.origin, last.origin)
+        # A sign that creeps along is taken for a still line again and again, a little further on each time.
+        crept = (
+            not (line.ink.is_bold or last.ink.is_bold) and abs(line.box.right - last.box.right) >= SAME_EDGE
+        )
+        loose = crept or Origin.MOVING in (line.origin, last.origin)
         return loose and _takes_up_course(last, line) and may_be_one(best_read(chain[-8:]), line)
 
     return [merged(chain) for chain in _chains(lines, goes_on, MOVING_DROPOUT)]
@@ -80,10 +85,9 @@ def merged(pieces: Sequence[Tracklet]) -> Tracklet:
     if len(pieces) == 1:
         return pieces[0]
     path: list[Waypoint] = []
-    if any(piece.path for piece in pieces):
-        for piece in pieces:
-            points = piece.path or (Waypoint(piece.start, piece.box), Waypoint(piece.end, piece.box))
-            path += [point for point in points if not path or point.time > path[-1].time]
+    for piece in pieces:
+        points = piece.path or (Waypoint(piece.start, piece.box), Waypoint(piece.end, piece.box))
+        path += [point for point in points if not path or point.time > path[-1].time]
     found = [piece for piece in pieces if piece.origin != Origin.GUESSED] or pieces
     longest = max(found, key=lambda piece: piece.duration)
     return replace(
@@ -91,7 +95,7 @@ def merged(pieces: Sequence[Tracklet]) -> Tracklet:
         start=pieces[0].start,
         end=max(piece.end for piece in pieces),
         origin=longest.origin,
-        path=tuple(path),
+        path=tuple(path) if has_travelled(path) else (),
         parallax=longest.parallax,
         typed=pieces[0].typed,
     )

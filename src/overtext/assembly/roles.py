@@ -14,6 +14,8 @@ from overtext.results import Role
 from overtext.tracking.segment import Tracklet
 
 MODEL = Path(__file__).with_name("roles.npz")
+FAR_BOLDER = 1.8
+"""Ratio of contrasts. The rows of one banner differ by less than a cue and a sign beside it."""
 CLASSES = (*Role, None)
 """None is scenery that only passed for text."""
 
@@ -44,9 +46,14 @@ def blocks_of(lines: Sequence[Tracklet], setting: Setting) -> tuple[list[list[Tr
     """The blocks to be judged, and the furigana. What could not be read joins no block: it may be scenery."""
     unread = {line for line in lines if setting.was_read and not (line.text or line.reading.unreadable)}
     ruby = furigana(lines)
-    blocks = find_blocks(line for line in lines if line not in unread and line not in ruby)
+    blocks = find_blocks((line for line in lines if line not in unread and line not in ruby), _differ_in_ink)
     blocks += [[line] for line in lines if line in unread]
     return sorted(blocks, key=first_seen), [line for line in lines if line in ruby]
+
+
+def _differ_in_ink(one: Tracklet, other: Tracklet) -> bool:
+    duller, bolder = sorted((one.ink, other.ink), key=lambda ink: ink.contrast)
+    return bolder.is_bold and not duller.is_bold and bolder.contrast > FAR_BOLDER * duller.contrast
 
 
 def _judge(blocks: Sequence[Block], setting: Setting) -> list[Verdict]:

@@ -42,6 +42,7 @@ class MovingTrack(LiveTrack):
         super().__init__(line.box, now)
         self.velocity, self.path = velocity, [Waypoint(now.time, line.box)]
         self._found, self._misses, self._least = self.path[0], 0, PRESENT_ABOVE
+        self._patch: Pixels
         self.views.add(line, now)
         self._anchor(line.box, now)
 

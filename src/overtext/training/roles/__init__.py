@@ -19,11 +19,13 @@ from overtext.assembly.roles import CLASSES, blocks_of
 from overtext.media import Pixels
 from overtext.training.roles.programmes import draw_layout
 
-LAYOUTS, HELD_OUT = 9000, 0.1
+LAYOUTS, HELD_OUT = 12000, 0.1
 MOST_OF_A_ROLE = 5
 """Blocks from one layout, so that long films do not drown out short clips."""
-HIDDEN_UNITS, EPOCHS, WEIGHT_DECAY = 64, 30, 0.03
-JITTER = 0.12
+NETWORKS = 4
+"""On text unlike any layout, one network's verdict turns on its seed. Their mean is steadier."""
+HIDDEN_UNITS, EPOCHS, WEIGHT_DECAY = 48, 20, 0.03
+JITTER = 0.2
 """Standard deviations of noise on each feature. No real video is quite like a layout."""
 
 
@@ -32,11 +34,12 @@ def fit_roles(output: Path, *, layouts: int = LAYOUTS, seed: int = 1) -> float:
     names, inputs, labels = examples(range(seed * 10**6, seed * 10**6 + layouts))
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + 0.05
     inputs, split = ((inputs - mean) / spread).astype(np.float32), round(len(labels) * (1 - HELD_OUT))
-    noise = np.random.default_rng(seed).normal(0, JITTER, inputs[:split].shape).astype(np.float32)
-    network = MLPClassifier((HIDDEN_UNITS,), alpha=WEIGHT_DECAY, max_iter=EPOCHS, random_state=seed)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        network.fit(inputs[:split] + noise, labels[:split])
-    (hidden, last), (hidden_biases, last_biases) = network.coefs_, network.intercepts_
+    networks = [_fitted(inputs[:split], labels[:split], seed + number) for number in range(NETWORKS)]
+    # Side by side, with their scores averaged, they are one wider network.
+    hidden = np.hstack([each.coefs_[0] for each in networks])
+    hidden_biases = np.hstack([each.intercepts_[0] for each in networks])
+    last = np.vstack([each.coefs_[1] for each in networks]) / NETWORKS
+    last_biases = np.mean([each.intercepts_[1] for each in networks], axis=0)
     np.savez_compressed(
         output,
         features=np.array(names),
@@ -45,7 +48,15 @@ def fit_roles(output: Path, *, layouts: int = LAYOUTS, seed: int = 1) -> float:
         output_weights=last,
         output_biases=last_biases,
     )
-    return float(network.score(inputs[split:], labels[split:]))
+    scores = np.maximum(0, inputs[split:] @ hidden + hidden_biases) @ last + last_biases
+    return float(np.mean(scores.argmax(axis=1) == labels[split:]))
+
+
+def _fitted(inputs: Pixels, labels: Pixels, seed: int) -> MLPClassifier:
+    noise = np.random.default_rng(seed).normal(0, JITTER, inputs.shape).astype(np.float32)
+    network = MLPClassifier((HIDDEN_UNITS,), alpha=WEIGHT_DECAY, max_iter=EPOCHS, random_state=seed)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return network.fit(inputs + noise, labels)
 
 
 def examples(seeds: Iterable[int]) -> tuple[list[str], Pixels, Pixels]:

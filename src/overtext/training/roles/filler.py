@@ -22,7 +22,9 @@ class Filler:
 
     def speech(self, count: int, *, punctuated: bool) -> str:
         rng, text = self._rng, self.words(count)
-        if rng.random() < 0.04:
+        if count == 1 and rng.random() < 0.15:
+            text = rng.choice("一二三" if self.wide else ["I", "Oh", "Hi", "1", "O"])
+        elif rng.random() < 0.04:
             text = f"{text} {rng.randrange(200)}" if count > 1 else str(rng.randrange(20))
         if rng.random() < (0.8 if punctuated else 0.35):
             text = text.title() if count == 2 and rng.random() < 0.2 else text.capitalize()

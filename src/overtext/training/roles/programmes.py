@@ -28,6 +28,7 @@ def draw_layout(rng: random.Random) -> Layout:
         roaming_mark: 0.05,
         rolling_text: 0.06,
         signs: 0.4,
+        broken_sign: 0.1,
         scenery: 0.7,
         posts: 0.08,
     }
@@ -366,6 +367,26 @@ def signs(canvas: Canvas) -> None:
                 )
                 wobble, zoom = rng.choice([0, 0.5, 1, 2, 4, 8]), rng.choice([1, canvas.between(0.7, 1.4)])
                 canvas.move_last(len(canvas.roles) - before, across, down, wobble=wobble, zoom=zoom)
+
+
+def broken_sign(canvas: Canvas) -> None:
+    """A sign that creeps or is passed in front of, and is seen in brief pieces. Cues may be laid over it."""
+    rng, (time, end, _) = canvas.rng, canvas.rng.choice(canvas.shots)
+    ink, y = Ink(rng.randint(50, 200), rng.randint(60, 115)), rng.random()
+    cues = [line for line, role in canvas.roles.items() if role == Role.SUBTITLE and line.ink.contrast > 170]
+    if cues and canvas.chance(0.6):
+        time, end, y = (cue := rng.choice(cues)).start - 1, cue.end + 4, cue.box.centre[1] / canvas.height
+    look, text = (
+        Look(canvas.between(0.03, 0.1), rng.uniform(0.3, 1), y, 1, ink),
+        canvas.filler.heading(rng.randint(2, 5)),
+    )
+    for _ in range(rng.randint(2, 8)):
+        last, piece = (
+            min(end, time + canvas.between(0.2, 1.2)),
+            text[rng.randrange(len(text) // 2 + 1) :].strip(),
+        )
+        canvas.write(Role.SCENE, [piece], time, last, look, origin=Origin.STILL, parallax=rng.expovariate(10))
+        time = last + rng.choice([0, 0.1, 0.3, 1])
 
 
 def scenery(canvas: Canvas) -> None:
