@@ -41,11 +41,13 @@ class Trigger:
     """Ticks that it must have held still."""
     count: int
     """Such pixels in one window."""
+    total: int = 0
+    """Such pixels in the frame, under which no window need be counted."""
 
 
 BOLD = Trigger(contrast=100, age=3, count=16)
 """Watched on every tick, and in any shape: a single character may show for a moment."""
-QUICK = Trigger(contrast=150, age=2, count=30)
+QUICK = Trigger(contrast=150, age=2, count=30, total=200)
 """For a large, stark word, which may pop in and be gone a fifth of a second after it has come to rest."""
 QUICK_HEIGHT, QUICK_WIDTH = 30, 240
 """The least height and the most width of its patch of strokes."""
@@ -193,6 +195,8 @@ class Gate:
     def _fire(self, trigger: Trigger, strokes: Pixels) -> Iterator[Region]:
         oldest = min(255, trigger.age + SLOW_PERIOD + self._ticks)
         fresh = cv2.inRange(self._age, (trigger.age,), (oldest,)) & strokes & self._unseen
+        if trigger.total and cv2.countNonZero(fresh) < trigger.total:
+            return
         for box, dense in _crowds(fresh, trigger.count):
             part = box.slices
             if trigger is QUICK and (box.height < QUICK_HEIGHT or box.width > QUICK_WIDTH):

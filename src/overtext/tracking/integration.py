@@ -110,7 +110,7 @@ class Integration:
             reading, self.unverified = (
                 (reading, self.unverified) if single.text == reading.text else (single, True)
             )
-        if still:
+        if still and (reading.text or reading.unreadable or self._box.width > 2 * self._box.height):
             around = self._line.box.grow(*self._margin)
             views = [crop(still[0].colour(), around)]
             inside = self._box.slices

@@ -1,5 +1,6 @@
 """Measuring how far a patch of strokes has moved."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.results import Waypoint
-from overtext.tracking.history import Moment
+from overtext.tracking.history import TICK, Moment
 
 JITTER = 2
 """Pixels. A step this small may be the shake of a tape, and is easily followed without a speed."""
@@ -65,6 +66,18 @@ def measure_velocity(box: Box, before: Moment, now: Moment) -> Velocity | None:
     return (
         (0, 0) if max(abs(match.dx), abs(match.dy)) <= JITTER else (-match.dx / elapsed, -match.dy / elapsed)
     )
+
+
+def steady_velocity(box: Box, moments: Sequence[Moment]) -> Velocity | None:
+    """The same for the last two of `moments`, if it held for the first two: a line that is new has none."""
+    velocity = measure_velocity(box, *moments[-2:]) if len(moments) > 1 else (0, 0)
+    if velocity is None or len(moments) < 3:
+        return velocity
+    elapsed = moments[-1].time - moments[1].time
+    then = box.shift(*(-round(speed * elapsed) for speed in velocity))
+    earlier = measure_velocity(then, *moments[:2])
+    slack = max(math.hypot(*velocity) / 2, 2 * JITTER / TICK)
+    return velocity if earlier and math.dist(earlier, velocity) <= slack else None
 
 
 def extend_path(path: list[Waypoint], time: float, box: Box) -> None:

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 
-from overtext.detection import Detector
+from overtext.detection import Detector, is_row
 from overtext.geometry import Box
 from overtext.reading import Reader
 from overtext.rectify import sides_of
@@ -14,7 +14,7 @@ from overtext.tracking.gate import BOLD, SLOW_PERIOD, CueRow, Gate
 from overtext.tracking.history import KEPT_SECONDS, History, Moment
 from overtext.tracking.integration import SURE_GLANCE
 from overtext.tracking.locator import BOLDER, Locator, ink_of
-from overtext.tracking.motion import Velocity, measure_velocity
+from overtext.tracking.motion import Velocity, measure_velocity, steady_velocity
 from overtext.tracking.moving import MovingTrack
 from overtext.tracking.segment import Origin, Tracklet
 from overtext.tracking.still import INTACT_ABOVE, PRESENT_ABOVE, StillTrack
@@ -35,6 +35,8 @@ HUGE = 0.15
 """Share of the frame's height. Most shapes that a detector finds at this size are not writing."""
 SURE_CHARACTER = 0.97
 """Clarity. Wheels and posts pass for one character with less."""
+SURE_PATCH = 0.85
+"""The detector's confidence from which a character or two are taken for a whole line."""
 FITTING = 0.4
 """The least overlap of a track with the line that the detector finds for it."""
 
@@ -108,17 +110,20 @@ class Tracker:
 
     def _find_moving(self, now: Moment) -> None:
         if zoom := self._survey.zoom(now, self._gate):
-            found = self._admit_any(self._locator.sweep(now, zoom))
+            # A line that has only just come is left to the gate, which sees more of a cue than the detector.
+            found = self._admit_any(self._locator.sweep(now, zoom), self._history.recent(BOLD.age + 1))
             for moving in self._moving:
                 if moving not in found:
                     moving.miss()
-        if now.is_due(SHAKY_PERIOD if now.time < self._trembled + SHAKY_SECONDS else MOVING_PERIOD):
-            regions = self._gate.moving(self._still_boxes + self._bands + [each.box for each in self._moving])
-            self._admit_any(self._locator.lines_in(regions, [now], self._known))
+        shaky = now.time < self._trembled + SHAKY_SECONDS
+        if now.is_due(SHAKY_PERIOD if shaky else MOVING_PERIOD):
+            owned = self._still_boxes + self._bands + [each.box for each in self._moving if each.has_moved]
+            lines = self._locator.lines_in(self._gate.moving(owned), [now], self._known)
+            self._admit_any(lines, self._history.recent(2 if shaky else 3))
 
-    def _admit_any(self, lines: list[Line]) -> list[MovingTrack]:
-        """Take lines that were found in the present frame alone. Returns the moving tracks that have one."""
-        before, now = self._history.recent(2)[0], self._history.now
+    def _admit_any(self, lines: list[Line], shown: list[Moment]) -> list[MovingTrack]:
+        """Take lines that were found in the last of `shown`. Returns the moving tracks that have one."""
+        now = shown[-1]
         found: list[MovingTrack] = []
         for line in sorted(lines, key=lambda line: -line.box.width):
             box = line.box
@@ -131,26 +136,36 @@ class Tracker:
             # A line that runs into an overlay has that overlay's words, and says nothing of what moves.
             fused = any(claims(track, line) for track in self._still if track.is_overlay)
             fits = {each: each.overlap(box) for each in self._moving if each not in found and not fused}
-            if fits and fits[best := max(fits, key=fits.__getitem__)] >= FITTING:
-                best.confirm(line, now)
-                found.append(best)
-                self._admit_ticker(box, best.velocity, before, now)
-            elif not any(_has(track, box) for track in self._still):
-                velocity = measure_velocity(box, before, now)
-                if velocity == (0, 0) and self._suits_a_template(line, now):
-                    self._admit_still(line, [now])
-                elif not (velocity and self._admit_ticker(box, velocity, before, now)) and not fused:
-                    found.append(moving := MovingTrack(line, now, velocity or (0, 0)))
-                    moving.trace_back(self._history, self._vacated_at(box))
-                    self._moving.append(moving)
+            moving = max((each for each in fits if fits[each] >= FITTING), key=fits.__getitem__, default=None)
+            if moving:
+                moving.confirm(line, now)
+                found.append(moving)
+            if any(_has(track, box) for track in self._still):
+                continue
+            velocity = steady_velocity(box, shown)
+            if (
+                velocity == (0, 0)
+                and not (moving and moving.has_moved)
+                and self._suits_a_template(line, now, moving)
+            ):
+                self._admit_still(line, [now])
+            elif not (velocity and self._admit_ticker(box, velocity, shown)) and not (fused or moving):
+                found.append(moving := MovingTrack(line, now, velocity or (0, 0)))
+                moving.trace_back(self._history, self._vacated_at(box))
+                self._moving.append(moving)
         return found
 
-    def _suits_a_template(self, line: Line, now: Moment) -> bool:
+    def _suits_a_template(self, line: Line, now: Moment, moving: MovingTrack | None) -> bool:
         """Strokes time a line to the frame, but pale ones are lost again and again in the picture behind."""
+        if line.confidence < SURE_PATCH and not is_row(line):
+            return False  # It may be a part of a short cue, and would keep the gate from the rest.
         ink = ink_of(line.box, [now])
-        return ink.is_bold or not (ink.is_dull or any(collide(box, line.box) for box in self._still_boxes))
+        return ink.is_bold or not (
+            ink.is_dull or moving or any(collide(box, line.box) for box in self._still_boxes)
+        )
 
-    def _admit_ticker(self, box: Box, velocity: Velocity, before: Moment, now: Moment) -> bool:
+    def _admit_ticker(self, box: Box, velocity: Velocity, shown: list[Moment]) -> bool:
+        before, now = shown[-2:][0], shown[-1]
         if carrier := next((ticker for ticker in self._tickers if ticker.carries(box, velocity[0])), None):
             carrier.widen(box, before, now)
         elif is_ticker(box, velocity, before, now):

@@ -243,7 +243,7 @@ def slides(canvas: Canvas) -> None:
                 look = replace(
                     look,
                     x=rng.random(),
-                    y=rng.random(),
+                    y=rng.uniform(0.02, 0.9),
                     ink=Ink(ink.level, rng.randint(50, ink.contrast + 50)),
                 )
                 text = rng.choice([filler.heading(1), filler.heading(2), filler.heading(4), filler.figures()])
@@ -268,12 +268,12 @@ def logo(canvas: Canvas) -> None:
     time = 0.0 if canvas.chance(0.88) else rng.uniform(0, 0.6 * canvas.seconds)
     broken, ornate = canvas.chance(0.08 if ink.is_bold else 0.55), canvas.chance(0.08)
     for _ in range(12):
-        end = time + canvas.seconds * (canvas.between(0.08, 0.8) if broken else 1)
+        end = time + canvas.seconds * (canvas.between(0.12, 0.8) if broken else 1)
         seen = (
             {"reading": rng.choice([NOTHING, UNREADABLE]), "score": rng.uniform(0.86, 0.98)} if ornate else {}
         )
         canvas.write(Role.WATERMARK, rows, time, end, look, **seen)
-        time = end + canvas.seconds * rng.choice([0, canvas.between(0.02, 0.4)])
+        time = end + canvas.seconds * rng.choice([0, canvas.between(0.02, 0.25)])
 
 
 def roaming_mark(canvas: Canvas) -> None:
@@ -330,6 +330,7 @@ def signs(canvas: Canvas) -> None:
         axes = rng.choices([(1, 1), (1, 0), (0, 1)], [60, 25, 15])[0]
         pan = rng.gauss(0, 0.16), rng.gauss(0, 0.1)
         steady, crisp = busy < 0.08 or canvas.chance(0.2), rng.triangular(30, 200, 85)
+        crisp = rng.uniform(130, 210) if busy > 0.08 and canvas.chance(0.15) else crisp
         for _ in range(rng.choice([1, 1, 2, 3, 5, 10])):
             ink = Ink(
                 rng.choice([rng.randint(35, 130), rng.randint(110, 235)]),
@@ -338,7 +339,7 @@ def signs(canvas: Canvas) -> None:
             tilt = rng.uniform(-0.5, 0.5) * canvas.chance(0.25)
             look = Look(
                 canvas.between(0.02, 0.16),
-                rng.triangular(0, 1),
+                rng.random(),
                 rng.triangular(0, 1, 0.45),
                 0.5,
                 ink,
