@@ -98,6 +98,30 @@ def test_a_size_that_changes_is_shown_at_the_largest(source, tmp_path, widths, s
     assert {frame.luma.shape for frame in frames} == {(192, 320)}
 
 
+@pytest.mark.parametrize(
+    ("change", "columns"),
+    [
+        (f"scale={HEIGHT}:{WIDTH},setsar=1", HEIGHT * HEIGHT / WIDTH),
+        (f"scale={HEIGHT}:{HEIGHT},setsar=1", HEIGHT),
+        (f"scale={WIDTH // 2}:{HEIGHT},setsar=2", WIDTH),
+    ],
+    ids=["portrait", "square", "anamorphic"],
+)
+def test_a_picture_of_another_shape_is_not_stretched(source, tmp_path, change, columns):
+    white = "drawbox=c=white:t=fill"
+    parts = [
+        ffmpeg("-i", source, "-vf", f"{white},{one}", *H264, "-f", "h264", "-") for one in (change, "null")
+    ]
+    (bare := tmp_path / "parts.h264").write_bytes(b"".join(parts))
+    ffmpeg("-r", 12, "-i", bare, "-c", "copy", path := tmp_path / "joined.mp4")
+    first, *_, last = frames_of(path)
+    assert last.luma.min() > 200
+    for pixels in first.luma, first.colour()[..., 1]:
+        rows, across = np.nonzero(pixels > 128)
+        assert np.ptp(rows) + 1 == HEIGHT and np.ptp(across) + 1 == pytest.approx(columns, abs=1)
+        assert across.mean() == pytest.approx(WIDTH / 2, abs=1)
+
+
 @pytest.mark.parametrize("code", [0, 3, 8, 10, 11, 12, 13, 14, 15, 17, 200])
 def test_any_colour_description_gives_pictures(source, tmp_path, code):
     tags = f"matrix_coefficients={code}:colour_primaries={code}:transfer_characteristics={code}"

@@ -64,6 +64,16 @@ class _Scalers(threading.local):
 _scalers = _Scalers()
 
 
+def _between_bars(picture: av.VideoFrame, size: tuple[int, int], fill: tuple[float, float]) -> av.VideoFrame:
+    """A black picture of `size`, in whose middle this one takes the shares `fill` of the width and height."""
+    width, height = (max(1, round(side * share)) for side, share in zip(size, fill, strict=True))
+    left, top = (size[0] - width) // 2, (size[1] - height) // 2
+    pixels = np.zeros((size[1], size[0], 3), np.uint8)
+    inner = _scalers.convert(picture, (width, height), "bgr24")
+    pixels[top : top + height, left : left + width] = inner.to_ndarray()
+    return av.VideoFrame.from_ndarray(pixels, format="bgr24")
+
+
 class Frame:
     """`time` and `duration` are seconds; `after_loss` marks the first frame after a hole in the video."""
 
@@ -72,6 +82,7 @@ class Frame:
         picture: av.VideoFrame,
         size: tuple[int, int],
         orientation: Orientation,
+        fill: tuple[float, float],
         *,
         time: float,
         duration: float,
@@ -85,6 +96,8 @@ class Frame:
         self._stored_size = width, height = orientation.turn(size)
         if picture.colorspace not in SCALABLE_MATRICES:
             picture.colorspace = NEAREST_MATRIX
+        if min(fill) < 1:
+            picture = _between_bars(picture, self._stored_size, fill)
         # Callers keep dozens of frames, so a large or deep picture is reduced now and let go.
         if picture.width * picture.height > width * height or picture.format.name not in PLANAR_8_BIT:
             picture = _scalers.convert(picture, self._stored_size, "yuv420p")

@@ -26,6 +26,8 @@ HELD_FROM = 0.5
 """Seconds. Sound that outlasts the last picture by less is the padding of its codec."""
 SQUARE_ENOUGH = 0.01
 """Pixels this near square are a leftover of rounding, and not worth resampling every frame for."""
+SAME_SHAPE = 0.03
+"""Width over height differs by up to this share between the sizes at which one picture is encoded."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,16 @@ class Layout:
     file_size: int
     pictures_until: float
     """Seconds. The sound may run on."""
+    shown_sizes: dict[tuple[int, int], tuple[int, int]]
+    """For each size that pictures were seen to be stored at, that size in square pixels."""
+
+    def fill(self, picture: av.VideoFrame) -> tuple[float, float]:
+        """The shares of the whole's stored width and height that a picture takes, if it keeps its shape."""
+        stored = picture.width, picture.height
+        width, height = self.shown_sizes.get(stored, stored)
+        whole_width, whole_height = self.orientation.turn((self.info.width, self.info.height))
+        wider = width * whole_height / (height * whole_width)
+        return (1.0, 1.0) if abs(wider - 1) <= SAME_SHAPE else (min(1.0, wider), min(1.0, 1 / wider))
 
 
 def read_layout(path: Path, known: Layout | None = None) -> Layout:
@@ -96,12 +108,14 @@ def _find_layout(path: Path) -> Layout:
         # MP4's index gives each frame its own length, so what looks like a hole there is meant.
         indexed = "mp4" in container.format.name and stream.frames > 0
     timeline = replace(timeline, constant_rate=constant_rate and not indexed)
-    size = _shown_size(max([shape, *shapes], key=lambda shape: shape.width * shape.height))
+    largest = max([shape, *shapes], key=lambda shape: (shape.width * shape.height, shape.width))
+    size = _shown_size(largest)
+    shown_sizes = {(one.width, one.height): _shown_size(one) for one in (*shapes, shape, largest)}
     check_pixels(*size, path)
     orientation = Orientation.of(first.picture)
     length = sound_until if duration + HELD_FROM < sound_until < LONGEST_VIDEO else duration
     info = VideoInfo(*orientation.turn(size), round(length, 6), rate)
-    return Layout(info, orientation, timeline, path.stat().st_size, duration)
+    return Layout(info, orientation, timeline, path.stat().st_size, duration, shown_sizes)
 
 
 def _shown_size(shape: Shape) -> tuple[int, int]:

@@ -87,9 +87,9 @@ class Video:
                 if time >= asked.end:
                     break
                 if round(time + duration, TIME_DIGITS) > asked.start:
-                    orientation = self._layout.orientation
+                    orientation, fill = self._layout.orientation, self._layout.fill(picture)
                     yield Frame(
-                        picture, size, orientation, time=time, duration=duration, after_loss=after_loss
+                        picture, size, orientation, fill, time=time, duration=duration, after_loss=after_loss
                     )
 
     def _lasting(self, asked: Span) -> Generator[tuple[Decoded, bool], None, None]:
