@@ -116,6 +116,44 @@ def test_a_time_set_between_two_halves_does_not_cut_their_whole_short(shelf):
     assert shelf.cues(film) == [(4, 8, RIGHT)] and len(shelf.conflicts(film)) == 1
 
 
+@pytest.mark.parametrize(
+    ("at", "change", "seam", "cues"),
+    [(4, {"end": 6.9}, 6, [(4, 6.9), (6.9, 9)]), (7, {"start": 7.1}, 7.6, [(4, 7.1), (7.1, 9)])],
+)
+def test_a_time_set_between_two_halves_holds_when_a_rescan_moves_their_seam(shelf, at, change, seam, cues):
+    film = shelf.add("a.mp4", [line(RIGHT, 4, 7), line(MISREAD, 7, 9)])
+    shelf.correct(film, RIGHT if at == 4 else MISREAD, **change)
+    for _ in range(2):
+        shelf.rescan(film, [line(RIGHT, 4, seam), line(MISREAD, seam, 9)])
+        assert [cue[:2] for cue in shelf.cues(film)] == cues
+
+
+def test_other_words_keep_their_time_beside_one_that_was_set(shelf):
+    film = shelf.add("a.mp4", [line(RIGHT, 4, 7), line(SECOND_ROW, 7, 9)])
+    shelf.correct(film, RIGHT, end=6.9)
+    shelf.rescan(film, [line(RIGHT, 4, 6), line(SECOND_ROW, 6, 9)])
+    assert shelf.cues(film) == [(4, 6.9, RIGHT), (6, 9, SECOND_ROW)]
+
+
+def test_a_row_that_a_rescan_missed_is_not_doubled_by_its_corrected_neighbour(shelf):
+    film = shelf.add("a.mp4", [line(SECOND_ROW, 4, 6), line("Asleep be1ow, I think.", 6, 8)])
+    shelf.correct(film, SECOND_ROW, text=SECOND_ROW)
+    shelf.correct(film, "Asleep be1ow, I think.", text=f"{RIGHT}\n{SECOND_ROW}")
+    shelf.rescan(film, [line(MISREAD, 4, 8, box=UPPER_ROW)])
+    assert shelf.cues(film) == [(4, 6, SECOND_ROW), (6, 8, f"{RIGHT}\n{SECOND_ROW}")]
+    assert shelf.conflicts(film) == [(f"{RIGHT}\n{SECOND_ROW}", "more text")]
+
+
+def test_a_corrected_line_that_shares_one_of_its_new_pieces_shows_once(shelf):
+    both = f"{RIGHT}\n{SECOND_ROW}"
+    film = shelf.add("a.mp4", [line("Asleep be1ow, I think.", 4, 6.4), line(SECOND_ROW, 6.4, 7)])
+    shelf.correct(film, SECOND_ROW, text=SECOND_ROW)
+    shelf.correct(film, "Asleep be1ow, I think.", text=both)
+    rows = (RIGHT, UPPER_ROW), (SECOND_ROW, LOWER_ROW)
+    shelf.rescan(film, [line(text, *span, box=box) for span in ((4, 5.2), (5.2, 7)) for text, box in rows])
+    assert shelf.cues(film) == [(4, 5.2, both), (5.2, 6.4, both), (6.4, 7, SECOND_ROW)]
+
+
 WHOLE = [line(f"{RIGHT} {SECOND_ROW}", 4.04, 8)]
 HALVES = [line(RIGHT, 4.04, 6), line(SECOND_ROW, 6, 8)]
 

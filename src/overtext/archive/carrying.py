@@ -1,13 +1,17 @@
 """Carrying corrections over to a new scan: none is lost, none gives its text twice, none hides other text."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
+
+from rapidfuzz import fuzz
 
 from overtext.archive.entries import Conflict, Correction, Entry, Presence, Reading, in_order, set_fields
 from overtext.archive.matching import (
     SAME_PLACE,
+    SAME_TEXT,
     SAME_TIME,
     TIME_SLACK,
     Claim,
@@ -48,6 +52,7 @@ def carry_over(
     for place, reading in fresh.items():
         entries += _settle(reading, claimants[place], uncorrected) if place in claimants else [Entry(reading)]
     known = {entry.reading.identity for entry in before if entry.presence == Presence.FOUND}
+    entries = _in_turn(entries, known)
     return in_order(entry if entry.reading.identity in known else _beside(entry, drops) for entry in entries)
 
 
@@ -60,6 +65,43 @@ def is_another_video(before: Sequence[Entry], readings: Sequence[Reading], carri
     if fewer < LINES_TO_TELL_VIDEOS_APART and any(replace(change, conflict=None) for change in found):
         return False
     return len(old & new) <= SHARED_BY_OTHER_VIDEOS * fewer
+
+
+def _in_turn(entries: list[Entry], known: Collection[object]) -> list[Entry]:
+    """A newly read line makes way for the same words, where they now overlap a time that the user chose."""
+    chosen = [(entry, entry.shown) for entry in entries if entry.correction and not entry.dropped]
+    for place, entry in enumerate(entries):
+        if entry.dropped or entry.presence != Presence.FOUND or entry.reading.identity in known:
+            continue
+        line = entry.shown
+        for other, taken in chosen:
+            if taken.start < line.end and line.start < taken.end and other is not entry:
+                entries[place] = _making_way(entries[place], other)
+    return entries
+
+
+def _making_way(entry: Entry, other: Entry) -> Entry:
+    """It keeps its longer part outside the other's time, unless it reads more than the other does."""
+    line, taken, alone = entry.shown, other.shown, other.presence != Presence.FOUND
+    earlier, later = taken.start - line.start, line.end - taken.end
+    edge, facing = ("start", "end") if later > earlier else ("end", "start")
+    if (
+        max(earlier, later) > 0
+        and getattr(entry.correction, edge) is None
+        and (alone or getattr(other.correction, facing) is not None)
+        and line.role == taken.role
+        and line.box.shared_rows(taken.box) > -line.box.height
+        and _share_words(line, taken)
+        and not says_more(entry.reading, other)
+    ):
+        if entry.reading.text and not _share_words(entry.reading, taken):
+            entry = entry.corrected(conflict=Conflict.MORE_TEXT)  # Only its typed row was doubled.
+        return entry.corrected(**{edge: getattr(taken, facing)})
+    return entry
+
+
+def _share_words(one: Reading, other: Reading) -> bool:
+    return bool(one.text) and fuzz.partial_ratio(one.text or "", other.text or "") >= SAME_TEXT
 
 
 def _beside(entry: Entry, drops: list[Entry]) -> Entry:
@@ -112,10 +154,16 @@ def _spread(claim: Claim, fresh: dict[int, Reading]) -> Iterator[tuple[int, Entr
         entry = claim.entry if place == claim.places[0] else replace(claim.entry, number=None)
         middle = (reading.start + reading.end) / 2
         if any(other.end < middle for other in readings):
-            entry = entry.corrected(start=None)
+            entry = _within(entry.corrected(start=None), reading.start, math.inf)
         if any(other.start > middle for other in readings):
-            entry = entry.corrected(end=None)
+            entry = _within(entry.corrected(end=None), 0.0, reading.end)
         yield place, entry
+
+
+def _within(entry: Entry, earliest: float, latest: float) -> Entry:
+    """Its old times may be fixed where it shares a reading, and must not reach into its other pieces."""
+    start, end = max(entry.reading.start, earliest), min(entry.reading.end, latest)
+    return replace(entry, reading=replace(entry.reading, start=start, end=end)) if start < end else entry
 
 
 def _settle(reading: Reading, claimants: list[Entry], uncorrected: list[Reading]) -> list[Entry]:
