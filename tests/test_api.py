@@ -125,6 +125,8 @@ def test_bytes_of_the_wrong_kind_are_named_as_bytes(verb, content):
         ("scan", ["a.mp4"], {"region": (1, 2, 3)}, "region: "),
         ("scan", ["a.mp4"], {"method": "best"}, "method: the methods are"),
         ("scan_many", [[b"a"]], {}, "paths must be"),
+        ("forget", [b"a"], {}, "paths must be .* not bytes"),
+        ("forget", [""], {}, "a path is empty"),
         ("subtitles", ["a.mp4"], {"role": "caption"}, "did you mean roles"),
         ("subtitles", [None], {}, "source must be"),
         ("detect", [SIGN], {"start": 1}, "no argument start"),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
 from overtext.errors import InputError, OvertextError, UsageError
-from overtext.files import printable
+from overtext.files import AnyPath, as_paths, printable
 from overtext.jobs.streams import Stream, name_of, on_disk, rewound
 from overtext.options import Method, Options, as_region, as_seconds
 from overtext.results import Picture, Role, Scan, Subtitles, as_roles
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 # Each verb imports its own machinery, so that none pays for another's libraries.
 
-AnyPath = str | PathLike[str]
 Progress = Callable[[Path, float, float], None]
 """Takes a video, the seconds of it that are done, and the seconds to do. Any thread may call it."""
 
@@ -107,7 +106,7 @@ def scan_many(
     from overtext.jobs.sources import expand
     from overtext.media.video import VIDEO_SUFFIXES
 
-    videos = expand(_paths(paths), VIDEO_SUFFIXES)
+    videos = expand(as_paths(paths), VIDEO_SUFFIXES)
     return scan_files(videos, _options(options), jobs=jobs, cluster=cluster, progress=progress)
 
 
@@ -187,7 +186,7 @@ def index(
     from overtext.archive.database import locate
     from overtext.archive.indexing import find_sources, index_files
 
-    files = find_sources(_paths(paths))
+    files = find_sources(as_paths(paths))
     chosen = _options(options)
     return tuple(
         index_files(
@@ -248,14 +247,6 @@ def evaluate(
     options = _options({"method": method, "as_published": as_published, "model": model})
     drawings = None if draw is None else Path(draw)
     return evaluate_folder(Path(folder), options, draw=drawings, force=force, progress=progress)
-
-
-def _paths(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
-    named = [paths] if isinstance(paths, str | PathLike) else list(paths)
-    for path in named:
-        if not isinstance(path, str | PathLike):
-            raise UsageError(f"paths must be files and folders by name, not {type(path).__name__}")
-    return list(map(Path, named))
 
 
 def _options(given: Mapping[str, Any]) -> Options:

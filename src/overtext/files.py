@@ -5,11 +5,25 @@ import secrets
 import shutil
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import cast
 
 from overtext.errors import InputError, OutputError, OutputExistsError, UsageError
+
+AnyPath = str | os.PathLike[str]
+
+
+def as_paths(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    """One path or several. An empty one, as from an unset variable, would mean the whole working folder."""
+    named = [paths] if isinstance(paths, str | bytes | os.PathLike) else list(paths)
+    for path in named:
+        if not isinstance(path, str | os.PathLike):
+            raise UsageError(f"paths must be files and folders by name, not {type(path).__name__}")
+        if path == "":
+            raise UsageError("a path is empty; the working folder is called .")
+    return list(map(Path, cast(list[AnyPath], named)))
 
 
 def check_readable(path: Path) -> None:

@@ -206,3 +206,10 @@ def test_a_saved_scan_is_indexed_for_its_video_without_a_scan(shelf, overtext):
     library.save(replace(scan, source="elsewhere.mp4"), saved, force=True)
     assert "is not here" in overtext("index", saved, "--db", shelf.db).stderr
     assert shelf.names("app1es") == ["elsewhere.mp4"]
+
+
+def test_an_empty_path_does_not_forget_the_working_folder(shelf, overtext, monkeypatch):
+    shelf.add("a.mp4", [line("Ahoy.")])
+    monkeypatch.chdir(shelf.folder)
+    assert "is empty" in overtext("forget", "", "--force", "--db", shelf.db).stderr
+    assert shelf.texts("ahoy") == ["Ahoy."]

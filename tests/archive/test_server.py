@@ -17,6 +17,7 @@ from PIL import Image
 from shelf import LOWER_ROW, in_turn, line
 from system import OVERTEXT, wait_until
 
+from overtext import UsageError, serve
 from overtext.archive import database
 from overtext.web.browsing import PAGE_SIZE
 
@@ -241,6 +242,8 @@ def test_a_port_in_use_gets_a_message(shelf, client, overtext):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = overtext("serve", "--db", shelf.db, "--port", taken.getsockname()[1])
     assert done.returncode == 2 and "--port" in done.stderr
+    with pytest.raises(UsageError, match="port must be"):
+        serve(db=shelf.db, port=2**16)
 
 
 def test_without_the_extra_the_command_says_what_to_install(shelf, overtext, monkeypatch):

@@ -14,9 +14,8 @@ from overtext.archive.naming import files_under
 from overtext.archive.readings import recast
 from overtext.archive.store import NotIndexedError, Store, StoredFile, open_store
 from overtext.export.cues import make_subtitles
+from overtext.files import AnyPath
 from overtext.results import Cue, NearMiss, Role, Scan, Span, Subtitles, Track, as_roles
-
-AnyPath = str | os.PathLike[str]
 
 
 def indexed_subtitles(

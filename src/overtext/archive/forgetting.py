@@ -1,6 +1,5 @@
 """Removing entries, which happens only on request."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from overtext.archive.database import locate, transaction
 from overtext.archive.naming import files_under
 from overtext.archive.store import open_store
 from overtext.archive.terms import purge_terms
+from overtext.files import AnyPath, as_paths
 
 
 @dataclass(frozen=True)
@@ -19,9 +19,9 @@ class Forgotten:
 
 
 def forget(
-    paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    paths: AnyPath | Iterable[AnyPath],
     *,
-    db: str | os.PathLike[str] | None = None,
+    db: AnyPath | None = None,
     missing: bool = False,
     force: bool = False,
 ) -> Forgotten:
@@ -29,9 +29,9 @@ def forget(
 
     With `missing`, only those whose file is gone. Entries with corrections go only with `force`.
     """
-    named = [paths] if isinstance(paths, str | os.PathLike) else paths
+    named = as_paths(paths)
     with open_store(locate(db)) as store, transaction(store.connection, write=True):
-        files = [file for _, file in files_under(store, map(Path, named)) if file.missing or not missing]
+        files = [file for _, file in files_under(store, named) if file.missing or not missing]
         removed = [file for file in files if force or not file.corrected_count]
         for file in removed:
             store.remove(file.id)

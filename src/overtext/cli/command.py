@@ -9,6 +9,8 @@ from typing import Any
 
 from typer.core import TyperCommand
 
+from overtext.errors import UsageError
+
 SHELL_EXPANDS = os.name != "nt"
 """The shells of Windows pass `*.mp4` and `~` on as they were typed."""
 PATH_METAVARS = frozenset({"VIDEO", "IMAGE", "PATH", "FILE", "DIR", "FOLDER", "[FOLDER]"})
@@ -17,6 +19,13 @@ PYTHON_TYPE = re.compile(r" <[\w\[\]]+>$")
 
 
 class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Typer would take an empty path, as from an unset variable, for the whole working folder."""
+        arguments = {each.metavar for each in self.params if each.param_type_name == "argument"}
+        if "" in args and arguments & PATH_METAVARS:
+            raise UsageError("an argument is empty; the working folder is called .")
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: Any) -> Any:
         for parameter in () if SHELL_EXPANDS else self.params:
             value = ctx.params.get(parameter.name)

@@ -73,6 +73,8 @@ def require_extra() -> None:
 def _listen(port: int | None) -> socket.socket:
     try:
         return socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+    except OverflowError:
+        raise UsageError(f"port must be from 0 to 65535, not {port}") from None
     except OSError as error:
         if port is None:
             return _listen(0)
