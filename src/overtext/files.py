@@ -8,7 +8,6 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import cast
 
 from overtext.errors import InputError, OutputError, OutputExistsError, UsageError
 
@@ -23,7 +22,7 @@ def as_paths(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
             raise UsageError(f"paths must be files and folders by name, not {type(path).__name__}")
         if path == "":
             raise UsageError("a path is empty; the working folder is called .")
-    return list(map(Path, cast(list[AnyPath], named)))
+    return list(map(Path, named))
 
 
 def check_readable(path: Path) -> None:
