@@ -25,6 +25,7 @@ from overtext.reading.candidates import same
 from overtext.reading.engines import load_reader
 from overtext.reading.languages import script_of_line
 from overtext.training.heads.drawing import Drawn, draw_line, draw_scenery
+from overtext.training.heads.fonts import Shelf
 from overtext.training.heads.judging import unseen_lines
 from overtext.training.heads.texts import make_line
 from overtext.training.heads.words import LANGUAGES
@@ -82,7 +83,7 @@ def not_for_reading(reader: Reader, count: int, rng: Random) -> None:
 
 def main(count: int = 3000) -> None:
     reader, rng = load_reader(Options()), Random("benchmark")
-    lines = list(unseen_lines(count, rng, unseen_fonts=1))
+    lines = list(unseen_lines(count, rng, {Shelf.HELD_OUT: 1}))
     began = time.process_time()
     results = [(line, reader.read([line.image], line.box)) for line in lines]
     print(f"{1000 * (time.process_time() - began) / count:.0f} ms of CPU a line\n")

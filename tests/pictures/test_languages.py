@@ -110,6 +110,13 @@ def test_a_scrap_among_lines_that_cannot_be_read_is_not_written():
     assert (settled.text, settled.unreadable, settled.script) == (None, True, "Beng")
 
 
+def test_a_weak_reading_is_written_only_among_others_of_its_script():
+    weak = Reading("שם", 0.1, script="Hebr", rivals=(Rival("Hebr", "שם", 0.1, 0.1),))
+    hebrew, latin = Reading("שלום", 1.0, script="Hebr"), Reading("Hello", 1.0, script="Latn")
+    assert settle([hebrew, hebrew, weak, hebrew])[2].text == "שם"
+    assert settle([latin, latin, weak, latin])[2].text is None
+
+
 @pytest.mark.parametrize(("code", "text"), [("ru", "сор"), ("en", "cop")])
 def test_a_named_language_forces_its_script(code, text):
     reading = read(load_reader(Options(lang=code)), "cop")

@@ -16,7 +16,7 @@ class Rival:
     confidence: float
     """If the line is in this script."""
     share: float
-    """The probability of this script, from the line's pixels alone."""
+    """How well this script explains the line's pixels, from 0 to 1."""
 
 
 @dataclass(frozen=True)

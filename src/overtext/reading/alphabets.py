@@ -11,6 +11,8 @@ HAN = "〓"
 """Stands for any Chinese character. The stock head knows which; ours only counts them."""
 WIDE = "Hani"
 """The head for Chinese and Japanese."""
+STOCK_SCRIPTS = "Latn", WIDE
+"""Those that the recogniser's own head, the stock head, reads too."""
 RIGHT_TO_LEFT = frozenset({"Arab", "Hebr"})
 DECOMPOSED = frozenset({"Latn", "Grek", "Hang"})
 """Accents and jamo are symbols of their own, so a rare letter is learnt from its common parts."""

@@ -11,22 +11,31 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from overtext.media import Pixels
-from overtext.reading.alphabets import ALPHABETS, HAN, HAN_CHARACTERS, WIDE, to_symbols, to_text
+from overtext.reading.alphabets import (
+    ALPHABETS,
+    HAN,
+    HAN_CHARACTERS,
+    STOCK_SCRIPTS,
+    WIDE,
+    to_symbols,
+    to_text,
+)
 from overtext.reading.look_alikes import shape_of, swaps
 from overtext.reading.looks import Look
 from overtext.reading.ngrams import Ngrams
 
-STOCK_SCRIPTS = "Latn", WIDE
-"""Those that the recogniser's own head reads too."""
 MOST_CANDIDATES = 48
 MOST_BLENDS = 8
 """Of one pair of texts: every way to settle three differences."""
 MILD, STRONG = 3.0, 12.0
 """Nats behind the best candidate. A head's dislike counts up to each apart, so that its weight can wane."""
+DOUBT_SCALE = 1.5
+"""Nats that a head's own favourite costs when the head is two thirds in doubt."""
 VOICES = "head", "head's shapes", "stock", "stock's shapes"
 """Each head votes on the text, and on its letters alone with look-alikes as one."""
 EVIDENCE = (
     *(f"{voice} {reach}" for voice in (*VOICES, "spelling") for reach in ("mild", "strong")),
+    *(f"{voice} if {other} doubts" for voice in VOICES[::2] for other in VOICES[::2]),
     *("letters", "digits", "spaces", "marks", "case changes", "script changes"),
     *("capitals within", "opens in lower case", "odd spacing", "unknown to head", "unknown to stock"),
 )
@@ -112,6 +121,9 @@ def gather(
     ]
     # A name or a new word costs many nats, so spelling is heard out further than the heads are.
     behind = [*np.mean([_behind(vote) for vote in votes], axis=0), *_behind(-costs[None] / 2)]
+    # On lettering unlike any that it has seen, a head is both unsure and wrong.
+    doubts = 1 - np.exp(votes[:, ::2].mean(axis=0).max(axis=1) / DOUBT_SCALE)
+    behind += [behind[EVIDENCE.index(f"{voice} strong")] * doubt for voice in VOICES[::2] for doubt in doubts]
     return Candidates(
         script, texts, np.column_stack([*behind, list(map(_counts, texts)), unknown]), votes, costs
     )

@@ -11,8 +11,8 @@ from typing import Self
 import numpy as np
 
 from overtext.media import Pixels
-from overtext.reading.alphabets import CLASSES, HEADS, SCENERY
-from overtext.reading.candidates import EVIDENCE, STOCK_SCRIPTS, STRONG, Candidates
+from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, STOCK_SCRIPTS
+from overtext.reading.candidates import EVIDENCE, STRONG, Candidates
 from overtext.reading.languages import is_wide
 from overtext.reading.looks import Look, softmax
 

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from overtext.reading import Reading
-from overtext.reading.alphabets import WIDE
+from overtext.reading import NOTHING, Reading, Rival
+from overtext.reading.alphabets import STOCK_SCRIPTS, WIDE
 from overtext.reading.languages import JAPANESE, script_of_line
 
 NEIGHBOURS = 12
 """Lines to either side: a minute of dialogue, so that a programme may change its language."""
-UNSEEN = 0.1
-"""Lines that each script is credited with before any is seen. A line's own pixels can outweigh the rest."""
+UNSEEN, UNSEEN_LATIN = 0.1, 0.3
+"""Lines that a script is credited with before any is seen. Latin logos turn up in every language."""
+LEAST_SHARE = 0.3
+"""Some head makes letters of any logo. Under this, a script needs other lines to vouch for it."""
 
 
 def settle(readings: Sequence[Reading]) -> list[Reading]:
@@ -21,7 +23,7 @@ def settle(readings: Sequence[Reading]) -> list[Reading]:
         if reading.rivals or reading.script == WIDE:
             around = readings[max(0, index - NEIGHBOURS) : index + NEIGHBOURS + 1]
             seen = Counter(other.script for other in around if not other.rivals)
-            reading = _choose(reading, seen) if reading.rivals else reading
+            reading = _settled(reading, seen) if reading.rivals else reading
             # Japanese has lines with no kana, but Chinese has none with.
             if reading.script == WIDE and seen[JAPANESE] >= max(1, seen[WIDE]):
                 reading = replace(reading, script=JAPANESE)
@@ -29,9 +31,23 @@ def settle(readings: Sequence[Reading]) -> list[Reading]:
     return settled
 
 
-def _choose(reading: Reading, seen: Counter[str | None]) -> Reading:
+def is_weak(rival: Rival, vouching: int = 0) -> bool:
+    """Whether a reading may be nonsense, given how many other lines are in its script."""
+    return rival.script not in STOCK_SCRIPTS and rival.share * (1 + vouching) < LEAST_SHARE
+
+
+def _settled(reading: Reading, seen: Counter[str | None]) -> Reading:
+    rivals = tuple(rival for rival in reading.rivals if not is_weak(rival, seen[rival.script]))
+    return choose(replace(reading, rivals=rivals), seen) if rivals else NOTHING
+
+
+def choose(reading: Reading, seen: Counter[str | None]) -> Reading:
+    """The likeliest of a reading's rivals, given how many lines of each script stand around it."""
     votes = seen + Counter({WIDE: seen[JAPANESE]})
-    odds = {rival: rival.share * (votes[rival.script] + UNSEEN) for rival in reading.rivals}
+    odds = {
+        rival: rival.share * (votes[rival.script] + (UNSEEN_LATIN if rival.script == "Latn" else UNSEEN))
+        for rival in reading.rivals
+    }
     best = max(odds, key=odds.__getitem__)
     agreeing = sum(weight for rival, weight in odds.items() if rival.text == best.text) / sum(odds.values())
     return replace(

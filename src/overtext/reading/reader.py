@@ -1,6 +1,7 @@
 """Reading a line in whatever script it is in."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -12,21 +13,26 @@ from overtext.geometry import Box, Quad
 from overtext.media import Pixels
 from overtext.networks import SHIPPED_RECOGNISER
 from overtext.reading import NOTHING, Reader, Reading, Rival
-from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, WIDE, to_text
-from overtext.reading.candidates import STOCK_SCRIPTS, Candidates, Narrowing, gather
+from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, STOCK_SCRIPTS, WIDE, to_text
+from overtext.reading.candidates import Candidates, Narrowing, gather
 from overtext.reading.judge import Judge
-from overtext.reading.languages import Language, script_of_line
-from overtext.reading.look_alikes import shape_of
+from overtext.reading.languages import Language, is_wide, script_of_line
 from overtext.reading.looks import FIRST_LOOK, FURTHER_LOOKS, MODELS, Look, Recogniser, softmax
 from overtext.reading.ngrams import Ngrams
 from overtext.reading.poses import Row, best_pose
-from overtext.reading.prior import settle
+from overtext.reading.prior import choose, is_weak
 from overtext.reading.shapes import Shapes
 
 SURE = 0.93
 """Confidence from which another look would hardly change a reading."""
 WORTH_READING = 0.02
 """The probability of a script from which the line is read in it too, for its neighbours to decide."""
+STOCK_CLEAR, STOCK_SHARE = 0.75, 0.1
+"""The stock head has seen real signs and logos. From this clarity, its script is at least this likely."""
+TELLING_LENGTH = 6
+"""Characters. A script explains a line as well as it reads this many of them, so long lines lose nothing."""
+UNREAD_FIT = 0.5
+"""The same for a script that no head reads: neither for it nor against."""
 NAMED_SCRIPT = 6.0
 """Nats in favour of the script of `--lang`: it takes every line that is not plainly in another."""
 LEGIBLE = 0.5
@@ -118,28 +124,35 @@ class HeadsReader:
         return reading
 
     def _judged(self, looks: list[Look], shares: dict[str, float]) -> Reading:
-        first = next(iter(shares))
-        clarity = self._clarity(looks[0], first)
-        if first == SCENERY or (first in self._scripts and clarity < LEGIBLE):
+        first, stock = next(iter(shares)), looks[0].stock
+        if first == SCENERY:
             return NOTHING
-        rivals = [self._rival(looks, script, share) for script, share in shares.items() if script != SCENERY]
-        italic = sum(look.slant for look in looks) > 0
-        unsettled = Reading(None, 0.0, italic=italic, clarity=clarity, rivals=tuple(filter(None, rivals)))
-        if not unsettled.rivals:
+        if stock.clarity > STOCK_CLEAR:
+            own = WIDE if any(map(is_wide, stock.greedy)) else "Latn"
+            shares = shares | {own: max(shares.get(own, 0), STOCK_SHARE)}
+        found = [self._rival(looks, script, share) for script, share in shares.items() if script != SCENERY]
+        most = max((rival.share for rival in found if rival), default=0)
+        rivals = tuple(rival for rival in found if rival and rival.share > WORTH_READING * most)
+        if not rivals:
             return NOTHING
-        [reading] = settle([unsettled])
-        # Any head makes something of any strokes. Writing looks the same in all the scripts that it may be in.
-        alike = sum(rival.share for rival in unsettled.rivals if _shapes(rival.text) == _shapes(reading.text))
-        reading = replace(reading, clarity=clarity * alike**0.5)
-        is_open = self._language is None and len({rival.text for rival in unsettled.rivals}) > 1
-        return replace(reading, rivals=unsettled.rivals) if is_open else reading
+        reading = choose(
+            Reading(None, 0.0, italic=sum(look.slant for look in looks) > 0, rivals=rivals), Counter()
+        )
+        chosen = next(rival for rival in rivals if rival.text == reading.text)
+        clarity = self._clarity(looks[0], chosen.script)
+        if reading.text and clarity < LEGIBLE:
+            return NOTHING
+        is_open = is_weak(chosen) or any(rival.text != chosen.text for rival in rivals)
+        is_named = self._language is not None and self._language.script == chosen.script
+        return replace(reading, clarity=clarity, rivals=rivals if is_open and not is_named else ())
 
     def _rival(self, looks: list[Look], script: str, share: float) -> Rival | None:
         if script not in self._scripts:
-            return Rival(script, None, 0.0, share)
-        if candidates := self.candidates(looks, script):
-            return Rival(script, *self._judge.choose(candidates), share)
-        return None
+            return Rival(script, None, 0.0, share * UNREAD_FIT)
+        if not (candidates := self.candidates(looks, script)):
+            return None
+        text, confidence = self._judge.choose(candidates)
+        return Rival(script, text, confidence, share * confidence ** min(1, TELLING_LENGTH / len(text)))
 
     def _script_shares(self, looks: list[Look]) -> dict[str, float]:
         """The probabilities of the likely scripts, and of scenery, the greatest first."""
@@ -175,10 +188,6 @@ class HeadsReader:
     @cached_property
     def _judge(self) -> Judge:
         return Judge.load(self._models)
-
-
-def _shapes(text: str | None) -> str:
-    return "".join(map(shape_of, text or ""))
 
 
 def _unread(script: str) -> Reading:

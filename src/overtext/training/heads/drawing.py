@@ -1,7 +1,7 @@
 """Lines as the engine hands them to the reader: dressed, over a picture, compressed and roughly boxed."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import cv2
@@ -11,6 +11,7 @@ from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.media.compression import compress
 from overtext.reading.alphabets import SCENERY, WIDE
+from overtext.training.heads.fonts import Shelf
 from overtext.training.heads.texts import make_line
 from overtext.training.heads.typesetting import EM, set_line
 from overtext.training.synthesis.lettering import Colour
@@ -37,10 +38,15 @@ class Drawn:
 
 
 def draw_line(
-    text: str, language: str, script: str, backgrounds: list[Pixels], rng: Random, *, held_out: bool = False
+    text: str,
+    language: str,
+    script: str,
+    backgrounds: list[Pixels],
+    rng: Random,
+    shelf: Shelf = Shelf.TRAINING,
 ) -> Drawn | None:
     """None if no font was found for the text."""
-    line = set_line(text, script, rng, held_out=held_out)
+    line = set_line(text, script, rng, shelf)
     if line is None:
         return None
     tall, wide = line.coverage.shape
@@ -68,6 +74,25 @@ def draw_scenery(backgrounds: list[Pixels], rng: Random) -> Drawn:
     boxes = [Box(0, 0, width, height).shift(*place) for place in places]
     box = max(boxes, key=lambda box: np.abs(np.diff(picture[box.slices].astype(int), axis=1)).mean())
     return Drawn(picture, box, "", SCENERY)
+
+
+def as_filmed(line: Drawn, rng: Random) -> Drawn:
+    """Bent, unevenly lit and often tiny. No head is trained on this, so it shows the judge how they fail."""
+    height, width = line.image.shape[:2]
+    xs, ys = np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32))
+    along, down = (xs - line.box.centre[0]) / line.box.width, ys - line.box.centre[1]
+    tilt, bend, taper = (rng.gauss(0, spread) for spread in (0.15, 0.25, 0.2))
+    rows = (
+        line.box.centre[1] + down * (1.1 + taper * along) + line.box.height * (tilt * along + bend * along**2)
+    )
+    image = cv2.remap(
+        line.image, xs + rng.gauss(0, 0.12) * down, rows, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT
+    )
+    light = rng.uniform(0.4, 1) * (1 + rng.uniform(-0.5, 0.5) * np.sin(3 * along + down / line.box.height))
+    image = np.clip((image.T * light.T).T + rng.uniform(0, 70), 0, 255).astype(np.uint8)
+    scale = min(1.0, rng.uniform(8, 24) / line.box.height)
+    small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return replace(line, image=cv2.resize(small, (width, height), interpolation=cv2.INTER_CUBIC))
 
 
 def _add_neighbour(coverage: Pixels, ink: Box, language: str, script: str, rng: Random) -> None:

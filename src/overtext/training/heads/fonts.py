@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache
 from pathlib import Path
 
@@ -98,6 +99,10 @@ _HELD_OUT = {
     "Telu": "mallanna* Suravaram*",
     "Hani": "VL-PGothic* cwyen.*",
 }
+_ORNATE = """
+    Z003* chanui* NanumBrush* UnPen* UnTaza* UnYetgul* Bandal* Bangwool* Guseul* BMKIRANG* BMEuljiro10*
+    Purisa* ae_Al[BHMY]* ae_[DEGJKMORT]* UnJamo* LakkiReddy* Ponnala* dhurjati* Timmana*"""
+"""Their Latin letters, which no head was taught, stand for the lettering of logos and signs."""
 _STAND_INS = "DejaVuSans.* LiberationSans-Regular.* NotoSans-Regular.* Roboto-Regular.* DejaVuSans-Bold.*"
 """A player takes what a font lacks from another."""
 _HAIRLINE = re.compile("Thin|Hairline|ExtraLight|UltraLight|Initials", re.IGNORECASE)
@@ -116,9 +121,17 @@ class Font:
         return _characters(self.path).issuperset(text)
 
 
+class Shelf(Enum):
+    TRAINING = auto()
+    HELD_OUT = auto()
+    ORNATE = auto()
+
+
 @cache
-def families(script: str, *, held_out: bool = False) -> list[list[Font]]:
-    if held_out and script in _HELD_OUT:
+def families(script: str, shelf: Shelf) -> list[list[Font]]:
+    if shelf == Shelf.ORNATE and script == "Latn":
+        return [_matching(pattern) for pattern in _ORNATE.split()]
+    if shelf != Shelf.TRAINING and script in _HELD_OUT:
         return [_matching(pattern) for pattern in _HELD_OUT[script].split()]
     patterns = f"{_TRAINING[script]} {_ALSO_TRAINING.get(script, '')}".split()
     unseen = {

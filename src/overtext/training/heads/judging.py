@@ -1,7 +1,7 @@
 """Fitting the judge, on phrases and fonts that the heads and the n-grams never saw."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -9,21 +9,25 @@ from typing import NamedTuple
 import numpy as np
 
 from overtext.media import Pixels
-from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, WIDE
-from overtext.reading.candidates import STOCK_SCRIPTS, Candidates, same
+from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, STOCK_SCRIPTS, WIDE
+from overtext.reading.candidates import Candidates, same
 from overtext.reading.judge import Judge, panel_of, rank, script_evidence
 from overtext.reading.reader import SURE, HeadsReader
-from overtext.training.heads.drawing import Drawn, draw_line, draw_scenery
+from overtext.training.heads.drawing import Drawn, as_filmed, draw_line, draw_scenery
+from overtext.training.heads.fonts import Shelf
 from overtext.training.heads.samples import SHARES, is_writable, pick_language
 from overtext.training.heads.texts import dress_phrase, make_line
-from overtext.training.heads.words import phrases
+from overtext.training.heads.words import SCRIPT_OF, phrases
 from overtext.training.synthesis.materials import load_materials
 
 PHRASE_SHARE = 0.4
 """Of the lines. The others are made up, and have the marks and habits of subtitles."""
 MISSPELT_SHARE = 0.15
 """Of the made-up lines. They stand for names and new words."""
-UNSEEN_FONT_SHARE = 0.4
+SHELVES = {Shelf.TRAINING: 0.55, Shelf.HELD_OUT: 0.2, Shelf.ORNATE: 0.25}
+"""Most subtitles are set in common fonts, or in ones much like them."""
+FILMED_SHARE = 0.6
+"""Of the ornate lines."""
 STRANGE_SYMBOLS = "αβμπ→★½²§±√①"
 """Only the stock head has these. The judge must learn to trust it with them."""
 FURTHER_SHARE = {False: 0.5, True: 0.1}
@@ -50,7 +54,7 @@ class Hearing(NamedTuple):
     classes: list[Choice]
 
 
-def unseen_lines(count: int, rng: Random, *, unseen_fonts: float = UNSEEN_FONT_SHARE) -> Iterator[Drawn]:
+def unseen_lines(count: int, rng: Random, shelves: Mapping[Shelf, float] = SHELVES) -> Iterator[Drawn]:
     backgrounds = load_materials(held_out=True).backgrounds
     shares = [SHARES[script] * (2 if script in STOCK_SCRIPTS else 1) for script in HEADS]
     while count:
@@ -61,9 +65,19 @@ def unseen_lines(count: int, rng: Random, *, unseen_fonts: float = UNSEEN_FONT_S
             continue
         if script in STOCK_SCRIPTS and rng.random() < 0.03:
             text = re.sub(r"\b", rng.choice(STRANGE_SYMBOLS) + " ", text, count=1)
-        if drawn := draw_line(text, language, script, backgrounds, rng, held_out=rng.random() < unseen_fonts):
+        if drawn := _draw(text, language, backgrounds, shelves, rng):
             count -= 1
             yield drawn
+
+
+def _draw(
+    text: str, language: str, backgrounds: list[Pixels], shelves: Mapping[Shelf, float], rng: Random
+) -> Drawn | None:
+    script = SCRIPT_OF[language]
+    [shelf] = rng.choices(list(shelves), list(shelves.values()))
+    line = draw_line(text, language, script, backgrounds, rng, shelf)
+    is_sign = shelf == Shelf.ORNATE and script in STOCK_SCRIPTS and rng.random() < FILMED_SHARE
+    return as_filmed(line, rng) if line and is_sign else line
 
 
 def _text(language: str, script: str, rng: Random) -> str:
@@ -85,9 +99,7 @@ def scraps(count: int, rng: Random) -> Iterator[Drawn]:
             continue
         language = pick_language(script, rng)
         text = make_line(language, 1, rng, misspelt=False)[: rng.choice([1, 2, 9] if script == WIDE else [9])]
-        if is_writable(text, script) and (
-            line := draw_line(text, language, script, backgrounds, rng, held_out=True)
-        ):
+        if is_writable(text, script) and (line := _draw(text, language, backgrounds, SHELVES, rng)):
             yield line
 
 

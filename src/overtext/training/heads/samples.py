@@ -36,7 +36,7 @@ USUAL_LENGTH = 22
 """Characters, at most, before the last word. Longer lines cost more and teach no more."""
 
 
-def lines(backgrounds: list[Pixels], rng: Random, *, held_out: bool = False) -> Iterator[Drawn]:
+def lines(backgrounds: list[Pixels], rng: Random) -> Iterator[Drawn]:
     """Without end."""
     while True:
         [script] = rng.choices(list(SHARES), list(SHARES.values()))
@@ -45,9 +45,7 @@ def lines(backgrounds: list[Pixels], rng: Random, *, held_out: bool = False) -> 
             continue
         language, longest = pick_language(script, rng), LENGTHS.get(script, USUAL_LENGTH)
         text = make_line(language, 1 if rng.random() < 0.12 else rng.randint(longest // 4, longest), rng)
-        if drawn := is_writable(text, script) and draw_line(
-            text, language, script, backgrounds, rng, held_out=held_out
-        ):
+        if drawn := is_writable(text, script) and draw_line(text, language, script, backgrounds, rng):
             yield drawn
 
 

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from overtext.media import Pixels
 from overtext.reading.alphabets import RIGHT_TO_LEFT, WIDE
-from overtext.training.heads.fonts import Font, families, stand_ins
+from overtext.training.heads.fonts import Font, Shelf, families, stand_ins
 
 EM = 44
 """Pixels. Lines are set at this size and then reduced, as few show larger in a strip."""
@@ -29,10 +29,10 @@ class SetLine:
     italic: bool
 
 
-def set_line(text: str, script: str, rng: Random, *, held_out: bool = False) -> SetLine | None:
+def set_line(text: str, script: str, rng: Random, shelf: Shelf = Shelf.TRAINING) -> SetLine | None:
     """None if no font was found that has its letters."""
     letters = "".join(c for c in text if c.isalpha() and (script == "Latn" or not c.isascii()))
-    choices = (rng.choice(rng.choice(families(script, held_out=held_out))) for _ in range(TRIES))
+    choices = (rng.choice(rng.choice(families(script, shelf))) for _ in range(TRIES))
     may_slant = rng.random() < 0.35
     font = next((f for f in choices if (may_slant or not f.is_slanted) and f.covers(letters)), None)
     if font is None:
