@@ -44,6 +44,13 @@ def test_the_search_finds_the_likeliest_texts(seed):
     assert Posteriors(probabilities, ALPHABET).likeliest()[:2] == best
 
 
+def test_a_head_cannot_rule_out_a_look_alike():
+    seen = Posteriors(np.eye(3)[[1, 0, 2]], ["", "l", "t"])
+    as_seen, alike, unlike = np.exp(seen.log_probabilities(["lt", "It", "at"], str, anything))
+    assert as_seen == pytest.approx(1, abs=0.01)
+    assert alike > 0.2 > 0.001 > unlike
+
+
 def test_a_symbol_that_a_head_lacks_is_not_held_against_a_text():
     seen = Posteriors(np.eye(4)[[1, 0, 2]], ALPHABET)
     lacking, ruled_out = seen.log_probabilities(["aế", "aB"], str, ALPHABET.__contains__)

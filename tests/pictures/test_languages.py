@@ -124,8 +124,8 @@ def test_a_named_language_forces_its_script(code, text):
 
 
 def test_a_named_language_narrows_the_letters():
-    assert read(load_reader(Options(lang="uk")), "Її ґанок").text == "Її ґанок"
-    assert not set(read(load_reader(Options(lang="ru")), "Її ґанок").text) & set("Їїґ")
+    assert read(load_reader(Options(lang="uk")), "Її єдиний").text == "Її єдиний"
+    assert not set(read(load_reader(Options(lang="ru")), "Її єдиний").text) & set("Їїє")
 
 
 def test_a_named_language_leaves_latin_rows_readable():

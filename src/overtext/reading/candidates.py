@@ -37,8 +37,16 @@ EVIDENCE = (
     *(f"{voice} {reach}" for voice in (*VOICES, "spelling") for reach in ("mild", "strong")),
     *(f"{voice} if {other} doubts" for voice in VOICES[::2] for other in VOICES[::2]),
     *("letters", "digits", "spaces", "marks", "case changes", "script changes"),
-    *("capitals within", "opens in lower case", "odd spacing", "unknown to head", "unknown to stock"),
+    *(
+        "capitals within",
+        "opens in lower case",
+        "odd spacing",
+        "unpaired marks",
+        "unknown to head",
+        "unknown to stock",
+    ),
 )
+_PAIRED = "()", "[]", "{}", "«»", "<>", '„"', "'", "*", "「」", "『』", "《》", "【】"
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -159,7 +167,7 @@ def _blends(own: str, stock: str, script: str) -> Iterator[str]:
 
 
 def _counts(text: str) -> tuple[int, ...]:
-    """What `EVIDENCE` names, from the letters to the odd spacing."""
+    """What `EVIDENCE` names, from the letters to the unpaired marks."""
     letters, digits, spaces = sum(map(_is_letter, text)), sum(map(str.isdigit, text)), text.count(" ")
     within = [pair for word in re.findall(r"[^\W_]+", text) for pair in pairwise(word)]
     cases = sum(a.islower() and b.isupper() for a, b in within) + len(re.findall("[A-Z]{2}[a-z]", text))
@@ -168,8 +176,10 @@ def _counts(text: str) -> tuple[int, ...]:
         word.istitle() for word in re.findall(r"(?<=[\w,] )\w+", text) if len(word) > 1 or not word.isascii()
     )
     odd = len(re.findall(r"[^\W\d][,.;:!?][^\W\d]|\w [,.]|^[,.;:'`_]\w", text))
+    quoted = same(re.sub(r"(?<=\w)['’](?=\w)", "", text))
+    unpaired = sum(sum(map(quoted.count, pair)) % 2 for pair in _PAIRED)
     marks = len(text) - letters - digits - spaces
-    return letters, digits, spaces, marks, cases, kinds, capitals, text[0].islower(), odd
+    return letters, digits, spaces, marks, cases, kinds, capitals, text[0].islower(), odd, unpaired
 
 
 @cache

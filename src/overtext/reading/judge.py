@@ -88,7 +88,13 @@ def rank(candidates: Candidates, weights: Pixels) -> tuple[int, Pixels]:
         len(votes) > 1,
         *(
             min(evidence[name], 2)
-            for name in ("case changes", "script changes", "unknown to stock", "odd spacing")
+            for name in (
+                "case changes",
+                "script changes",
+                "unknown to stock",
+                "odd spacing",
+                "unpaired marks",
+            )
         ),
         evidence["marks"] / length,
         *(candidates.script == script for script in HEADS),

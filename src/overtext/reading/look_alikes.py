@@ -9,7 +9,23 @@ TWINS = {
     "Grek": ("ABEHIKMNOPTXYZov", "ΑΒΕΗΙΚΜΝΟΡΤΧΥΖον"),
 }
 """Latin letters, and their doubles in another script."""
-PAIRS = "Il", "O0", "şș", "ţț", "ŞȘ", "ŢȚ", "へヘ", "べベ", "ぺペ", "ロ口", "カ力", "ニ二", "ー一", "タ夕"
+PAIRS = (
+    "Il",
+    "i¡",
+    "O0",
+    "şș",
+    "ţț",
+    "ŞȘ",
+    "ŢȚ",
+    "へヘ",
+    "べベ",
+    "ぺペ",
+    "ロ口",
+    "カ力",
+    "ニ二",
+    "ー一",
+    "タ夕",
+)
 ARABIC, PERSIAN = "يك", "یک"
 """Within a word they are one shape, and a line keeps to one pair."""
 MOST_SWAPS = 10
@@ -18,6 +34,14 @@ _SHAPE = {
     **{double: latin for twins in TWINS.values() for latin, double in zip(*twins, strict=True)},
     **dict(zip(PERSIAN, ARABIC, strict=True)),
 }
+
+
+@cache
+def doubles_of(character: str) -> tuple[str, ...]:
+    """The others that many fonts draw just like it."""
+    shared = _SHAPE.get(character, character)
+    others = {shared, *(double for double, latin in _SHAPE.items() if latin == shared)}
+    return tuple(sorted((others | {_OTHER.get(character, character)}) - {character}))
 
 
 @cache
@@ -35,6 +59,8 @@ def swaps(text: str, script: str) -> Iterator[str]:
     if script in TWINS:
         yield re.sub(r"\w+", lambda word: _in_one_script(word[0], *TWINS[script]), text)
     places = [place for place, character in enumerate(text) if character in _OTHER]
+    # An i within a word is never an opening mark.
+    places = [place for place in places if text[place] != "i" or not text[place - 1 : place].isalpha()]
     for place in places[:MOST_SWAPS]:
         yield text[:place] + _OTHER[text[place]] + text[place + 1 :]
 

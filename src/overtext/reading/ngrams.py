@@ -18,6 +18,8 @@ UNSEEN_COST = 12.0
 """Nats, for a letter that the language never showed."""
 CONTENDERS = 3
 """Languages that are asked about every text, once all have been asked about the first."""
+OPENING_MARKS, OPENED_IN = frozenset("¡¿"), ("es", "ca")
+"""Unlike other marks, these belong to a language as its letters do."""
 _UNSPELT = re.compile("[\u064b-\u0652]|(?<=i)\u0307")
 """Arabic vowels are optional, and lower-casing İ leaves a second dot."""
 _NO_LETTERS = re.compile(r"[\d\s!-&(-@\[-`{-¿×،؛؟۔।॥\u2010-\u2bff、-】・！-～]+")
@@ -79,7 +81,9 @@ class Ngrams:
             languages = [language]
         if len(languages) > CONTENDERS and len(spelt) > 1:
             languages = [languages[n] for n in self._costs(spelt[:1], languages)[:, 0].argsort()[:CONTENDERS]]
-        return borrowed + self._costs(spelt, languages).min(axis=0)
+        opened = [not OPENING_MARKS.isdisjoint(text) for text in texts]
+        misplaced = UNSEEN_COST * np.outer([each not in OPENED_IN for each in languages], opened)
+        return borrowed + (self._costs(spelt, languages) + misplaced).min(axis=0)
 
     def _costs(self, spelt: list[str], languages: list[str]) -> Pixels:
         """A row for each language. No n-gram reaches across a space, so the texts can lie end to end."""

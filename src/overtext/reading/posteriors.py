@@ -12,6 +12,7 @@ from itertools import groupby
 import numpy as np
 
 from overtext.media import Pixels
+from overtext.reading.look_alikes import doubles_of
 
 FLOOR = 1e-5
 """No symbol is less probable than this at any step, so that no one head has a veto."""
@@ -20,6 +21,9 @@ WORTH_TRYING = 2e-3
 BEAM = 16
 SURE_BLANK = 0.9995
 """A run of steps this empty counts as one, which leaves a third of the work."""
+DOUBLE = 0.25
+"""A symbol is at least this share as probable as its look-alike. What a head claims beyond is its own guess
+at the spelling, which the n-grams know better."""
 UNKNOWN_SYMBOL = 0.5
 """How well a symbol that the head lacks is taken to fit a step that holds something."""
 
@@ -64,15 +68,20 @@ class Posteriors:
         Symbols to which `fold` gives one name count as one, and those that it names "" as blanks.
         `knows` tells whether the head could have written a symbol at all.
         """
-        columns = {name: n for n, name in enumerate(dict.fromkeys(map(fold, self._symbols)))}
-        unseen, unknown, past_end = range(len(columns), len(columns) + 3)
+        wanted = {symbol: fold(symbol) for symbol in sorted(set().union(*texts)) if knows(symbol)}
+        names = dict.fromkeys([*map(fold, self._symbols), *wanted.values()])
+        columns = {name: column for column, name in enumerate(names)}
+        unknown, past_end = len(columns), len(columns) + 1
         merged = np.zeros((len(self._symbols), past_end + 1))
         merged[range(len(self._symbols)), [columns[fold(symbol)] for symbol in self._symbols]] = 1
-        steps = np.maximum(self._steps @ merged, FLOOR)
+        heard = self._steps @ merged
+        steps = np.maximum(heard, FLOOR)
+        for symbol, name in wanted.items():
+            for double in (columns.get(fold(each)) for each in doubles_of(symbol)):
+                if double and name:
+                    steps[:, columns[name]] = np.maximum(steps[:, columns[name]], DOUBLE * heard[:, double])
         steps[:, unknown], steps[:, past_end] = UNKNOWN_SYMBOL * (1.1 - steps[:, 0]), 0
-        targets = [
-            [columns.get(fold(s), unseen if knows(s) else unknown) for s in text if fold(s)] for text in texts
-        ]
+        targets = [[columns.get(fold(s), unknown) for s in text if fold(s)] for text in texts]
         return _forward(steps, targets, past_end)
 
 

@@ -152,7 +152,8 @@ class HeadsReader:
         if not (candidates := self.candidates(looks, script)):
             return None
         text, confidence = self._judge.choose(candidates)
-        return Rival(script, text, confidence, share * confidence ** min(1, TELLING_LENGTH / len(text)))
+        fit = self._clarity(looks[0], script) * confidence ** min(1, TELLING_LENGTH / len(text))
+        return Rival(script, text, confidence, share * fit)
 
     def _script_shares(self, looks: list[Look]) -> dict[str, float]:
         """The probabilities of the likely scripts, and of scenery, the greatest first."""
@@ -168,9 +169,8 @@ class HeadsReader:
     def _clarity(self, look: Look, script: str) -> float:
         if script not in self._scripts:
             return 0.0
-        return max(
-            look.head(script).clarity * (script != WIDE), look.stock.clarity * (script in STOCK_SCRIPTS)
-        )
+        own = look.head(script).clarity
+        return {WIDE: look.stock.clarity, "Latn": (own + look.stock.clarity) / 2}.get(script, own)
 
     def _stock_can_write(self, symbols: str) -> bool:
         return self._recogniser.stock_characters.issuperset(re.findall(r"\w", to_text(symbols, "Latn")))
