@@ -57,7 +57,7 @@ def link_still(lines: Iterable[Tracklet], frame_rate: float) -> list[Tracklet]:
     whole = [_resumed(chain) for chain in _chains(still, resumes, DROPOUT)]
     # Centred text shifts as it grows, so its pixels cannot vouch for it; several steps in a row can.
     revealed = (
-        [_grown(chain[0], chain[-1])] if len(chain) > 2 else chain
+        [_grown(chain[0], chain[-1])] if len(chain) + chain[-1].typed > 2 else chain
         for chain in _chains(whole, adds_words, DROPOUT)
     )
     return [line for chain in revealed for line in chain] + [
