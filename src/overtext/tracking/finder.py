@@ -55,8 +55,6 @@ class Finder:
         ]
         for region in searched:
             lines = [self._locator.in_front(region, line, shown) or line for line in lines]
-        for region in likely:
-            lines = self._unbroken(lines, region, usual, shown)
         return Findings([*plain.values(), *lines], likely)
 
     def _is_barren(self, region: Region, usual: Box | None) -> bool:
@@ -82,29 +80,6 @@ class Finder:
         centred = abs(box.centre[0] - usual.centre[0]) <= slack
         return Line(box, USUAL_SCORE) if level and centred and box.iou(region.box) > 0.7 else None
 
-    def _unbroken(
-        self, lines: list[Line], region: Region, usual: Box | None, shown: list[Moment]
-    ) -> list[Line]:
-        """A detector may find half of a short line, or take one large character for several lines."""
-        box = region.box
-        parts = [line for line in lines if line.box.share_inside(box.grow(3, 3)) > 0.8]
-        if not parts:
-            return lines
-        others = [line for line in lines if line not in parts]
-        tallest = max(parts, key=lambda line: line.box.height)
-        stroke = len(parts) == 1 and tallest.box.height > 4 * tallest.box.width and not tallest.quad
-        if not stroke and all(line is tallest or _is_marks_of(line.box, tallest.box) for line in parts):
-            whole = self._locator.complete(tallest, region, shown)
-            return [whole, *(line for line in others if line.box.share_inside(whole.box) < 0.5)]
-        if stroke or (usual and box.height < 1.3 * usual.height and box.width < 3 * usual.height):
-            return [*others, self._locator.guess(region, shown)]
-        return lines
-
 
 def _is_in_row(box: Box, row: Box) -> bool:
     return box.shared_rows(row) > 0.6 * box.height
-
-
-def _is_marks_of(box: Box, line: Box) -> bool:
-    """A row of dots or a dash."""
-    return box.height < 0.4 * line.height and box.shared_rows(line) > box.height / 2

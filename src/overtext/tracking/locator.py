@@ -8,7 +8,7 @@ from overtext.detection import Detector
 from overtext.detection.ink import tighten
 from overtext.geometry import Box, enclose, move_quad
 from overtext.results import Line
-from overtext.strokes import Ink, runs
+from overtext.strokes import Ink
 from overtext.tracking.gate import Region
 from overtext.tracking.history import Moment, blend
 from overtext.tracking.template import RIM, StrokeTemplate
@@ -21,8 +21,6 @@ CONTEXT = 16, 8
 """Pixels at the searched scale that the detector needs beside and above a line."""
 LARGEST_GLYPH = 36
 """Pixels at the usual scale, for one character of a subtitle."""
-WIDEST_GAP = 0.5
-"""Line heights between two glyphs of a line."""
 MOST_ENLARGED = 1.5
 """Further enlarging of a video shows the detector only its compression."""
 BOLDER = 1.5
@@ -57,34 +55,6 @@ class Locator:
             # A lone stroke, such as 一 or I, is only a character with the room of one around it.
             box = box.grow((long - box.width) // 4, (long - box.height) // 2)
         return Line(box, UNSEEN_SCORE)
-
-    def complete(self, line: Line, region: Region, shown: list[Moment]) -> Line:
-        """Add the glyphs and dots beside `line` that came with it, have its ink, and were left out."""
-        box = line.box
-        row = enclose([box, region.box])._replace(top=box.top, bottom=box.bottom)
-        if (
-            line.quad
-            or box.shared_rows(region.box) < 0.7 * box.height
-            or row.width < box.width + box.height / 2
-        ):
-            return line
-        template = StrokeTemplate(blend(shown, box.grow(RIM, RIM)), box.height)
-        if not template.ink.is_bold:
-            return line
-        row = row.grow(2 * box.height, box.height // 4 + 2)
-        glyphs = [
-            (first + row.left, stop + row.left)
-            for first, stop in runs(template.glyphs_in(blend(shown, row)).max(axis=0).tolist())
-            # Dots are too sparse for the gate to notice them all.
-            if stop - first < box.height / 4
-            or (stop + row.left > region.box.left and first + row.left < region.box.right)
-        ]
-        left, right, gap = box.left, box.right, WIDEST_GAP * box.height
-        for first, stop in glyphs:
-            right = max(right, stop) if first <= right + gap else right
-        for first, stop in reversed(glyphs):
-            left = min(left, first) if stop >= left - gap else left
-        return replace(line, box=box._replace(left=left, right=right))
 
     def in_front(self, region: Region, line: Line, shown: list[Moment]) -> Line | None:
         """The strokes of `region` alone, if the detector has joined them to duller text behind them."""
