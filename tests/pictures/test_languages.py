@@ -48,7 +48,7 @@ def need_tesseract(code):
     [
         ("Hang", "기차는 벌써 떠났어요.", CJK_FONT),
         ("Cyrl", "Поезд уже ушёл в 6:45.", "DejaVuSans.ttf"),
-        ("Cyrl", "Її новий Samsung не працює", "DejaVuSans.ttf"),
+        ("Cyrl", "Її новий Nokia не працює", "DejaVuSans.ttf"),
         ("Grek", "Πού έβαλες τα κλειδιά;", "DejaVuSans.ttf"),
         ("Arab", "غادر القطار في الساعة 10.", "DejaVuSans.ttf"),
         ("Arab", "پنجره را باز کن", "DejaVuSans.ttf"),

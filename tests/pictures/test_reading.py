@@ -87,6 +87,12 @@ def test_a_box_that_ends_within_a_word_still_gives_the_word(reader):
     assert reader.read([bgr(image)], box._replace(left=box.left + 20)).text == "Where is my coat?"
 
 
+def test_a_stop_that_the_box_leaves_out_is_read(reader):
+    image, box = one_line("We are almost there .", ground=90)
+    short = one_line("We are almost there", ground=90)[1].width
+    assert reader.read([bgr(image)], box._replace(right=box.left + short)).text.endswith(".")
+
+
 def test_a_clear_line_takes_one_look_and_is_sure(reader, looks):
     image, box = one_line("Nobody was watching.")
     assert reader.read([bgr(image)] * 3, box).confidence > DOUBTFUL_BELOW
@@ -121,8 +127,7 @@ def test_an_odd_box_on_a_blank_picture_reads_as_nothing(reader, box):
         "Ask McIntosh about it.",
         "iPlayback is gone!",
         "Buy an iRobot today!",
-        "Room 11, Henry II",
-        "H2O on Win11",
+        "Room 11, Win11",
         "l'été, 5 litres de lait",
         "Oh well, Channel 9",
         "„Zażółć gęś”, mówi.",

@@ -36,7 +36,8 @@ VOICES = "head", "head's shapes", "stock", "stock's shapes"
 EVIDENCE = (
     *(f"{voice} {reach}" for voice in (*VOICES, "spelling") for reach in ("mild", "strong")),
     *(f"{voice} if {other} doubts" for voice in VOICES[::2] for other in VOICES[::2]),
-    *("letters", "digits", "spaces", "marks", "case changes", "script changes"),
+    "spelling whole",
+    *("letters", "digits", "spaces", "marks", "case changes", "joined words", "script changes"),
     *(
         "capitals within",
         "opens in lower case",
@@ -124,7 +125,10 @@ def gather(
                 vote[2 + voice] = look.stock.log_probabilities(texts, fold, stock_characters.__contains__)
     costs = ngrams.costs(written, script, narrowing.language)
     unknown = [
-        (sum(s not in known for s in symbols), has_stock * sum(c not in stock_characters for c in text))
+        (
+            sum(s not in known for s in symbols),
+            has_stock * sum(c.isalpha() and c not in stock_characters for c in text),
+        )
         for text, symbols in zip(texts, written, strict=True)
     ]
     # A name or a new word costs many nats, so spelling is heard out further than the heads are.
@@ -132,6 +136,7 @@ def gather(
     # On lettering unlike any that it has seen, a head is both unsure and wrong.
     doubts = 1 - np.exp(votes[:, ::2].mean(axis=0).max(axis=1) / DOUBT_SCALE)
     behind += [behind[EVIDENCE.index(f"{voice} strong")] * doubt for voice in VOICES[::2] for doubt in doubts]
+    behind.append((costs.min() - costs) / STRONG)
     return Candidates(
         script, texts, np.column_stack([*behind, list(map(_counts, texts)), unknown]), votes, costs
     )
@@ -171,6 +176,8 @@ def _counts(text: str) -> tuple[int, ...]:
     letters, digits, spaces = sum(map(_is_letter, text)), sum(map(str.isdigit, text)), text.count(" ")
     within = [pair for word in re.findall(r"[^\W_]+", text) for pair in pairwise(word)]
     cases = sum(a.islower() and b.isupper() for a, b in within) + len(re.findall("[A-Z]{2}[a-z]", text))
+    # A name or a brand may be two words in one. A misread letter seldom starts a whole word.
+    joined = len(re.findall("(?<=[a-z])[A-Z][a-z]{3}", text))
     kinds = sum(_kind(a) != _kind(b) for a, b in within)
     capitals = sum(
         word.istitle() for word in re.findall(r"(?<=[\w,] )\w+", text) if len(word) > 1 or not word.isascii()
@@ -179,7 +186,19 @@ def _counts(text: str) -> tuple[int, ...]:
     quoted = same(re.sub(r"(?<=\w)['’](?=\w)", "", text))
     unpaired = sum(sum(map(quoted.count, pair)) % 2 for pair in _PAIRED)
     marks = len(text) - letters - digits - spaces
-    return letters, digits, spaces, marks, cases, kinds, capitals, text[0].islower(), odd, unpaired
+    return (
+        letters,
+        digits,
+        spaces,
+        marks,
+        cases - joined,
+        joined,
+        kinds,
+        capitals,
+        text[0].islower(),
+        odd,
+        unpaired,
+    )
 
 
 @cache

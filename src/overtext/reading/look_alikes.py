@@ -65,6 +65,22 @@ def swaps(text: str, script: str) -> Iterator[str]:
         yield text[:place] + _OTHER[text[place]] + text[place + 1 :]
 
 
+def in_other_scripts(text: str, script: str) -> dict[str, str]:
+    """By script, the same shapes in its letters, if every letter of the text has a double there."""
+    latin = "".join(_SHAPE.get(character, character) for character in text)
+    letters = set(filter(str.isalpha, latin))
+    if not letters or script not in ("Latn", *TWINS) or not "".join(letters).isascii():
+        return {}
+    spelt = {
+        other: latin.translate(str.maketrans(*pair)) for other, pair in TWINS.items() if letters <= {*pair[0]}
+    }
+    return {
+        other: double
+        for other, double in (spelt | {"Latn": latin}).items()
+        if (other, double) != (script, text)
+    }
+
+
 def _in_one_script(word: str, latin: str, doubles: str) -> str:
     """That of the letters which have no double."""
     telling = [letter.isascii() for letter in word if letter.isalpha() and letter not in latin + doubles]

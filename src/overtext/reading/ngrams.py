@@ -79,10 +79,13 @@ class Ngrams:
         languages = self._languages[script]
         if language in languages:
             languages = [language]
-        if len(languages) > CONTENDERS and len(spelt) > 1:
-            languages = [languages[n] for n in self._costs(spelt[:1], languages)[:, 0].argsort()[:CONTENDERS]]
         opened = [not OPENING_MARKS.isdisjoint(text) for text in texts]
-        misplaced = UNSEEN_COST * np.outer([each not in OPENED_IN for each in languages], opened)
+        if len(languages) > CONTENDERS and len(spelt) > 1:
+            ranked = self._costs(spelt[:1], languages)[:, 0].argsort()[:CONTENDERS]
+            languages = [
+                each for n, each in enumerate(languages) if n in ranked or (any(opened) and each in OPENED_IN)
+            ]
+        misplaced = 2 * UNSEEN_COST * np.outer([each not in OPENED_IN for each in languages], opened)
         return borrowed + (self._costs(spelt, languages) + misplaced).min(axis=0)
 
     def _costs(self, spelt: list[str], languages: list[str]) -> Pixels:

@@ -21,7 +21,7 @@ WORTH_TRYING = 2e-3
 BEAM = 16
 SURE_BLANK = 0.9995
 """A run of steps this empty counts as one, which leaves a third of the work."""
-DOUBLE = 0.25
+DOUBLE = 0.5
 """A symbol is at least this share as probable as its look-alike. What a head claims beyond is its own guess
 at the spelling, which the n-grams know better."""
 UNKNOWN_SYMBOL = 0.5

@@ -12,17 +12,19 @@ NEIGHBOURS = 12
 """Lines to either side: a minute of dialogue, so that a programme may change its language."""
 UNSEEN, UNSEEN_LATIN = 0.1, 0.3
 """Lines that a script is credited with before any is seen. Latin logos turn up in every language."""
+FIRM = 0.85
+"""Of all its rivals' shares, from which a line vouches for its script."""
 LEAST_SHARE = 0.3
 """Some head makes letters of any logo. Under this, a script needs other lines to vouch for it."""
 
 
 def settle(readings: Sequence[Reading]) -> list[Reading]:
     """Take the readings of one video or picture in order of showing, and give them back without rivals."""
-    settled = []
+    settled, firm = [], [_firm_script(reading) for reading in readings]
     for index, reading in enumerate(readings):
         if reading.rivals or reading.script == WIDE:
-            around = readings[max(0, index - NEIGHBOURS) : index + NEIGHBOURS + 1]
-            seen = Counter(other.script for other in around if not other.rivals)
+            around = firm[max(0, index - NEIGHBOURS) : index] + firm[index + 1 : index + NEIGHBOURS + 1]
+            seen = Counter(around)
             reading = _settled(reading, seen) if reading.rivals else reading
             # Japanese has lines with no kana, but Chinese has none with.
             if reading.script == WIDE and seen[JAPANESE] >= max(1, seen[WIDE]):
@@ -34,6 +36,15 @@ def settle(readings: Sequence[Reading]) -> list[Reading]:
 def is_weak(rival: Rival, vouching: int = 0) -> bool:
     """Whether a reading may be nonsense, given how many other lines are in its script."""
     return rival.script not in STOCK_SCRIPTS and rival.share * (1 + vouching) < LEAST_SHARE
+
+
+def _firm_script(reading: Reading) -> str | None:
+    """The script for which a line vouches: its own, unless that is itself in question."""
+    if not reading.rivals:
+        return reading.script
+    best = max(reading.rivals, key=lambda rival: rival.share)
+    is_firm = not is_weak(best) and best.share > FIRM * sum(rival.share for rival in reading.rivals)
+    return reading.script if is_firm else None
 
 
 def _settled(reading: Reading, seen: Counter[str | None]) -> Reading:

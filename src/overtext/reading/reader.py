@@ -21,24 +21,26 @@ from overtext.reading.looks import FIRST_LOOK, FURTHER_LOOKS, MODELS, Look, Reco
 from overtext.reading.ngrams import Ngrams
 from overtext.reading.poses import Row, best_pose
 from overtext.reading.prior import choose, is_weak
-from overtext.reading.shapes import Shapes
+from overtext.reading.rivals import weigh
+from overtext.reading.shapes import run_on
 
 SURE = 0.93
 """Confidence from which another look would hardly change a reading."""
 WORTH_READING = 0.02
 """The probability of a script from which the line is read in it too, for its neighbours to decide."""
-STOCK_CLEAR, STOCK_SHARE = 0.75, 0.1
-"""The stock head has seen real signs and logos. From this clarity, its script is at least this likely."""
+WELL_EXPLAINED, STOCK_CLEAR, STOCK_SHARE = 0.8, 0.75, 0.1
+"""The stock head has seen real signs and logos. Where no script's share reaches the first and its clarity the
+second, its script is given the third as a probability."""
 TELLING_LENGTH = 6
 """Characters. A script explains a line as well as it reads this many of them, so long lines lose nothing."""
 UNREAD_FIT = 0.5
 """The same for a script that no head reads: neither for it nor against."""
 NAMED_SCRIPT = 6.0
 """Nats in favour of the script of `--lang`: it takes every line that is not plainly in another."""
+NAMED_LINES = 24
+"""Among rivals, it counts as if all the lines around were in it."""
 LEGIBLE = 0.5
 """Clarity under which the letters are guesswork."""
-MISSED_GLYPH = 1.4
-"""Line heights that are added where a box ends in the middle of a word: room for a W."""
 LONGEST_LINE = 300
 """Line heights. A longer box is a rule or a border, and reading it would take gigabytes."""
 
@@ -101,14 +103,12 @@ class HeadsReader:
         reading = self._read_within(rows)
         if not reading.text:
             return reading
-        cut_off = Shapes(FIRST_LOOK.cut(image, box)).run_on
-        before, after = (round(MISSED_GLYPH * box.height) * side for side in cut_off)
-        if not (before or after):
+        wider = run_on(image, box)
+        if wider == box:
             return reading
-        wider = box._replace(left=max(0, box.left - before), right=min(image.shape[1], box.right + after))
         other = self._read_within([(view, wider) for view, _ in rows])
-        gains = sum(map(str.isalnum, other.text or "")) - sum(map(str.isalnum, reading.text))
-        return other if gains >= 0 and other.confidence > reading.confidence / (1 + gains) else reading
+        gains = len(other.text or "") - len(reading.text)
+        return other if gains >= 0 and other.confidence > reading.confidence / (1 + gains / 2) else reading
 
     def _read_within(self, rows: list[Row]) -> Reading:
         looks = self.look(rows)
@@ -124,19 +124,20 @@ class HeadsReader:
         return reading
 
     def _judged(self, looks: list[Look], shares: dict[str, float]) -> Reading:
-        first, stock = next(iter(shares)), looks[0].stock
-        if first == SCENERY:
+        if next(iter(shares)) == SCENERY:
             return NOTHING
-        if stock.clarity > STOCK_CLEAR:
-            own = WIDE if any(map(is_wide, stock.greedy)) else "Latn"
-            shares = shares | {own: max(shares.get(own, 0), STOCK_SHARE)}
-        found = [self._rival(looks, script, share) for script, share in shares.items() if script != SCENERY]
-        most = max((rival.share for rival in found if rival), default=0)
-        rivals = tuple(rival for rival in found if rival and rival.share > WORTH_READING * most)
-        if not rivals:
+        found = {s: rival for s, share in shares.items() if (rival := self._rival(looks, s, share))}
+        stock = looks[0].stock
+        own = WIDE if any(map(is_wide, stock.greedy)) else "Latn"
+        is_explained = any(rival.share > WELL_EXPLAINED for rival in found.values())
+        if not is_explained and stock.clarity > STOCK_CLEAR and shares.get(own, 0) < STOCK_SHARE:
+            found |= {own: rival} if (rival := self._rival(looks, own, STOCK_SHARE)) else {}
+        if not found:
             return NOTHING
+        rivals = weigh(list(found.values()), self._scripts, self._ngrams)
+        seen: Counter[str | None] = Counter([self._language.script] * NAMED_LINES if self._language else ())
         reading = choose(
-            Reading(None, 0.0, italic=sum(look.slant for look in looks) > 0, rivals=rivals), Counter()
+            Reading(None, 0.0, italic=sum(look.slant for look in looks) > 0, rivals=rivals), seen
         )
         chosen = next(rival for rival in rivals if rival.text == reading.text)
         clarity = self._clarity(looks[0], chosen.script)
@@ -147,6 +148,8 @@ class HeadsReader:
         return replace(reading, clarity=clarity, rivals=rivals if is_open and not is_named else ())
 
     def _rival(self, looks: list[Look], script: str, share: float) -> Rival | None:
+        if script == SCENERY:
+            return None
         if script not in self._scripts:
             return Rival(script, None, 0.0, share * UNREAD_FIT)
         if not (candidates := self.candidates(looks, script)):

@@ -4,9 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
+from overtext.geometry import Box
 from overtext.media import Pixels
-from overtext.reading.strips import Strip
+from overtext.networks import STRIP_HEIGHT
+from overtext.reading.strips import Strip, cut
 from overtext.strokes import Blob, find_strokes, to_grey
+
+REACH, WIDEST_GAP, SEEN_ANYWAY, SMALLEST_STOP = 1.0, 0.6, 0.2, 0.1
+"""Line heights: room for a W; the gap before a danda; what a strip's margin shows well; and a speck."""
 
 
 class Shapes:
@@ -43,18 +48,22 @@ class Shapes:
             if blob.box.height > 0.4 * self.size and blob.box.shared_columns(self.box) > 0
         ]
 
-    @property
-    def run_on(self) -> tuple[bool, bool]:
-        """Whether a glyph of the line carries on past the left of its box, and past the right."""
-        glyphs = [
-            blob.box
-            for blob in self.blobs
-            if blob.box.height > 0.4 * self.size
-            and 0.7 < blob.shade < 1.3
-            and blob.box.shared_columns(self.box) > -0.2 * self.size
-        ]
-        past = 0.15 * self.size
-        return (
-            any(box.left < self.box.left - past for box in glyphs),
-            any(box.right > self.box.right + past for box in glyphs),
-        )
+
+def run_on(image: Pixels, box: Box) -> Box:
+    """The box, widened over any ink like the line's that carries on past its ends: a cut word, or a stop."""
+    around = box.grow(round(REACH * box.height), 0).clip(image.shape[1], image.shape[0])
+    strip = cut(image, around, height=STRIP_HEIGHT, margin=0.2)
+    scale = strip.box.width / around.width
+    left, right = (strip.box.left + round((edge - around.left) * scale) for edge in (box.left, box.right))
+    shapes = Shapes(Strip(strip.pixels, strip.box._replace(left=left, right=max(right, left + 1))))
+    near = [
+        blob.box
+        for blob in shapes.blobs
+        if 0.7 < blob.shade < 1.3
+        and blob.box.height > SMALLEST_STOP * shapes.size
+        and blob.box.shared_columns(shapes.box) > -WIDEST_GAP * shapes.size
+    ]
+    before = left - min((each.left for each in near), default=left)
+    after = max((each.right for each in near), default=right) - right
+    before, after = (round(over / scale) * (over > SEEN_ANYWAY * shapes.size) for over in (before, after))
+    return box._replace(left=max(0, box.left - before), right=min(image.shape[1], box.right + after))

@@ -31,7 +31,7 @@ def rebuild(
     export(heads, feature_scale(work, seed), output / HEADS_FILE)
     count_ngrams(output / NGRAMS_FILE, seed)
     with atomic_output(output / JUDGE_FILE, force=True) as partial:
-        fit_judge(hear(output, lines, seed), seed).save(partial)
+        fit_judge(hear(output, lines, seed, jobs=jobs), seed).save(partial)
 
 
 if __name__ == "__main__":

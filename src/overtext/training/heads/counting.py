@@ -9,7 +9,7 @@ from overtext.files import atomic_output
 from overtext.media import Pixels
 from overtext.reading.alphabets import HEADS, WIDE, to_symbols
 from overtext.reading.ngrams import LEVELS_PER_NAT, ORDER, Table, code_points, hashes, spelling
-from overtext.training.heads.words import SCRIPT_OF, vocabulary
+from overtext.training.heads.words import SCRIPT_OF, is_elided, vocabulary
 
 WORDS_DRAWN = 400_000
 WORDS_PER_LISTED = 12
@@ -45,6 +45,7 @@ def _sample(language: str, rng: np.random.Generator) -> str:
     odds = np.array(listed.frequencies, float) ** FLATTENING
     drawn = rng.choice(len(words), min(WORDS_DRAWN, WORDS_PER_LISTED * len(words)), p=odds / odds.sum())
     joints = np.where(rng.random(len(drawn)) < JOINED.get(language, 0), "", " ")
+    joints[np.array([is_elided(word, language) for word in words])[drawn]] = "'"
     return " " + "".join(
         words[word] + joint for word, joint in zip(drawn.tolist(), joints.tolist(), strict=True)
     )

@@ -44,8 +44,10 @@ def draw_line(
     backgrounds: list[Pixels],
     rng: Random,
     shelf: Shelf = Shelf.TRAINING,
+    *,
+    enlarged: float = 1.0,
 ) -> Drawn | None:
-    """None if no font was found for the text."""
+    """None if no font was found for the text. The smallest type is `enlarged` by this factor."""
     line = set_line(text, script, rng, shelf)
     if line is None:
         return None
@@ -56,7 +58,7 @@ def draw_line(
     if rng.random() < 0.25:
         _add_neighbour(coverage, ink, language, script, rng)
     picture, rim = _dress(coverage, ink, backgrounds, rng)
-    smallest = SMALLEST_EM.get(script, SMALLEST_JOINED_EM)
+    smallest = enlarged * SMALLEST_EM.get(script, SMALLEST_JOINED_EM)
     scale = math.exp(rng.triangular(math.log(smallest), math.log(EM), math.log(26))) / EM
     image = _degrade(picture, scale, rng)
     across, down = image.shape[1] / picture.shape[1], image.shape[0] / picture.shape[0]

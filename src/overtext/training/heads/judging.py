@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import chain
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from overtext.media import Pixels
@@ -16,12 +21,14 @@ from overtext.reading.reader import SURE, HeadsReader
 from overtext.training.heads.drawing import Drawn, as_filmed, draw_line, draw_scenery
 from overtext.training.heads.fonts import Shelf
 from overtext.training.heads.samples import SHARES, is_writable, pick_language
-from overtext.training.heads.texts import dress_phrase, make_line
+from overtext.training.heads.texts import dress_phrase, make_line, make_sentence
 from overtext.training.heads.words import SCRIPT_OF, phrases
 from overtext.training.synthesis.materials import load_materials
 
-PHRASE_SHARE = 0.4
-"""Of the lines. The others are made up, and have the marks and habits of subtitles."""
+SUBTITLE_SHARE, SUBTITLE_SIZE = 0.5, 1.5
+"""Half the lines are plain sentences, whose smallest type is this much larger: made to be read in passing."""
+PHRASE_SHARE = 0.5
+"""Of the other lines. The rest are made up, with every mark."""
 MISSPELT_SHARE = 0.15
 """Of the made-up lines. They stand for names and new words."""
 SHELVES = {Shelf.TRAINING: 0.55, Shelf.HELD_OUT: 0.2, Shelf.ORNATE: 0.25}
@@ -32,6 +39,8 @@ STRANGE_SYMBOLS = "αβμπ→★½²§±√①"
 """Only the stock head has these. The judge must learn to trust it with them."""
 FURTHER_SHARE = {False: 0.5, True: 0.1}
 """Of the lines that our head doubts, and of those that it is sure of: these get the further looks too."""
+PARTS = 2
+"""Each has its own seed, so that they can be heard side by side."""
 HIDDEN_UNITS = 12
 RIDGE = 0.5
 """Penalty on the squares of the weights of the evidence, in nats."""
@@ -60,28 +69,36 @@ def unseen_lines(count: int, rng: Random, shelves: Mapping[Shelf, float] = SHELV
     while count:
         [script] = rng.choices(HEADS, shares)
         language = pick_language(script, rng)
-        text = _text(language, script, rng)
+        is_subtitle = rng.random() < SUBTITLE_SHARE
+        text = _text(language, is_subtitle, rng)
         if not is_writable(text, script):
             continue
-        if script in STOCK_SCRIPTS and rng.random() < 0.03:
+        if script in STOCK_SCRIPTS and not is_subtitle and rng.random() < 0.05:
             text = re.sub(r"\b", rng.choice(STRANGE_SYMBOLS) + " ", text, count=1)
-        if drawn := _draw(text, language, backgrounds, shelves, rng):
+        if drawn := _draw(text, language, backgrounds, shelves, rng, SUBTITLE_SIZE if is_subtitle else 1):
             count -= 1
             yield drawn
 
 
 def _draw(
-    text: str, language: str, backgrounds: list[Pixels], shelves: Mapping[Shelf, float], rng: Random
+    text: str,
+    language: str,
+    backgrounds: list[Pixels],
+    shelves: Mapping[Shelf, float],
+    rng: Random,
+    enlarged: float = 1,
 ) -> Drawn | None:
     script = SCRIPT_OF[language]
     [shelf] = rng.choices(list(shelves), list(shelves.values()))
-    line = draw_line(text, language, script, backgrounds, rng, shelf)
+    line = draw_line(text, language, script, backgrounds, rng, shelf, enlarged=enlarged)
     is_sign = shelf == Shelf.ORNATE and script in STOCK_SCRIPTS and rng.random() < FILMED_SHARE
     return as_filmed(line, rng) if line and is_sign else line
 
 
-def _text(language: str, script: str, rng: Random) -> str:
-    longest = 16 if script in (WIDE, "Hang") else 40
+def _text(language: str, is_subtitle: bool, rng: Random) -> str:
+    longest = 16 if SCRIPT_OF[language] in (WIDE, "Hang") else 40
+    if is_subtitle:
+        return make_sentence(language, rng.randint(2, longest * 3 // 4), rng)
     if rng.random() < PHRASE_SHARE and (
         short := [text for text in phrases(language) if 0 < len(text) <= longest]
     ):
@@ -103,9 +120,17 @@ def scraps(count: int, rng: Random) -> Iterator[Drawn]:
             yield line
 
 
-def hear(models: Path, count: int, seed: int) -> Hearing:
+def hear(models: Path, count: int, seed: int, *, jobs: int) -> Hearing:
     """Show the networks `count` lines, and half as many scraps."""
-    reader, rng, hearing = HeadsReader(models=models), Random(f"{seed}/judge"), Hearing([], [])
+    seeds = [f"{seed}/judge {part}" for part in range(PARTS)]
+    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
+        cases, classes = zip(*pool.map(partial(hear_part, models, count // PARTS), seeds), strict=True)
+    return Hearing(list(chain(*cases)), list(chain(*classes)))
+
+
+def hear_part(models: Path, count: int, seed: str) -> Hearing:
+    cv2.setNumThreads(1)
+    reader, rng, hearing = HeadsReader(models=models), Random(seed), Hearing([], [])
     for line in unseen_lines(count, rng):
         rows = [(line.image, line.box)]
         looks = reader.look(rows)

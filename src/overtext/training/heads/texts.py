@@ -8,7 +8,7 @@ from itertools import accumulate
 from random import Random
 
 from overtext.reading.alphabets import OWN_SYMBOLS, WIDE
-from overtext.training.heads.words import SCRIPT_OF, vocabulary
+from overtext.training.heads.words import SCRIPT_OF, is_elided, vocabulary
 
 FLATTENING = 0.75
 """Power of a word's frequency. Under 1, so that rare words and their letters are seen too."""
@@ -31,6 +31,7 @@ _STOPS = {
     WIDE: ["。", "。", "。", "？", "？", "！", "…", "……", "?", "!", "，", "、", "...", "～", "！？", "."],
 }
 _USUAL_STOPS = [".", ".", ".", ".", "?", "?", "!", "!", "...", ",", ",", ":", "?!", "--", ";"]
+_PLAIN_JOINTS = "", " ", ", ", "، ", "，", "、", "'"
 _BRACKETS = ['""', '""', "“”", "„“", "„”", "«»", "()", "[]", "''", "‘’", "**"]
 _WIDE_BRACKETS = ["「」", "「」", "『』", "“”", "“”", "（）", "《》", "【】", "()", '""']
 _NATIVE_DIGITS = {
@@ -61,6 +62,21 @@ def make_line(language: str, length: int, rng: Random, *, misspelt: bool = True)
     return dress_phrase(text, language, rng)
 
 
+def make_sentence(language: str, length: int, rng: Random) -> str:
+    """As most subtitles are: common words, a comma now and then, and a stop."""
+    script, text = SCRIPT_OF[language], ""
+    while len(text) < length:
+        word = rng.choices(vocabulary(language).words, cum_weights=_odds(language, 1.0))[0]
+        joint = _joint(language, word, rng)
+        text += ("I" if (word, language) == ("i", "en") else word) + (
+            joint if joint in _PLAIN_JOINTS else " "
+        )
+    text = text.rstrip("".join(_PLAIN_JOINTS))
+    text = upper(text[0], language) + text[1:] if rng.random() < 0.8 else text
+    text += rng.choice([*_STOPS.get(script, _USUAL_STOPS)[:5], "", ""])
+    return unicodedata.normalize("NFC", upper(text, language) if rng.random() < 0.1 else text)
+
+
 def dress_phrase(text: str, language: str, rng: Random) -> str:
     """Bare words with, by chance, a stop, capitals, and a dash, notes or brackets."""
     script = SCRIPT_OF[language]
@@ -76,8 +92,8 @@ def upper(text: str, language: str) -> str:
 
 
 @cache
-def _odds(language: str) -> list[float]:
-    return list(accumulate(frequency**FLATTENING for frequency in vocabulary(language).frequencies))
+def _odds(language: str, power: float = FLATTENING) -> list[float]:
+    return list(accumulate(frequency**power for frequency in vocabulary(language).frequencies))
 
 
 def _listed(language: str, rng: Random) -> str:
@@ -121,7 +137,7 @@ def _joint(language: str, word: str, rng: Random) -> str:
         return rng.choice("，，、、。：・·？！") if lot < 0.09 else " " * (lot < 0.17)
     if language == "th":
         return " " * (lot < 0.15)
-    if language in ("fr", "it", "ca") and word.lower() in ("l", "d", "c", "j", "n", "s", "qu", "m", "t"):
+    if is_elided(word, language):
         return rng.choice("''’")
     if lot < 0.08:
         return "، " if script == "Arab" else ", "

@@ -68,6 +68,11 @@ def phrases(language: str) -> list[str]:
     return sorted(unicodedata.normalize("NFC", text) for text in tidied if not re.search("[%\n<]", text))
 
 
+def is_elided(word: str, language: str) -> bool:
+    """Whether an apostrophe joins it to the next word. The lists hold the two apart."""
+    return language in ("fr", "it", "ca") and word.lower() in ("l", "d", "c", "j", "n", "s", "qu", "m", "t")
+
+
 def _frequencies(language: str) -> dict[str, float]:
     import wordfreq
 
