@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from clips import Style
+from clips import Style, Text, make_clip
 from film import CUES
 from PIL import Image
 from stills import one_line
@@ -151,3 +151,21 @@ def test_editors_are_told_of_every_option():
 @pytest.mark.parametrize("name", overtext.__all__)
 def test_every_public_name_can_be_sent_to_another_process(name):
     assert pickle.loads(pickle.dumps(getattr(overtext, name))) is getattr(overtext, name)
+
+
+@pytest.mark.parametrize(
+    ("part", "stretch", "region"),
+    [
+        ({"start": 0.4, "end": 1.2}, (0.4, 1.2), None),
+        ({"region": "0%,50%,100%,100%"}, None, (0, 180, 640, 360)),
+        ({"end": 60, "region": "0%,0%,100%,100%"}, None, None),
+    ],
+)
+def test_a_scan_of_a_part_says_so_and_cannot_stand_for_the_whole(tmp_path, part, stretch, region):
+    video = make_clip(tmp_path / "a.mp4", [Text("Mind the step", 0, 2)], seconds=2, size=(640, 360))
+    overtext.save(overtext.scan(video, jobs=1, **part), saved := tmp_path / "a.json")
+    scan = overtext.load_scan(saved)
+    assert (scan.stretch, scan.region) == (stretch, region)
+    assert max(share.time for share in scan.summary.values()) == pytest.approx(1, abs=0.06)
+    [file] = overtext.index(saved, db=tmp_path / "index.db")
+    assert "only a part" in str(file.error) if stretch or region else file.status == "imported"

@@ -171,7 +171,7 @@ class Coverage:
     """How much of a video has text of one role, in shares from 0 to 1."""
 
     time: float
-    """Of the video's duration."""
+    """Of the time that was scanned."""
     area: float
     """Of the picture, on average over that time."""
 
@@ -198,6 +198,10 @@ class Scan:
     lost: tuple[Span, ...] = ()
     """Times that could not be decoded."""
     near_misses: tuple[NearMiss, ...] = ()
+    stretch: Span | None = None
+    """The time that was scanned, unless that is all of it."""
+    region: Box | None = None
+    """The part of the picture that was scanned, unless that is all of it."""
 
     def at(self, time: float) -> tuple[Track, ...]:
         """The tracks that are on screen at `time`."""
@@ -218,10 +222,11 @@ class Scan:
 
     def _coverage(self, tracks: list[Track]) -> Coverage:
         seconds = sum(end - start for start, end in merged_spans(Span(t.start, t.end) for t in tracks))
-        if not (seconds and self.duration):
+        scanned = self.stretch.end - self.stretch.start if self.stretch else self.duration
+        if not (seconds and scanned):
             return Coverage(0.0, 0.0)
         pixels = sum(track.box.area * (track.end - track.start) for track in tracks) / seconds
-        shares = seconds / self.duration, pixels / (self.width * self.height)
+        shares = seconds / scanned, pixels / (self.width * self.height)
         return Coverage(*(round(min(1.0, share), 6) for share in shares))
 
 

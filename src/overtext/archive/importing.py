@@ -20,6 +20,8 @@ def scan_with_video(saved: Path) -> tuple[Path, Scan]:
     scan = load_scan(saved)
     if scan.engine is None and scan.tracks and not any(track.text for track in scan.tracks):
         raise InputError(f"{saved}: was scanned with --no-read, so there is no text to index")
+    if scan.stretch or scan.region:
+        raise InputError(f"{saved}: is a scan of only a part of {scan.source}; the index holds whole videos")
     name = PureWindowsPath(scan.source).name  # It may come from another system.
     if not name or "\0" in scan.source:
         raise InputError(f"{saved}: does not name its video")

@@ -36,7 +36,7 @@ def scan_document(scan: Scan) -> dict[str, Any]:
         {name: value for name, value in track.items() if value or name not in OPTIONAL_FIELDS}
         for track in document.pop("tracks")
     ]
-    return document
+    return {name: value for name, value in document.items() if value or name not in ("stretch", "region")}
 
 
 def is_saved_scan(path: Path) -> bool:
@@ -69,8 +69,8 @@ def _check(scan: Scan) -> None:
     msgspec.json.encode(scan)  # Half of a surrogate pair is valid JSON, but no text.
     if not (0 < scan.width < LARGEST_NUMBER and 0 < scan.height < LARGEST_NUMBER):
         raise ValueError("its width or height is impossible")
-    if not all(_in_order(*span) for span in [(0, scan.duration), *scan.lost]):
-        raise ValueError("its duration or a lost range is impossible")
+    if not all(_in_order(*span) for span in [(0, scan.duration), *scan.lost, scan.stretch or (0, 0)]):
+        raise ValueError("its duration, its stretch or a lost range is impossible")
     if not all(_in_order(miss.start, miss.end) for miss in scan.near_misses):
         raise ValueError("a near miss has impossible times")
     for number, track in enumerate(scan.tracks):

@@ -74,7 +74,15 @@ class Job:
                 *(gap.end for gap in scan.lost),
             ]
         )
-        return replace(scan, duration=duration, tracks=tuple(_wary(t, scan.lost) for t in scan.tracks))
+        stretch = Span(self.options.start, min(duration, self.options.end or duration))
+        region = self.options.window(scan.width, scan.height)
+        return replace(
+            scan,
+            duration=duration,
+            tracks=tuple(_wary(track, scan.lost) for track in scan.tracks),
+            stretch=None if stretch == (0, duration) else stretch,
+            region=None if region == (0, 0, scan.width, scan.height) else region,
+        )
 
     def _file_state(self) -> tuple[int, int]:
         check_readable(self.path)
