@@ -178,7 +178,7 @@ def _counts(text: str) -> tuple[int, ...]:
     cases = sum(a.islower() and b.isupper() for a, b in within) + len(re.findall("[A-Z]{2}[a-z]", text))
     # A name or a brand may be two words in one. A misread letter seldom starts a whole word.
     joined = len(re.findall("(?<=[a-z])[A-Z][a-z]{3}", text))
-    kinds = sum(_kind(a) != _kind(b) for a, b in within)
+    kinds = sum(_kind(a) != _kind(b) for a, b in within) + _mixed_forms(text)
     capitals = sum(
         word.istitle() for word in re.findall(r"(?<=[\w,] )\w+", text) if len(word) > 1 or not word.isascii()
     )
@@ -199,6 +199,14 @@ def _counts(text: str) -> tuple[int, ...]:
         odd,
         unpaired,
     )
+
+
+def _mixed_forms(text: str) -> int:
+    """How many simplified characters stand among traditional ones, or the reverse. Japanese has both."""
+    han = HAN_CHARACTERS.findall(text)
+    if not han or re.search("[ぁ-ヶ]", text):
+        return 0
+    return min(sum(not each.encode(standard, "ignore") for each in han) for standard in ("gb2312", "big5"))
 
 
 @cache

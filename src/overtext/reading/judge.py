@@ -97,6 +97,8 @@ def rank(candidates: Candidates, weights: Pixels) -> tuple[int, Pixels]:
             )
         ),
         evidence["marks"] / length,
+        # The stock head never gives a note, so its doubt then means nothing.
+        any(note in candidates.texts[best] for note in "♪♫"),
         *(candidates.script == script for script in HEADS),
     ]
     return best, np.array(signs, float)

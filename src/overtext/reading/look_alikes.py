@@ -41,7 +41,9 @@ def doubles_of(character: str) -> tuple[str, ...]:
     """The others that many fonts draw just like it."""
     shared = _SHAPE.get(character, character)
     others = {shared, *(double for double, latin in _SHAPE.items() if latin == shared)}
-    return tuple(sorted((others | {_OTHER.get(character, character)}) - {character}))
+    # A nought is narrower than an O.
+    others.add(character if character in "O0" else _OTHER.get(character, character))
+    return tuple(sorted(others - {character}))
 
 
 @cache

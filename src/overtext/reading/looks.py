@@ -15,6 +15,8 @@ from overtext.reading.strips import Strip, cut
 
 MODELS = Path(__file__).parent / "models"
 HEADS_FILE = "heads.onnx"
+NEVER_READ = frozenset("þÿďĺľŋŕţťŵŷÆÌÏÐÞŸĄĊĎĐĒĖĚĞĢĦĪĮĶĹĻĽŃŅŇŊŐŒŔŢŤŪŮŰŲŴŶŹȘȚƏİ♪♫”–")
+"""The stock head lists these, but gave none of them within a clean word in any of three fonts."""
 
 
 class Framing(NamedTuple):
@@ -62,7 +64,7 @@ class Recogniser:
 
     @cached_property
     def stock_characters(self) -> frozenset[str]:
-        return frozenset(self._trunk.alphabet)
+        return frozenset(self._trunk.alphabet) - NEVER_READ
 
     @cached_property
     def _trunk(self) -> Trunk:

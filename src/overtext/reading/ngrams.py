@@ -16,6 +16,8 @@ LEVELS_PER_NAT = 16
 """Costs are stored in a byte each."""
 UNSEEN_COST = 12.0
 """Nats, for a letter that the language never showed."""
+NUMBER_COST = 7.0
+"""Nats. A number is about as rare as a fairly common word."""
 CONTENDERS = 3
 """Languages that are asked about every text, once all have been asked about the first."""
 OPENING_MARKS, OPENED_IN = frozenset("¡¿"), ("es", "ca")
@@ -86,7 +88,8 @@ class Ngrams:
                 each for n, each in enumerate(languages) if n in ranked or (any(opened) and each in OPENED_IN)
             ]
         misplaced = 2 * UNSEEN_COST * np.outer([each not in OPENED_IN for each in languages], opened)
-        return borrowed + (self._costs(spelt, languages) + misplaced).min(axis=0)
+        numbers = NUMBER_COST * np.array([len(re.findall(r"\d+", text)) for text in texts])
+        return borrowed + numbers + (self._costs(spelt, languages) + misplaced).min(axis=0)
 
     def _costs(self, spelt: list[str], languages: list[str]) -> Pixels:
         """A row for each language. No n-gram reaches across a space, so the texts can lie end to end."""

@@ -10,8 +10,8 @@ from overtext.networks import STRIP_HEIGHT
 from overtext.reading.strips import Strip, cut
 from overtext.strokes import Blob, find_strokes, to_grey
 
-REACH, WIDEST_GAP, SEEN_ANYWAY, SMALLEST_STOP = 1.0, 0.6, 0.2, 0.1
-"""Line heights: room for a W; the gap before a danda; what a strip's margin shows well; and a speck."""
+REACH, SEEN_ANYWAY, SMALLEST_STOP = 0.9, 0.2, 0.1
+"""Line heights: as far as a danda stands off; what a strip's margin shows well; and a speck."""
 
 
 class Shapes:
@@ -56,14 +56,18 @@ def run_on(image: Pixels, box: Box) -> Box:
     scale = strip.box.width / around.width
     left, right = (strip.box.left + round((edge - around.left) * scale) for edge in (box.left, box.right))
     shapes = Shapes(Strip(strip.pixels, strip.box._replace(left=left, right=max(right, left + 1))))
-    near = [
-        blob.box
-        for blob in shapes.blobs
-        if 0.7 < blob.shade < 1.3
-        and blob.box.height > SMALLEST_STOP * shapes.size
-        and blob.box.shared_columns(shapes.box) > -WIDEST_GAP * shapes.size
-    ]
-    before = left - min((each.left for each in near), default=left)
-    after = max((each.right for each in near), default=right) - right
-    before, after = (round(over / scale) * (over > SEEN_ANYWAY * shapes.size) for over in (before, after))
+    ink = [blob.box for blob in shapes.blobs if 0.7 < blob.shade < 1.3]
+    ink = [each for each in ink if each.height > SMALLEST_STOP * shapes.size]
+    before = _overhang([(left - each.right, left - each.left) for each in ink], shapes.size)
+    after = _overhang([(each.left - right, each.right - right) for each in ink], shapes.size)
+    before, after = round(before / scale), round(after / scale)
     return box._replace(left=max(0, box.left - before), right=min(image.shape[1], box.right + after))
+
+
+def _overhang(spans: list[tuple[int, int]], size: int) -> int:
+    """How far to widen one end, given where each blob starts and stops, counted outward from that end."""
+    furthest = max((stop for _, stop in spans), default=0)
+    if furthest > REACH * size:
+        # Ink that goes on and on is the next word, or scenery. Only a glyph that the box cuts is the line's.
+        furthest = max((stop for start, stop in spans if start < 0), default=0)
+    return furthest if furthest > SEEN_ANYWAY * size else 0

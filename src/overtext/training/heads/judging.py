@@ -15,7 +15,7 @@ import numpy as np
 
 from overtext.media import Pixels
 from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, STOCK_SCRIPTS, WIDE
-from overtext.reading.candidates import Candidates, same
+from overtext.reading.candidates import EVIDENCE, Candidates, same
 from overtext.reading.judge import Judge, panel_of, rank, script_evidence
 from overtext.reading.reader import SURE, HeadsReader
 from overtext.training.heads.drawing import Drawn, as_filmed, draw_line, draw_scenery
@@ -42,6 +42,8 @@ FURTHER_SHARE = {False: 0.5, True: 0.1}
 PARTS = 2
 """Each has its own seed, so that they can be heard side by side."""
 HIDDEN_UNITS = 12
+LEAST_VOTE = 0.15
+"""Our heads were trained on lines like these, which flatters them. Every voice keeps this much weight."""
 RIDGE = 0.5
 """Penalty on the squares of the weights of the evidence, in nats."""
 
@@ -155,7 +157,8 @@ def fit_judge(hearing: Hearing, seed: int) -> Judge:
     for candidates, right in hearing.cases:
         if right.any():
             panels[panel_of(candidates.script)].append(Choice(candidates.evidence, int(right.argmax())))
-    weights = np.array([_fit_weights(panel) for panel in panels])
+    least = [_least_weight(name) for name in EVIDENCE]
+    weights = np.array([_fit_weights(panel, least) for panel in panels])
     chosen, signs = zip(*(rank(case.candidates, weights) for case in hearing.cases), strict=True)
     network = MLPClassifier(
         (HIDDEN_UNITS,), "tanh", solver="lbfgs", alpha=4.0, max_iter=2000, random_state=seed
@@ -165,9 +168,15 @@ def fit_judge(hearing: Hearing, seed: int) -> Judge:
     return Judge(_fit_weights(hearing.classes), weights, hidden, output[:, 0])
 
 
-def _fit_weights(choices: list[Choice]) -> Pixels:
+def _least_weight(name: str) -> float:
+    if not name.endswith(("mild", "strong", "whole")):
+        return -np.inf
+    return 0 if "shapes" in name else LEAST_VOTE
+
+
+def _fit_weights(choices: list[Choice], least: list[float] | float = -np.inf) -> Pixels:
     """A conditional logit (McFadden, 1974): the weights that make the right rows likeliest."""
-    from scipy.optimize import minimize
+    from scipy.optimize import Bounds, minimize
 
     evidence = np.vstack([rows - rows[right] for rows, right in choices])
     owners = np.repeat(range(len(choices)), [len(choice.evidence) for choice in choices])
@@ -178,4 +187,4 @@ def _fit_weights(choices: list[Choice]) -> Pixels:
         penalty = RIDGE * weights
         return np.log(totals).sum() + penalty @ weights, (odds / totals[owners]) @ evidence + 2 * penalty
 
-    return minimize(loss, np.zeros(evidence.shape[1]), jac=True, method="L-BFGS-B").x
+    return minimize(loss, np.zeros(evidence.shape[1]), jac=True, method="L-BFGS-B", bounds=Bounds(least)).x
