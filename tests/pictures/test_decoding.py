@@ -64,6 +64,8 @@ def test_a_symbol_that_a_head_lacks_is_not_held_against_a_text():
         ("Hang", "괜찮아요, OK?"),
         ("Grek", "Ταΐζω τη γάτα;"),
         ("Arab", "- شكرًا (جدا) 25 مرة."),
+        ("Arab", "اتاق ۱۴۸ کجاست؟"),
+        ("Arab", "الغرفة ١٤٨"),
         ("Hebr", "יש לי iPhone חדש!"),
         ("Thai", "น้ำ ทำ"),
         ("Deva", "ज़िंदगी क्या है।"),

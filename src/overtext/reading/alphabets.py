@@ -17,6 +17,9 @@ RIGHT_TO_LEFT = frozenset({"Arab", "Hebr"})
 DECOMPOSED = frozenset({"Latn", "Grek", "Hang"})
 """Accents and jamo are symbols of their own, so a rare letter is learnt from its common parts."""
 HAN_CHARACTERS = re.compile("[\u3005\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]")
+_SHARED_DIGITS = "۰۱۲۳۷۸۹", "٠١٢٣٧٨٩"
+"""Persian and Arabic draw these alike, so the head has one set. A line's letters tell which is meant."""
+AS_ARABIC_DIGITS, _AS_PERSIAN_DIGITS = str.maketrans(*_SHARED_DIGITS), str.maketrans(*_SHARED_DIGITS[::-1])
 _LEFT_OVER = re.compile("[\u0300-\u036f\u1100-\u11ff]")
 """Accents and jamo that make no letter with their neighbours."""
 
@@ -68,7 +71,7 @@ ALPHABETS = {head: [SYMBOLS[column] for column in columns] for head, columns in 
 def to_symbols(text: str, head: str) -> str:
     """A text in logical order as a head writes it: from left to right, and in its own symbols."""
     if head in RIGHT_TO_LEFT:
-        return str(get_display(text, base_dir="R"))
+        return str(get_display(text.translate(AS_ARABIC_DIGITS), base_dir="R"))
     if head == WIDE:
         return HAN_CHARACTERS.sub(HAN, text)
     return unicodedata.normalize("NFD", text) if head in DECOMPOSED else text
@@ -78,4 +81,6 @@ def to_text(symbols: str, head: str) -> str:
     """The reverse of `to_symbols`, except that Chinese characters stay as they are given."""
     if head in RIGHT_TO_LEFT:
         symbols = str(get_display(symbols, base_dir="R"))
+        if re.search("[پچژکگی۴۵۶]", symbols) and not re.search("[ةيك٤٥٦]", symbols):
+            symbols = symbols.translate(_AS_PERSIAN_DIGITS)
     return _LEFT_OVER.sub("", unicodedata.normalize("NFC", symbols))

@@ -13,6 +13,7 @@ from rapidfuzz.distance import Levenshtein
 from overtext.media import Pixels
 from overtext.reading.alphabets import (
     ALPHABETS,
+    AS_ARABIC_DIGITS,
     HAN,
     HAN_CHARACTERS,
     STOCK_SCRIPTS,
@@ -20,6 +21,7 @@ from overtext.reading.alphabets import (
     to_symbols,
     to_text,
 )
+from overtext.reading.languages import is_wide
 from overtext.reading.look_alikes import shape_of, swaps
 from overtext.reading.looks import Look
 from overtext.reading.ngrams import Ngrams
@@ -85,7 +87,7 @@ class Narrowing:
 @cache
 def plain(character: str) -> str:
     """One name for the forms that pixels barely tell apart, such as ? and ？."""
-    return unicodedata.normalize("NFKC", character).translate(_PLAIN_QUOTES)
+    return unicodedata.normalize("NFKC", character).translate(_PLAIN_QUOTES | AS_ARABIC_DIGITS)
 
 
 def same(text: str) -> str:
@@ -157,6 +159,9 @@ def _with_stock(own: list[str], stock: list[str], script: str) -> list[str]:
     # Only the first pair is blended in every way. Of the others, each head's own version is enough.
     blends = [list(_blends(*pair, script)) for pair in pairs]
     texts = [*blends[0], *(text for each in blends[1:] for text in (each[0], each[-1]))]
+    if script != WIDE:
+        # For a mark that it does not know, the stock head gives a Chinese one.
+        texts = [text for text in texts if not any(map(is_wide, same(text)))]
     return list(dict.fromkeys(" ".join(text.split()) for text in texts))
 
 

@@ -18,6 +18,8 @@ UNSEEN_COST = 12.0
 """Nats, for a letter that the language never showed."""
 NUMBER_COST = 7.0
 """Nats. A number is about as rare as a fairly common word."""
+NOT_ENGLISH_COST = 2.0
+"""Nats. English is on screen several times as often as any other language in its script."""
 CONTENDERS = 3
 """Languages that are asked about every text, once all have been asked about the first."""
 OPENING_MARKS, OPENED_IN = frozenset("¡¿"), ("es", "ca")
@@ -85,9 +87,13 @@ class Ngrams:
         if len(languages) > CONTENDERS and len(spelt) > 1:
             ranked = self._costs(spelt[:1], languages)[:, 0].argsort()[:CONTENDERS]
             languages = [
-                each for n, each in enumerate(languages) if n in ranked or (any(opened) and each in OPENED_IN)
+                each
+                for n, each in enumerate(languages)
+                if n in ranked or each == "en" or (any(opened) and each in OPENED_IN)
             ]
         misplaced = 2 * UNSEEN_COST * np.outer([each not in OPENED_IN for each in languages], opened)
+        if len(languages) > 1 and script == "Latn":
+            misplaced += NOT_ENGLISH_COST * np.array([[each != "en"] for each in languages])
         numbers = NUMBER_COST * np.array([len(re.findall(r"\d+", text)) for text in texts])
         return borrowed + numbers + (self._costs(spelt, languages) + misplaced).min(axis=0)
 

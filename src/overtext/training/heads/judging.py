@@ -157,8 +157,8 @@ def fit_judge(hearing: Hearing, seed: int) -> Judge:
     for candidates, right in hearing.cases:
         if right.any():
             panels[panel_of(candidates.script)].append(Choice(candidates.evidence, int(right.argmax())))
-    least = [_least_weight(name) for name in EVIDENCE]
-    weights = np.array([_fit_weights(panel, least) for panel in panels])
+    bounds = [_bounds(name) for name in EVIDENCE]
+    weights = np.array([_fit_weights(panel, bounds) for panel in panels])
     chosen, signs = zip(*(rank(case.candidates, weights) for case in hearing.cases), strict=True)
     network = MLPClassifier(
         (HIDDEN_UNITS,), "tanh", solver="lbfgs", alpha=4.0, max_iter=2000, random_state=seed
@@ -168,15 +168,16 @@ def fit_judge(hearing: Hearing, seed: int) -> Judge:
     return Judge(_fit_weights(hearing.classes), weights, hidden, output[:, 0])
 
 
-def _least_weight(name: str) -> float:
-    if not name.endswith(("mild", "strong", "whole")):
-        return -np.inf
-    return 0 if "shapes" in name else LEAST_VOTE
+def _bounds(name: str) -> tuple[float, float]:
+    """Whatever the quirks of the drawn lines, a vote counts for a text, and a strange letter does not."""
+    if name.endswith(("mild", "strong", "whole")):
+        return 0 if "shapes" in name else LEAST_VOTE, np.inf
+    return -np.inf, 0 if name.startswith("unknown") else np.inf
 
 
-def _fit_weights(choices: list[Choice], least: list[float] | float = -np.inf) -> Pixels:
+def _fit_weights(choices: list[Choice], bounds: list[tuple[float, float]] | None = None) -> Pixels:
     """A conditional logit (McFadden, 1974): the weights that make the right rows likeliest."""
-    from scipy.optimize import Bounds, minimize
+    from scipy.optimize import minimize
 
     evidence = np.vstack([rows - rows[right] for rows, right in choices])
     owners = np.repeat(range(len(choices)), [len(choice.evidence) for choice in choices])
@@ -187,4 +188,4 @@ def _fit_weights(choices: list[Choice], least: list[float] | float = -np.inf) ->
         penalty = RIDGE * weights
         return np.log(totals).sum() + penalty @ weights, (odds / totals[owners]) @ evidence + 2 * penalty
 
-    return minimize(loss, np.zeros(evidence.shape[1]), jac=True, method="L-BFGS-B", bounds=Bounds(least)).x
+    return minimize(loss, np.zeros(evidence.shape[1]), jac=True, method="L-BFGS-B", bounds=bounds).x
