@@ -1,5 +1,6 @@
 import logging
 import os
+import signal
 import sys
 from subprocess import CompletedProcess
 
@@ -8,6 +9,9 @@ from hypothesis import HealthCheck, settings
 
 # Tests run side by side, so each keeps its libraries to one thread.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+# A suite that runs in the background is deaf to these, and so would be the commands that it stops with them.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 settings.register_profile(
     "seeded",

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 
+from bidi import get_display
+
 from overtext.results import Cue, Subtitles
 
 WORD_JOINER = "\u2060"
@@ -123,7 +125,8 @@ def _directed(row: str, cue: Cue) -> str:
     directions = Counter(map(unicodedata.bidirectional, row))
     leftward = directions["R"] + directions["AL"]
     if leftward and (cue.script in ("Arab", "Hebr") or leftward >= directions["L"]):
-        return RIGHT_TO_LEFT + row + END_OF_DIRECTION
+        shows_wrongly = get_display(row, base_dir="L") != get_display(row, base_dir="R")
+        return RIGHT_TO_LEFT + row + END_OF_DIRECTION if shows_wrongly else row
     return row
 
 

@@ -30,8 +30,8 @@ PICTURES_PER_WORKER = 8
 """A worker takes about as long to start as these take to read."""
 LEAST_CLARITY = 0.5
 """A reading under this has more wrong characters than right ones, and is not reported."""
-UPRIGHT_ENOUGH, CONVINCING = 0.75, 0.95
-"""A line that reads worse than the first is tried upside down, where it must reach the second."""
+UPRIGHT_ENOUGH, CONVINCING = 0.25, 0.8
+"""Confidences. A line under the first is tried upside down, where it must reach the second."""
 SURELY_TEXT = 0.85
 """The detector's confidence from which a line is listed even though nothing could be read."""
 
@@ -106,11 +106,11 @@ def _engines(options: Options, threads: int) -> tuple[Detector, Reader | None]:
 
 def _either_way_up(line: Line, image: Pixels, reader: Reader) -> Reading:
     reading = reader.read([image], line.box, line.quad)
-    if reading.clarity >= UPRIGHT_ENOUGH or not is_row(line) or (line.quad and is_column(line.quad)):
+    if reading.confidence >= UPRIGHT_ENOUGH or not is_row(line) or (line.quad and is_column(line.quad)):
         return reading
     quad = turned(line.quad or corners_of(line.box), 2)
     flipped = reader.read([image], line.box, quad)
-    convincing = flipped.clarity >= CONVINCING and sum(map(str.isalpha, flipped.text or "")) > 3
+    convincing = flipped.confidence >= CONVINCING and sum(map(str.isalpha, flipped.text or "")) > 3
     return replace(flipped, quad=quad) if convincing else reading
 
 

@@ -50,6 +50,7 @@ EVIDENCE = (
     ),
 )
 _PAIRED = "()", "[]", "{}", "«»", "<>", '„"', "'", "*", "「」", "『』", "《》", "【】"
+_LARGE_KANA = str.maketrans("ぁぃぅぇぉっゃゅょァィゥェォッャュョ", "あいうえおつやゆよアイウエオツヤユヨ")
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -121,10 +122,11 @@ def gather(
     )
     votes = np.zeros((len(looks), len(VOICES), len(texts)))
     for vote, look, head in zip(votes, looks, heads, strict=True):
-        for voice, fold in enumerate((plain, _letter_shape)):
-            vote[voice] = head.log_probabilities(written, fold, known.__contains__)
-            if has_stock:
-                vote[2 + voice] = look.stock.log_probabilities(texts, fold, stock_characters.__contains__)
+        vote[0] = head.log_probabilities(written, _any_size, known.__contains__)
+        vote[1] = head.log_probabilities(written, _letter_shape, known.__contains__)
+        if has_stock:
+            vote[2] = look.stock.log_probabilities(texts, plain, stock_characters.__contains__)
+            vote[3] = look.stock.log_probabilities(texts, _letter_shape, stock_characters.__contains__)
     costs = ngrams.costs(written, script, narrowing.language)
     unknown = [
         (
@@ -224,8 +226,14 @@ def _is_letter(symbol: str) -> bool:
 
 
 @cache
+def _any_size(character: str) -> str:
+    """Our head tells small kana from large ones worse than the stock head and the n-grams do."""
+    return plain(character).translate(_LARGE_KANA)
+
+
+@cache
 def _letter_shape(character: str) -> str:
-    return shape_of(plain(character)) if character.isdigit() or _is_letter(character) else ""
+    return shape_of(_any_size(character)) if character.isdigit() or _is_letter(character) else ""
 
 
 @cache

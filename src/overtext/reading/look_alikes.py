@@ -9,23 +9,9 @@ TWINS = {
     "Grek": ("ABEHIKMNOPTXYZov", "ΑΒΕΗΙΚΜΝΟΡΤΧΥΖον"),
 }
 """Latin letters, and their doubles in another script."""
-PAIRS = (
-    "Il",
-    "i¡",
-    "O0",
-    "şș",
-    "ţț",
-    "ŞȘ",
-    "ŢȚ",
-    "へヘ",
-    "べベ",
-    "ぺペ",
-    "ロ口",
-    "カ力",
-    "ニ二",
-    "ー一",
-    "タ夕",
-)
+ONE_SHAPE = "Il", "i¡", "şș", "ţț", "ŞȘ", "ŢȚ", "へヘ", "べベ", "ぺペ"
+PAIRS = *ONE_SHAPE, "O0", "ロ口", "カ力", "ニ二", "ー一", "タ夕"
+"""The later ones differ in size or width, so a head's word on them stands."""
 ARABIC, PERSIAN = "يك", "یک"
 """Within a word they are one shape, and a line keeps to one pair."""
 MOST_SWAPS = 10
@@ -41,8 +27,7 @@ def doubles_of(character: str) -> tuple[str, ...]:
     """The others that many fonts draw just like it."""
     shared = _SHAPE.get(character, character)
     others = {shared, *(double for double, latin in _SHAPE.items() if latin == shared)}
-    # A nought is narrower than an O.
-    others.add(character if character in "O0" else _OTHER.get(character, character))
+    others.update(*(pair for pair in ONE_SHAPE if character in tuple(pair)))
     return tuple(sorted(others - {character}))
 
 

@@ -19,6 +19,10 @@ Row = tuple[Pixels, Box]
 
 TALLEST_CELL = 1.2
 """Column widths. Ink within this height belongs to one character."""
+SURE_COLUMN = 0.5
+"""Confidence from which upright square characters need no other pose."""
+SIDEWAYS = 0.1
+"""The most confidence for square characters read on their sides, which our heads never saw."""
 CONFIDENCE_WEIGHT = 0.2
 """Beside clarity. Of two poses that are both clear, the one that the heads agree on wins."""
 
@@ -36,11 +40,17 @@ def best_pose(
     if not is_column(quad):
         return read(_level(picture, quad) for picture in pictures)
     readings = [_unspaced(read(_side_by_side(*_level(picture, quad)) for picture in pictures))]
+    if readings[0].confidence > SURE_COLUMN and any(map(is_wide, readings[0].text or "")):
+        return readings[0]
     for turn in (turned(quad, 1), turned(quad, -1)):
         reading = read(_level(picture, turn) for picture in pictures)
-        # The recogniser also knows square characters on their sides, which is how a column then looks.
-        upright = any(map(is_wide, reading.text or ""))
-        readings.append(_unspaced(reading) if upright else replace(reading, quad=turn))
+        if any(map(is_wide, reading.text or "")):
+            # The stock head also knows square characters on their sides, which is how a column then looks.
+            readings.append(
+                replace(_unspaced(reading), confidence=min(reading.confidence, SIDEWAYS), rivals=())
+            )
+        else:
+            readings.append(replace(reading, quad=turn))
     return max(readings, key=_merit)
 
 
@@ -69,15 +79,9 @@ def _side_by_side(patch: Pixels, column: Box) -> Row:
     size = column.width
     grey = to_grey(patch)
     lying = Box(column.top, column.left, column.bottom, column.right)
-    inked = find_strokes(np.ascontiguousarray(grey.T), lying).mask[lying.slices].any(axis=0)
-    cells: list[list[int]] = []
-    for first, stop in runs(np.asarray(inked)):
-        top, bottom = column.top + first, column.top + stop
-        if cells and bottom - cells[-1][0] <= TALLEST_CELL * size:
-            cells[-1][1] = bottom
-        else:
-            cells.append([top, bottom])
-    cells = cells or [[column.top, column.bottom]]
+    inked = find_strokes(np.ascontiguousarray(grey.T), lying).mask[lying.slices]
+    inks = [(column.top + first, column.top + stop) for first, stop in runs(np.asarray(inked.any(axis=0)))]
+    cells = _cells(inks, TALLEST_CELL * size) or [(column.top, column.bottom)]
     rim = max(1, size // 12)
     tall = max(size, *(bottom - top for top, bottom in cells)) + 2 * rim
     pieces = []
@@ -87,3 +91,13 @@ def _side_by_side(patch: Pixels, column: Box) -> Row:
         pieces.append(cv2.copyMakeBorder(piece, spare // 2, spare - spare // 2, 0, 0, cv2.BORDER_REPLICATE))
     row = np.hstack(pieces)
     return row, Box(rim, rim, row.shape[1] - rim, tall - rim)
+
+
+def _cells(inks: list[tuple[int, int]], tallest: float) -> list[tuple[int, int]]:
+    """Group runs of inked rows into characters: as few as fit, and as even in height as can be."""
+    best: list[list[tuple[int, int]]] = [[]]
+    for last, (_, bottom) in enumerate(inks):
+        starts = (first for first in range(last + 1) if first == last or bottom - inks[first][0] <= tallest)
+        ways = ([*best[first], (inks[first][0], bottom)] for first in starts)
+        best.append(min(ways, key=lambda cells: (len(cells), sum((end - top) ** 2 for top, end in cells))))
+    return best[-1]

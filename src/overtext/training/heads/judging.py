@@ -44,6 +44,10 @@ PARTS = 2
 HIDDEN_UNITS = 12
 LEAST_VOTE = 0.15
 """Our heads were trained on lines like these, which flatters them. Every voice keeps this much weight."""
+LEAST_SPELLING = 0.6
+"""Only spelling tells look-alikes apart, and too few drawn Japanese lines have one to show that."""
+STRANGE_COST = 1.5
+"""Nats, at least, for a symbol that our head lacks: it cannot vote against one."""
 RIDGE = 0.5
 """Penalty on the squares of the weights of the evidence, in nats."""
 
@@ -170,6 +174,10 @@ def fit_judge(hearing: Hearing, seed: int) -> Judge:
 
 def _bounds(name: str) -> tuple[float, float]:
     """Whatever the quirks of the drawn lines, a vote counts for a text, and a strange letter does not."""
+    if name == "spelling mild":
+        return LEAST_SPELLING, np.inf
+    if name == "unknown to head":
+        return -np.inf, -STRANGE_COST
     if name.endswith(("mild", "strong", "whole")):
         return 0 if "shapes" in name else LEAST_VOTE, np.inf
     return -np.inf, 0 if name.startswith("unknown") else np.inf
