@@ -109,6 +109,18 @@ def test_a_blurred_line_is_looked_at_again_and_stays_doubtful(reader, looks):
     assert len(looks) > 1
 
 
+def test_a_line_that_only_our_head_sees_is_no_error(reader, monkeypatch):
+    run = Trunk.__call__
+
+    def blind(self, strip):
+        probabilities, features = run(self, strip)
+        return np.eye(1, probabilities.shape[1]).repeat(len(probabilities), axis=0), features
+
+    monkeypatch.setattr(Trunk, "__call__", blind)
+    image, box = one_line("ありがとうございます", replace(OUTLINED, font=CJK_FONT))
+    assert reader.read([bgr(image)], box) == NOTHING
+
+
 def test_scenery_is_neither_text_nor_another_script(reader):
     scene = bgr(background((640, 360), seed=4))
     for top in range(20, 320, 30):

@@ -115,11 +115,8 @@ def gather(
     texts = list(distinct.values())[:MOST_CANDIDATES]
     if not texts:
         return None
-    written, known, has_stock = (
-        [to_symbols(text, script) for text in texts],
-        _alphabet(script),
-        script in STOCK_SCRIPTS,
-    )
+    written = [to_symbols(text, script) for text in texts]
+    known, has_stock = _alphabet(script), script in STOCK_SCRIPTS
     votes = np.zeros((len(looks), len(VOICES), len(texts)))
     for vote, look, head in zip(votes, looks, heads, strict=True):
         vote[0] = head.log_probabilities(written, _any_size, known.__contains__)

@@ -156,7 +156,7 @@ class HeadsReader:
             return None
         text, confidence = self._judge.choose(candidates)
         fit = self._clarity(looks[0], script) * confidence ** min(1, TELLING_LENGTH / len(text))
-        return Rival(script, text, confidence, share * fit)
+        return Rival(script, text, confidence, share * fit) if fit else None
 
     def _script_shares(self, looks: list[Look]) -> dict[str, float]:
         """The probabilities of the likely scripts, and of scenery, the greatest first."""
