@@ -81,7 +81,7 @@ def not_for_reading(reader: Reader, count: int, rng: Random) -> None:
         print(f"{name:20} {len(readings):6} {reported:23.3f} {written:16.3f}")
 
 
-def main(count: int = 3000) -> None:
+def main(count: int = 1500) -> None:
     reader, rng = load_reader(Options()), Random("benchmark")
     lines = list(unseen_lines(count, rng, {Shelf.HELD_OUT: 1}))
     began = time.process_time()
