@@ -21,6 +21,8 @@ SURE_GLANCE, LEGIBLE = 0.8, 0.5
 """Clarities of a quick reading. Below the second, a shape is probably not writing."""
 SHORTEST_GLANCE = 4
 """Line heights. A reader pads what is shorter, so it is read no sooner."""
+SMEARED_BELOW = 0.3
+"""Confidence in the reading of an average, under which one frame may do better."""
 UNVERIFIED = 0.8
 """The most confidence for a line that may have changed while it was followed."""
 COLOURED_ABOVE = 60
@@ -110,6 +112,10 @@ class Integration:
             reading, self.unverified = (
                 (reading, self.unverified) if single.text == reading.text else (single, True)
             )
+        elif still and reading.text and reading.confidence < SMEARED_BELOW and self._has_ghosts():
+            # Text that grew or slid into place is sharper in its last frame than in its average.
+            single = reader.read([self._view(still[-1:], self._line.box)], self._box, self._quad())
+            reading = max(reading, single, key=lambda each: each.confidence)
         if still and (reading.text or reading.unreadable or self._box.width > 2 * self._box.height):
             around = self._line.box.grow(*self._margin)
             views = [crop(still[0].colour(), around)]
