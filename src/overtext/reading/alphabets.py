@@ -66,6 +66,7 @@ SYMBOLS = (BLANK, *dict.fromkeys(_SHARED + "".join(OWN_SYMBOLS.values())))
 _COLUMN = {symbol: column for column, symbol in enumerate(SYMBOLS)}
 COLUMNS = {head: [_COLUMN[s] for s in (BLANK, *_SHARED, *own)] for head, own in OWN_SYMBOLS.items()}
 ALPHABETS = {head: [SYMBOLS[column] for column in columns] for head, columns in COLUMNS.items()}
+WRITABLE = {head: frozenset(symbols) for head, symbols in ALPHABETS.items()}
 
 
 def to_symbols(text: str, head: str) -> str:

@@ -18,6 +18,7 @@ from overtext.reading.alphabets import (
     HAN_CHARACTERS,
     STOCK_SCRIPTS,
     WIDE,
+    WRITABLE,
     to_symbols,
     to_text,
 )
@@ -116,7 +117,7 @@ def gather(
     if not texts:
         return None
     written = [to_symbols(text, script) for text in texts]
-    known, has_stock = _alphabet(script), script in STOCK_SCRIPTS
+    known, has_stock = WRITABLE[script], script in STOCK_SCRIPTS
     votes = np.zeros((len(looks), len(VOICES), len(texts)))
     for vote, look, head in zip(votes, looks, heads, strict=True):
         vote[0] = head.log_probabilities(written, _any_size, known.__contains__)
@@ -231,8 +232,3 @@ def _any_size(character: str) -> str:
 @cache
 def _letter_shape(character: str) -> str:
     return shape_of(_any_size(character)) if character.isdigit() or _is_letter(character) else ""
-
-
-@cache
-def _alphabet(script: str) -> frozenset[str]:
-    return frozenset(ALPHABETS[script])

@@ -14,7 +14,7 @@ from overtext.reading.alphabets import SCENERY, WIDE
 from overtext.training.heads.fonts import Shelf
 from overtext.training.heads.texts import make_line
 from overtext.training.heads.typesetting import EM, set_line
-from overtext.training.synthesis.lettering import Colour
+from overtext.training.synthesis.lettering import Colour, grey_of
 from overtext.training.synthesis.scenery import any_colour, graphic, photograph, scene
 
 SMALLEST_EM = {"Latn": 11, "Cyrl": 11, "Grek": 12, "Hebr": 12, WIDE: 14, "Hang": 15}
@@ -116,8 +116,8 @@ def _dress(coverage: Pixels, ink: Box, backgrounds: list[Pixels], rng: Random) -
     [dress] = rng.choices(list(DRESSES), list(DRESSES.values()))
     fill = rng.choice([WHITE, WHITE, WHITE, WHITE, (0, 240, 255), any_colour(rng), any_colour(rng), BLACK])
     behind = any_colour(rng) if rng.random() < 0.2 else fill
-    if abs(_grey(behind) - _grey(fill)) < 1.4 * LEAST_CONTRAST:
-        behind = BLACK if _grey(fill) > 120 else WHITE
+    if abs(grey_of(behind) - grey_of(fill)) < 1.4 * LEAST_CONTRAST:
+        behind = BLACK if grey_of(fill) > 120 else WHITE
     rim = {"outline": rng.uniform(0.03, 0.16), "shadow": rng.uniform(0, 0.02), "glow": 0.08}.get(
         dress, 0
     ) * EM
@@ -135,7 +135,7 @@ def _dress(coverage: Pixels, ink: Box, backgrounds: list[Pixels], rng: Random) -
     if dress == "bare":
         # Whoever lays bare text over a picture chooses a calm part, or dims it.
         clashing = (
-            np.abs(cv2.cvtColor(picture[ink.slices], cv2.COLOR_BGR2GRAY) - _grey(fill)) < LEAST_CONTRAST
+            np.abs(cv2.cvtColor(picture[ink.slices], cv2.COLOR_BGR2GRAY) - grey_of(fill)) < LEAST_CONTRAST
         )
         under += rng.uniform(0.5, 1) if clashing.mean() > 0.1 else rng.choice([0, 0, 1])
     picture = cv2.blendLinear(_plain(width, height, behind), picture, under, 1 - under)
@@ -209,7 +209,3 @@ def _rough_box(coverage: Pixels, ink: Box, rim: float, rng: Random) -> tuple[flo
 
 def _plain(width: int, height: int, colour: Colour) -> Pixels:
     return np.tile(np.array(colour, np.uint8), (height, width, 1))
-
-
-def _grey(colour: Colour) -> float:
-    return 0.114 * colour[0] + 0.587 * colour[1] + 0.299 * colour[2]

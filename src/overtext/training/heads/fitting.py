@@ -21,7 +21,6 @@ WEIGHT_DECAY = 0.05
 WARMING, COOLING = 0.01, 0.6
 """Shares of the run in which the rates rise from nothing, and fall to nothing."""
 DROPPED_CHANNELS = 0.05
-VERDICT_WEIGHT = 1.0
 _INDEX = {
     head: {symbol: index for index, symbol in enumerate(symbols)} for head, symbols in ALPHABETS.items()
 }
@@ -84,7 +83,7 @@ def loss_of(heads: Heads, batch: list[Sample]) -> Tensor:
     states, verdicts = forward(heads, batch)
     classes = torch.tensor([CLASSES.index(sample.script) for sample in batch])
     slants = torch.tensor([float(sample.italic) for sample in batch])
-    total = functional.cross_entropy(verdicts[:, :-1], classes, reduction="sum") * VERDICT_WEIGHT
+    total = functional.cross_entropy(verdicts[:, :-1], classes, reduction="sum")
     total = total + functional.binary_cross_entropy_with_logits(verdicts[:, -1], slants, reduction="sum") / 2
     for script, group in groupby(zip(batch, states, strict=True), lambda pair: pair[0].script):
         head = "Latn" if script == SCENERY else script

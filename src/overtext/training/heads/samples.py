@@ -1,11 +1,10 @@
 """How much of each script and language the heads see."""
 
 from collections.abc import Iterator
-from functools import cache
 from random import Random
 
 from overtext.media import Pixels
-from overtext.reading.alphabets import ALPHABETS, SCENERY, UNREAD_SCRIPTS, WIDE, to_symbols
+from overtext.reading.alphabets import SCENERY, UNREAD_SCRIPTS, WIDE, WRITABLE, to_symbols
 from overtext.training.heads.drawing import Drawn, draw_line, draw_scenery
 from overtext.training.heads.texts import make_line
 from overtext.training.heads.words import LANGUAGES
@@ -58,9 +57,4 @@ def is_writable(text: str, script: str) -> bool:
     """Whether the script's head has every symbol, and the line a letter that only this script has."""
     if script != "Latn" and not any(letter.isalpha() and not letter.isascii() for letter in text):
         return False
-    return script not in ALPHABETS or _alphabet(script).issuperset(to_symbols(text, script))
-
-
-@cache
-def _alphabet(script: str) -> frozenset[str]:
-    return frozenset(ALPHABETS[script])
+    return script not in WRITABLE or WRITABLE[script].issuperset(to_symbols(text, script))

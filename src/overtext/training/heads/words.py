@@ -9,7 +9,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from overtext.errors import MissingError
-from overtext.reading.alphabets import ALPHABETS, to_symbols
+from overtext.reading.alphabets import WRITABLE, to_symbols
 
 MOST_WORDS = 60_000
 CATALOGUES = "gtk30", "gtk30-properties", "glib20", "iso_3166-1"
@@ -96,12 +96,7 @@ def _is_word(word: str, script: str) -> bool:
         return False
     if script != "Latn" and re.search("[a-z]", word):
         return False
-    return script not in ALPHABETS or _symbols(script).issuperset(to_symbols(word, script))
-
-
-@cache
-def _symbols(script: str) -> frozenset[str]:
-    return frozenset(ALPHABETS[script])
+    return script not in WRITABLE or WRITABLE[script].issuperset(to_symbols(word, script))
 
 
 def _as_written(word: str) -> str:

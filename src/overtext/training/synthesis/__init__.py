@@ -11,7 +11,7 @@ from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.media.compression import Codec, compress
 from overtext.training.examples import Example, Label
-from overtext.training.synthesis.lettering import Colour, Style, paint, render_glyphs
+from overtext.training.synthesis.lettering import Style, grey_of, paint, render_glyphs
 from overtext.training.synthesis.materials import Materials
 from overtext.training.synthesis.phrases import make_phrase
 from overtext.training.synthesis.scenery import any_colour, graphic, scene
@@ -67,7 +67,7 @@ def _add_paragraph(
     hinted, leading = is_graphic and rng.random() < 0.5, rng.uniform(0.04, 0.6)
     is_ruled = is_graphic and rng.random() < RULED_SHARE
     behind = cv2.mean(picture[top : top + size, left : left + round(ems * size)])
-    style = _choose_style(_grey(behind), size, is_graphic, rng)
+    style = _choose_style(grey_of(behind), size, is_graphic, rng)
     earlier = [label.box for label in labels]
     for _ in range(rng.choice([1, 2, 3, 4] if is_graphic else [1, 1, 1, 2])):
         text = make_phrase(language, ems * rng.uniform(0.6, 1), rng)
@@ -93,11 +93,11 @@ def _choose_style(ground: float, size: int, is_graphic: bool, rng: Random) -> St
     fill = (
         any_colour(rng) if is_graphic else rng.choice([WHITE, WHITE, WHITE, YELLOW, BLACK, any_colour(rng)])
     )
-    while kind == "plain" and abs(_grey(fill) - ground) < LEAST_CONTRAST:
+    while kind == "plain" and abs(grey_of(fill) - ground) < LEAST_CONTRAST:
         fill = any_colour(rng)
     behind = any_colour(rng) if rng.random() < 0.3 else fill
-    if abs(_grey(behind) - _grey(fill)) < 2 * LEAST_CONTRAST:
-        behind = BLACK if _grey(fill) > 120 else WHITE
+    if abs(grey_of(behind) - grey_of(fill)) < 2 * LEAST_CONTRAST:
+        behind = BLACK if grey_of(fill) > 120 else WHITE
     faint = not is_graphic and kind in ("outline", "box") and size >= 12 and rng.random() < 0.3
     return Style(
         fill,
@@ -110,13 +110,8 @@ def _choose_style(ground: float, size: int, is_graphic: bool, rng: Random) -> St
 
 
 def _stands_out(behind: Pixels, style: Style) -> bool:
-    difference = abs(cv2.cvtColor(behind, cv2.COLOR_BGR2GRAY) - _grey(style.fill))
+    difference = abs(cv2.cvtColor(behind, cv2.COLOR_BGR2GRAY) - grey_of(style.fill))
     return bool((difference > LEAST_CONTRAST / 2).mean() > (0.4 if style.shadow else 0.85))
-
-
-def _grey(colour: Colour | cv2.typing.Scalar) -> float:
-    assert isinstance(colour, tuple)
-    return 0.114 * colour[0] + 0.587 * colour[1] + 0.299 * colour[2]
 
 
 def _strip(example: Example, rng: Random) -> Example:

@@ -60,3 +60,8 @@ def paint(picture: Pixels, glyphs: Pixels, left: int, top: int, style: Style) ->
         alpha = coverage[inside].astype(np.float32) * np.float32(style.opacity / 255)
         solid = np.full_like(picture[shown.slices], colour)
         picture[shown.slices] = cv2.blendLinear(solid, picture[shown.slices], alpha, 1 - alpha)
+
+
+def grey_of(colour: Colour | cv2.typing.Scalar) -> float:
+    assert isinstance(colour, tuple)
+    return 0.114 * colour[0] + 0.587 * colour[1] + 0.299 * colour[2]
