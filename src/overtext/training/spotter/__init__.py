@@ -1,0 +1,1 @@
+"""Fitting the spotter on drawn pictures. It needs the extra "heads"."""
