@@ -21,9 +21,9 @@ from rapidfuzz.distance import Levenshtein
 from overtext import Options
 from overtext.reading import Reader, Reading
 from overtext.reading.alphabets import HEADS, UNREAD_SCRIPTS
-from overtext.reading.candidates import same
 from overtext.reading.engines import load_reader
 from overtext.reading.languages import script_of_line
+from overtext.reading.look_alikes import same
 from overtext.training.heads.drawing import Drawn, draw_line, draw_scenery
 from overtext.training.heads.fonts import Shelf
 from overtext.training.heads.judging import unseen_lines

@@ -11,11 +11,14 @@ import numpy as np
 
 from overtext.errors import MissingError
 from overtext.media import Pixels
+from overtext.protobuf import field, payloads
 
 SHIPPED_DETECTOR = "PP-OCRv6_det_small.onnx"
 SHIPPED_RECOGNISER = "PP-OCRv6_rec_small.onnx"
 RECOGNISER_CHECKSUM = "6f327246b50388f3c176ae304bd95767ea6dc0c9ae92153ef8cbe210b3c14884"
 """SHA-256. Our heads were fitted to this one file, and `TRUNK_OUTPUT` is a name within it."""
+RECOGNISER_GRAPH = Path(__file__).parent / "graphs" / "recogniser.onnx"
+"""The same network in 8-bit arithmetic, without its weights. `training.heads.quantising` writes it."""
 TRUNK_OUTPUT = "p2o.pd_op.add.51.0"
 """192 channels by 6 rows by a quarter of the strip's width."""
 STRIP_HEIGHT = 48
@@ -26,6 +29,8 @@ NARROWEST_STRIP = 128
 """Pixels. The recogniser learnt short words with grey beside them, and misreads a lone glyph without."""
 DETECTOR_STRIDE = 32
 """Pixels. Each side of the detector's input is a multiple of this."""
+_GRAPH, _NOTES, _WEIGHTS = 7, 14, 5
+"""ONNX's numbers for the fields model.graph, model.metadata_props and graph.initializer."""
 
 
 def shipped_model(name: str) -> Path:
@@ -59,7 +64,9 @@ class Trunk:
 
     def __init__(self, *, threads: int) -> None:
         model = shipped_model(SHIPPED_RECOGNISER)
-        self._session = open_session(model, threads, content=tapped_recogniser())
+        self._session = open_session(
+            model, threads, content=_with_weights(RECOGNISER_GRAPH, shipped_recogniser())
+        )
         self.alphabet = _alphabet(self._session, model)
 
     def __call__(self, strip: Pixels) -> tuple[Pixels, Pixels]:
@@ -68,18 +75,20 @@ class Trunk:
         return probabilities[0], feature_rows(features, strip)
 
 
-def tapped_recogniser() -> bytes:
-    """The shipped recogniser with `TRUNK_OUTPUT` as a second output."""
+def shipped_recogniser() -> memoryview:
     model = shipped_model(SHIPPED_RECOGNISER)
     content = model.read_bytes() if model.is_file() else b""
     if hashlib.sha256(content).hexdigest() != RECOGNISER_CHECKSUM:
         raise MissingError(f"{model} is missing or altered; install rapidocr 3.10 again")
+    return memoryview(content)
 
-    def field(number: int, payload: bytes) -> bytes:
-        return bytes([number << 3 | 2, len(payload)]) + payload
 
-    # Protobuf merges messages that follow each other, so this appends to model.graph.output.
-    return content + field(7, field(12, field(1, TRUNK_OUTPUT.encode())))
+def _with_weights(graph: Path, model: memoryview) -> bytes:
+    """One of our graphs, given the weights and the list of characters of the model that it was made from."""
+    [own] = payloads(model, _GRAPH)
+    weights = b"".join(field(_WEIGHTS, tensor) for tensor in payloads(own, _WEIGHTS))
+    notes = (field(_NOTES, note) for note in payloads(model, _NOTES))
+    return b"".join([graph.read_bytes(), field(_GRAPH, weights), *notes])
 
 
 def feature_rows(features: Pixels, strip: Pixels) -> Pixels:

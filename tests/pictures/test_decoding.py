@@ -8,16 +8,13 @@ import numpy as np
 import pytest
 
 from overtext.reading.alphabets import ALPHABETS, HAN, WIDE, to_symbols, to_text
-from overtext.reading.candidates import EVIDENCE, Narrowing, gather
+from overtext.reading.candidates import EVIDENCE, gather
 from overtext.reading.looks import MODELS
 from overtext.reading.ngrams import Ngrams
 from overtext.reading.posteriors import Posteriors
+from overtext.reading.proposals import Narrowing
 
 ALPHABET = ["", "a", "b", "B"]
-
-
-def anything(symbol):
-    return True
 
 
 def every_text(probabilities, fold):
@@ -33,7 +30,7 @@ def every_text(probabilities, fold):
 def test_the_probability_of_a_text_sums_every_path_that_spells_it(fold):
     probabilities = np.random.default_rng(0).dirichlet(np.ones(4), 5)
     totals = every_text(probabilities, fold)
-    logs = Posteriors(probabilities, ALPHABET).log_probabilities(list(totals), fold, anything)
+    logs = Posteriors(probabilities, ALPHABET).log_probabilities(list(totals), fold, ALPHABET)
     assert np.exp(logs) == pytest.approx(list(totals.values()))
 
 
@@ -41,19 +38,19 @@ def test_the_probability_of_a_text_sums_every_path_that_spells_it(fold):
 def test_the_search_finds_the_likeliest_texts(seed):
     probabilities = np.random.default_rng(seed).dirichlet(np.full(4, 0.2), 6)
     best = [text for text, _ in every_text(probabilities, str).most_common(2)]
-    assert Posteriors(probabilities, ALPHABET).likeliest()[:2] == best
+    assert Posteriors(probabilities, ALPHABET).likeliest[:2] == best
 
 
 def test_a_head_cannot_rule_out_a_look_alike():
     seen = Posteriors(np.eye(3)[[1, 0, 2]], ["", "l", "t"])
-    as_seen, alike, unlike = np.exp(seen.log_probabilities(["lt", "It", "at"], str, anything))
+    as_seen, alike, unlike = np.exp(seen.log_probabilities(["lt", "It", "at"], str, "ltIa"))
     assert as_seen == pytest.approx(1, abs=0.01)
     assert alike > 0.2 > 0.001 > unlike
 
 
 def test_a_symbol_that_a_head_lacks_is_not_held_against_a_text():
     seen = Posteriors(np.eye(4)[[1, 0, 2]], ALPHABET)
-    lacking, ruled_out = seen.log_probabilities(["aế", "aB"], str, ALPHABET.__contains__)
+    lacking, ruled_out = seen.log_probabilities(["aế", "aB"], str, ALPHABET)
     assert lacking > math.log(0.3) > -9 > ruled_out
 
 

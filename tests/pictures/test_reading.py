@@ -11,8 +11,8 @@ from stills import OUTLINED, PRINTED, bgr, one_line, paste_turned
 from overtext import Box, Options
 from overtext.networks import Trunk
 from overtext.reading import NOTHING
-from overtext.reading.candidates import same
 from overtext.reading.engines import load_reader
+from overtext.reading.look_alikes import same
 from overtext.rectify import corners_of
 from overtext.results import DOUBTFUL_BELOW
 

@@ -88,13 +88,7 @@ def rank(candidates: Candidates, weights: Pixels) -> tuple[int, Pixels]:
         len(votes) > 1,
         *(
             min(evidence[name], 2)
-            for name in (
-                "case changes",
-                "script changes",
-                "unknown to stock",
-                "odd spacing",
-                "unpaired marks",
-            )
+            for name in ("case changes", "script changes", "unpaired marks", "accented letters")
         ),
         evidence["marks"] / length,
         # The stock head never gives a note, so its doubt then means nothing.

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 from overtext.errors import UsageError
@@ -84,6 +85,13 @@ def language(code: str) -> Language:
         raise UsageError(f"{code}: the language codes are {', '.join(sorted(LANGUAGES))}") from None
 
 
+@cache
+def is_letter(symbol: str) -> bool:
+    """Accents and vowel signs count."""
+    return bool(symbol) and unicodedata.category(symbol)[0] in "LM"
+
+
+@cache
 def script_of(character: str) -> str | None:
     """None for digits, marks and the like, which every script shares."""
     if not character.isalpha():

@@ -1,8 +1,11 @@
 """Characters that share a shape, between which only the words around can choose."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
+
+from overtext.reading.alphabets import AS_ARABIC_DIGITS
 
 TWINS = {
     "Cyrl": ("ABCEHIJKMOPSTXaceijopsxy", "АВСЕНІЈКМОРЅТХасеіјорѕху"),
@@ -15,6 +18,8 @@ PAIRS = *ONE_SHAPE, "O0", "ロ口", "カ力", "ニ二", "ー一", "タ夕"
 ARABIC, PERSIAN = "يك", "یک"
 """Within a word they are one shape, and a line keeps to one pair."""
 MOST_SWAPS = 10
+_LARGE_KANA = str.maketrans("ぁぃぅぇぉっゃゅょァィゥェォッャュョ", "あいうえおつやゆよアイウエオツヤユヨ")
+_PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _OTHER = {pair[side]: pair[1 - side] for pair in PAIRS for side in (0, 1)}
 _SHAPE = {
     **{double: latin for twins in TWINS.values() for latin, double in zip(*twins, strict=True)},
@@ -32,10 +37,27 @@ def doubles_of(character: str) -> tuple[str, ...]:
 
 
 @cache
-def shape_of(character: str) -> str:
-    """One name for all that share a shape, and for both cases of a letter."""
-    character = _SHAPE.get(character, character)
-    return min(character, _OTHER.get(character, character)).lower()
+def plain(character: str) -> str:
+    """One name for the forms that pixels barely tell apart, such as ? and ？."""
+    return unicodedata.normalize("NFKC", character).translate(_PLAIN_QUOTES | AS_ARABIC_DIGITS)
+
+
+def same(text: str) -> str:
+    """Equal for two texts that differ only in such forms."""
+    return text if text.isascii() else "".join(map(plain, text))
+
+
+@cache
+def any_size(character: str) -> str:
+    """Our head tells small kana from large ones worse than the stock head and the n-grams do."""
+    return plain(character).translate(_LARGE_KANA)
+
+
+@cache
+def letter_shape(character: str) -> str:
+    """One name for all that share a shape, and for both cases of a letter. Marks and spaces have none."""
+    shared = _SHAPE.get(any_size(character), any_size(character))
+    return min(shared, _OTHER.get(shared, shared)).lower() if character.isalnum() else ""
 
 
 def swaps(text: str, script: str) -> Iterator[str]:

@@ -30,7 +30,8 @@ class Framing(NamedTuple):
 
 FIRST_LOOK = Framing(0.22, 1.0)
 """Any narrower, and thin letters that follow each other share a step."""
-FURTHER_LOOKS = Framing(0.3, 1.3), Framing(0.15, 1.1)
+SECOND_LOOK = Framing(0.17, 1.25)
+"""Larger and wider, for a line in doubt. A third would change next to nothing."""
 
 
 class Look:

@@ -16,8 +16,6 @@ LEVELS_PER_NAT = 16
 """Costs are stored in a byte each."""
 UNSEEN_COST = 12.0
 """Nats, for a letter that the language never showed."""
-NUMBER_COST = 7.0
-"""Nats. A number is about as rare as a fairly common word."""
 NOT_ENGLISH_COST = 2.0
 """Nats. English is on screen several times as often as any other language in its script."""
 CONTENDERS = 3
@@ -49,7 +47,7 @@ def hashes(codes: Pixels) -> Pixels:
     """For each order from 1, the hash of the n-gram that ends at each of the code points."""
     orders, previous = [], np.zeros(len(codes), np.uint32)
     for _ in range(ORDER):
-        mixed = (np.roll(previous, 1) ^ codes) * np.uint32(0x9E3779B1)
+        mixed = (np.append(previous[-1:], previous[:-1]) ^ codes) * np.uint32(0x9E3779B1)
         orders.append(previous := mixed ^ (mixed >> np.uint32(15)))
     return np.array(orders)
 
@@ -94,24 +92,24 @@ class Ngrams:
         misplaced = 2 * UNSEEN_COST * np.outer([each not in OPENED_IN for each in languages], opened)
         if len(languages) > 1 and script == "Latn":
             misplaced += NOT_ENGLISH_COST * np.array([[each != "en"] for each in languages])
-        numbers = NUMBER_COST * np.array([len(re.findall(r"\d+", text)) for text in texts])
-        return borrowed + numbers + (self._costs(spelt, languages) + misplaced).min(axis=0)
+        return borrowed + (self._costs(spelt, languages) + misplaced).min(axis=0)
 
     def _costs(self, spelt: list[str], languages: list[str]) -> Pixels:
         """A row for each language. No n-gram reaches across a space, so the texts can lie end to end."""
         wanted = hashes(code_points("".join(spelt)))
         starts = np.cumsum([0, *map(len, spelt[:-1])])
-        totals = []
-        for keys, costs, backoffs in map(self._table, languages):
-            places = keys.searchsorted(wanted).clip(max=len(keys) - 1)
-            found = keys[places] == wanted
-            listed, missed = costs[places], np.roll(backoffs[places] * found, 1, axis=1)
-            cost = np.where(found[0], listed[0], UNSEEN_COST * LEVELS_PER_NAT)
-            for order in range(1, ORDER):
-                cost = np.where(found[order], listed[order], cost + missed[order - 1])
-            cost[starts] = 0
-            totals.append(np.add.reduceat(cost, starts) / LEVELS_PER_NAT)
-        return np.array(totals)
+        entries = []
+        for table in map(self._table, languages):
+            places = table.keys.searchsorted(wanted)
+            entries.append([part.take(places, mode="clip") for part in table])
+        keys, listed, backoffs = (np.stack(part, axis=1) for part in zip(*entries, strict=True))
+        found = keys == wanted[:, None]
+        missed = np.roll(backoffs * found, 1, axis=-1)
+        cost = np.where(found[0], listed[0], UNSEEN_COST * LEVELS_PER_NAT)
+        for order in range(1, ORDER):
+            cost = np.where(found[order], listed[order], cost + missed[order - 1])
+        cost[:, starts] = 0
+        return np.add.reduceat(cost, starts, axis=1) / LEVELS_PER_NAT
 
     def _load(self, language: str) -> Table:
         return Table(*(self._stored[f"{language}/{part}"] for part in Table._fields))

@@ -19,7 +19,7 @@ Row = tuple[Pixels, Box]
 
 TALLEST_CELL = 1.2
 """Column widths. Ink within this height belongs to one character."""
-SURE_COLUMN = 0.5
+SURE_COLUMN = 0.9
 """Confidence from which upright square characters need no other pose."""
 SIDEWAYS = 0.1
 """The most confidence for square characters read on their sides, which our heads never saw."""

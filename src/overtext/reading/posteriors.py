@@ -5,9 +5,10 @@ collapse into one symbol, and a blank separates a true pair.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from heapq import nlargest
+from collections.abc import Callable, Container, Sequence
+from functools import cached_property
 from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -17,8 +18,9 @@ from overtext.reading.look_alikes import doubles_of
 FLOOR = 1e-5
 """No symbol is less probable than this at any step, so that no one head has a veto."""
 WORTH_TRYING = 2e-3
-"""The probability from which the search follows a symbol."""
-BEAM = 16
+"""Of the likeliest symbol's or text's probability: from this, the search follows another."""
+BEAM = 12
+"""The most paths that it follows."""
 SURE_BLANK = 0.9995
 """A run of steps this empty counts as one, which leaves a third of the work."""
 DOUBLE = 0.5
@@ -31,11 +33,11 @@ UNKNOWN_SYMBOL = 0.5
 class Posteriors:
     def __init__(self, probabilities: Pixels, alphabet: Sequence[str]) -> None:
         """`probabilities` has a row for each step and a column for each of `alphabet`, the blank first."""
-        empty = probabilities[:, 0] > SURE_BLANK
-        probabilities = probabilities[~(empty & np.append(False, empty[:-1]))]
-        kept = np.union1d([0], np.flatnonzero(probabilities.max(axis=0) > 10 * FLOOR))
-        self._symbols = [alphabet[column] for column in kept]
-        self._steps = probabilities[:, kept].astype(np.float64)
+        kept = probabilities.max(axis=0) > 10 * FLOOR
+        kept[0], empty = True, probabilities[:, 0] > SURE_BLANK
+        columns = np.flatnonzero(kept)
+        self._symbols = [alphabet[column] for column in columns.tolist()]
+        self._steps = probabilities[:, columns][~(empty & np.append(False, empty[:-1]))].astype(np.float64)
         path = zip(self._steps.argmax(axis=1).tolist(), self._steps.max(axis=1).tolist(), strict=True)
         runs = ((column, max(p for _, p in run)) for column, run in groupby(path, lambda step: step[0]))
         peaks = [(self._symbols[column], probability) for column, probability in runs if column]
@@ -45,59 +47,63 @@ class Posteriors:
         self.clarity = sum(letters) / len(letters)
         """The mean probability of its letters."""
 
+    @cached_property
     def likeliest(self) -> list[str]:
         """The most probable texts, the best first, by prefix beam search (Hannun et al., 2014)."""
-        beams = {("", ""): 1.0}  # by the text so far, and the symbol of the last step
-        for step in self._steps:
-            choices = [(self._symbols[c], float(step[c])) for c in np.flatnonzero(step > WORTH_TRYING)]
+        tried = np.nonzero(self._steps > WORTH_TRYING * self._steps.max(axis=1, keepdims=True))
+        entries = zip(*(each.tolist() for each in (*tried, self._steps[tried])), strict=True)
+        beams = [(("", ""), 1.0)]  # the text so far and the symbol of the last step, and their probability
+        for _, step in groupby(entries, itemgetter(0)):
             grown: dict[tuple[str, str], float] = defaultdict(float)
-            for (text, last), so_far in beams.items():
-                for symbol, probability in choices:
+            choices = sorted(((p, self._symbols[column]) for _, column, p in step), reverse=True)[:BEAM]
+            least = WORTH_TRYING * beams[0][1] * choices[0][0]
+            for probability, symbol in choices:
+                for (text, last), so_far in beams:
+                    if so_far * probability < least:
+                        break
                     grown[text if symbol == last else text + symbol, symbol] += so_far * probability
-            beams = dict(nlargest(2 * BEAM, grown.items(), key=lambda beam: beam[1])) or beams
+            beams = sorted(grown.items(), key=itemgetter(1), reverse=True)[:BEAM]
         texts: dict[str, float] = defaultdict(float)
-        for (text, _), probability in beams.items():
+        for (text, _), probability in beams:
             texts[" ".join(text.split())] += probability
-        return nlargest(BEAM, texts, key=texts.__getitem__)
+        return sorted(texts, key=texts.__getitem__, reverse=True)
 
     def log_probabilities(
-        self, texts: Sequence[str], fold: Callable[[str], str], knows: Callable[[str], bool]
+        self, texts: Sequence[str], fold: Callable[[str], str], known: Container[str]
     ) -> Pixels:
         """Of each text, over all the ways to lay it along the steps.
 
         Symbols to which `fold` gives one name count as one, and those that it names "" as blanks.
-        `knows` tells whether the head could have written a symbol at all.
+        `known` are the symbols that the head could have written at all.
         """
-        wanted = {symbol: fold(symbol) for symbol in sorted(set().union(*texts)) if knows(symbol)}
-        names = dict.fromkeys([*map(fold, self._symbols), *wanted.values()])
-        columns = {name: column for column, name in enumerate(names)}
-        unknown, past_end = len(columns), len(columns) + 1
-        merged = np.zeros((len(self._symbols), past_end + 1))
-        merged[range(len(self._symbols)), [columns[fold(symbol)] for symbol in self._symbols]] = 1
-        heard = self._steps @ merged
+        names = {symbol: fold(symbol) for symbol in sorted(set().union(*texts))}
+        wanted = {symbol: name for symbol, name in names.items() if name and symbol in known}
+        folded = list(map(fold, self._symbols))
+        columns = {name: column for column, name in enumerate(dict.fromkeys([*folded, *wanted.values()]))}
+        unknown = len(columns)
+        heard = self._steps @ np.eye(unknown + 1)[[columns[name] for name in folded]]
         steps = np.maximum(heard, FLOOR)
         for symbol, name in wanted.items():
-            for double in (columns.get(fold(each)) for each in doubles_of(symbol)):
-                if double and name:
-                    steps[:, columns[name]] = np.maximum(steps[:, columns[name]], DOUBLE * heard[:, double])
-        steps[:, unknown], steps[:, past_end] = UNKNOWN_SYMBOL * (1.1 - steps[:, 0]), 0
-        targets = [[columns.get(fold(s), unknown) for s in text if fold(s)] for text in texts]
-        return _forward(steps, targets, past_end)
+            for double in filter(None, (columns.get(fold(each)) for each in doubles_of(symbol))):
+                steps[:, columns[name]] = np.maximum(steps[:, columns[name]], DOUBLE * heard[:, double])
+        steps[:, unknown] = UNKNOWN_SYMBOL * (1.1 - steps[:, 0])
+        column_of = {symbol: columns.get(name, unknown) for symbol, name in names.items() if name}
+        return _forward(steps, [[column_of[s] for s in text if s in column_of] for text in texts])
 
 
-def _forward(steps: Pixels, targets: list[list[int]], past_end: int) -> Pixels:
-    """The forward algorithm, for all the targets at once."""
-    ends = np.array([2 * len(target) for target in targets])
-    states = np.full((len(targets), ends.max() + 1), past_end)
-    for row, target in zip(states, targets, strict=True):
-        row[: 2 * len(target) + 1] = 0
-        row[1 : 2 * len(target) : 2] = target
-    may_skip = states[:, 2:] != states[:, :-2]
-    reached = np.zeros((len(targets), states.shape[1] + 2))
-    reached[:, 2] = 1
-    now, before, skipped = reached[:, 2:], reached[:, 1:-1], reached[:, :-2]
-    skips = np.pad(may_skip, ((0, 0), (2, 0)))[:, : states.shape[1]]
-    for step in steps:
-        now[:] = (now + before + skipped * skips) * step[states]
-    rows = np.arange(len(targets))
-    return np.log(np.maximum(now[rows, ends] + before[rows, ends], np.finfo(float).tiny)).clip(max=0)
+def _forward(steps: Pixels, targets: list[list[int]]) -> Pixels:
+    """The forward algorithm. The targets lie end to end, parted by a state that nothing can be in."""
+    wall = steps.shape[1]
+    columns = np.array([column for target in targets for column in (*target, wall)])
+    ends = np.flatnonzero(columns == wall)
+    differs = columns != np.append(wall, columns[:-1])
+    # In each column's symbol, and in the blank before it.
+    reached, in_blank = np.zeros(len(columns) + 1), np.zeros(len(columns))
+    in_symbol, in_last = reached[1:], reached[:-1]
+    in_blank[np.append(0, ends[:-1] + 1)] = 1
+    may_skip, emitted = differs.astype(float), np.column_stack([steps, np.zeros(len(steps))]).take(columns, 1)
+    for blank, symbols in zip(steps[:, 0].tolist(), emitted, strict=True):
+        arriving = in_last * may_skip + in_blank + in_symbol
+        in_blank = (in_blank + in_last) * blank
+        np.multiply(arriving, symbols, out=in_symbol)
+    return np.log((in_blank[ends] + in_last[ends]).clip(1e-300, 1))

@@ -11,7 +11,7 @@ from overtext.media import Pixels
 from overtext.networks import RecognitionNetwork
 from overtext.reading import NOTHING, Reading
 from overtext.reading.alphabets import to_text
-from overtext.reading.candidates import plain
+from overtext.reading.look_alikes import plain
 from overtext.reading.looks import FIRST_LOOK
 from overtext.reading.poses import best_pose
 from overtext.reading.posteriors import Posteriors
@@ -33,7 +33,7 @@ class RapidReader:
         seen = Posteriors(self._network(FIRST_LOOK.cut(image, box).pixels), self._network.alphabet)
         if not seen.greedy:
             return NOTHING
-        [log_probability] = seen.log_probabilities([seen.greedy], plain, lambda _: True)
+        [log_probability] = seen.log_probabilities([seen.greedy], plain, seen.greedy)
         return Reading(
             to_text(seen.greedy, self._script), float(np.exp(log_probability)), clarity=seen.clarity
         )

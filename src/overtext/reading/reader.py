@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
@@ -14,19 +15,22 @@ from overtext.media import Pixels
 from overtext.networks import SHIPPED_RECOGNISER
 from overtext.reading import NOTHING, Reader, Reading, Rival
 from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, STOCK_SCRIPTS, WIDE, to_text
-from overtext.reading.candidates import Candidates, Narrowing, gather
+from overtext.reading.candidates import Candidates, gather
 from overtext.reading.judge import Judge
 from overtext.reading.languages import Language, is_wide, script_of_line
-from overtext.reading.looks import FIRST_LOOK, FURTHER_LOOKS, MODELS, Look, Recogniser, softmax
+from overtext.reading.looks import FIRST_LOOK, MODELS, SECOND_LOOK, Framing, Look, Recogniser, softmax
 from overtext.reading.ngrams import Ngrams
 from overtext.reading.poses import Row, best_pose
 from overtext.reading.prior import choose, is_weak
+from overtext.reading.proposals import Narrowing
 from overtext.reading.rivals import weigh
 from overtext.reading.shapes import run_on
 
 SURE = 0.93
 """Confidence from which another look would hardly change a reading."""
-WORTH_READING = 0.02
+SMALL_PRINT = 9
+"""Pixels. A lower line is read once: no other framing shows any more of it."""
+WORTH_READING = 0.05
 """The probability of a script from which the line is read in it too, for its neighbours to decide."""
 WELL_EXPLAINED, STOCK_CLEAR, STOCK_SHARE = 0.8, 0.75, 0.1
 """The stock head has seen real signs and logos. Where no script's share reaches the first and its clarity the
@@ -69,7 +73,7 @@ class HeadsReader:
         box = box.clip(image.shape[1], image.shape[0])
         if not box.area or box.width > LONGEST_LINE * box.height:
             return NOTHING
-        look = self._recogniser.look(FIRST_LOOK.cut(image, box))
+        look = self.look((image, box))
         script = next(iter(self._script_shares([look])))
         if script in self._outside:
             return self._outside[script].glance(image, box)
@@ -90,10 +94,8 @@ class HeadsReader:
         narrowing = self._narrowing if named else Narrowing()
         return gather(looks, script, self._ngrams, self._recogniser.stock_characters, narrowing)
 
-    def look(self, rows: list[Row], *, further: bool = False) -> list[Look]:
-        """The first view is the best, so it gets a second look before any other gets one."""
-        framed = zip((rows[0], rows[-1]), FURTHER_LOOKS, strict=True) if further else [(rows[0], FIRST_LOOK)]
-        return [self._recogniser.look(framing.cut(*row)) for row, framing in framed]
+    def look(self, row: Row, framing: Framing = FIRST_LOOK) -> Look:
+        return self._recogniser.look(framing.cut(*row))
 
     def _read_level(self, given: Iterable[Row]) -> Reading:
         rows = list(given)
@@ -101,7 +103,7 @@ class HeadsReader:
         if box.width > LONGEST_LINE * box.height:
             return NOTHING
         reading = self._read_within(rows)
-        if not reading.text:
+        if not reading.text or box.height < SMALL_PRINT:
             return reading
         wider = run_on(image, box)
         if wider == box:
@@ -111,17 +113,17 @@ class HeadsReader:
         return other if gains >= 0 and other.confidence > reading.confidence / (1 + gains / 2) else reading
 
     def _read_within(self, rows: list[Row]) -> Reading:
-        looks = self.look(rows)
+        looks = [self.look(rows[0])]
         shares = self._script_shares(looks)
         script = next(iter(shares))
         if script in self._outside:
             reading = self._outside[script].read([view for view, _ in rows], rows[0][1])
             return replace(reading, script=script_of_line(reading.text or "", script))
         reading = self._judged(looks, shares)
-        if reading.text and reading.confidence < SURE:
-            looks += self.look(rows, further=True)
-            return self._judged(looks, self._script_shares(looks))
-        return reading
+        if reading.text and reading.confidence < SURE and rows[0][1].height >= SMALL_PRINT:
+            looks.append(self.look(rows[-1], SECOND_LOOK))
+            reading = self._judged(looks, self._script_shares(looks))
+        return NOTHING if reading.text and reading.clarity < LEGIBLE else reading
 
     def _judged(self, looks: list[Look], shares: dict[str, float]) -> Reading:
         if next(iter(shares)) == SCENERY:
@@ -140,9 +142,7 @@ class HeadsReader:
             Reading(None, 0.0, italic=sum(look.slant for look in looks) > 0, rivals=rivals), seen
         )
         chosen = next(rival for rival in rivals if rival.text == reading.text)
-        clarity = self._clarity(looks[0], chosen.script)
-        if reading.text and clarity < LEGIBLE:
-            return NOTHING
+        clarity = fmean(self._clarity(look, chosen.script) for look in looks)
         is_open = is_weak(chosen) or any(rival.text != chosen.text for rival in rivals)
         is_named = self._language is not None and self._language.script == chosen.script
         return replace(reading, clarity=clarity, rivals=rivals if is_open and not is_named else ())

@@ -12,6 +12,7 @@ from overtext.reading.ngrams import NGRAMS_FILE
 from overtext.training.heads.counting import count_ngrams
 from overtext.training.heads.exporting import export
 from overtext.training.heads.judging import fit_judge, hear
+from overtext.training.heads.quantising import quantise
 from overtext.training.heads.schedule import fit_heads
 from overtext.training.heads.shards import feature_scale
 
@@ -28,7 +29,7 @@ def rebuild(
     """WORK holds the drawn lines, 40 MB a shard, and the checkpoint from which a stopped run carries on."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     heads = fit_heads(work, shards=shards, passes=passes, seed=seed, jobs=jobs)
-    export(heads, feature_scale(work, seed), output / HEADS_FILE)
+    quantise(export(heads, feature_scale(work, seed)), output / HEADS_FILE, seed)
     count_ngrams(output / NGRAMS_FILE, seed)
     with atomic_output(output / JUDGE_FILE, force=True) as partial:
         fit_judge(hear(output, lines, seed, jobs=jobs), seed).save(partial)

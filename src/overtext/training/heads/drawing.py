@@ -13,13 +13,14 @@ from overtext.media.compression import compress
 from overtext.reading.alphabets import SCENERY, WIDE
 from overtext.training.heads.fonts import Shelf
 from overtext.training.heads.texts import make_line
-from overtext.training.heads.typesetting import EM, set_line
+from overtext.training.heads.typesetting import EM, SetLine, set_line
 from overtext.training.synthesis.lettering import Colour, grey_of
 from overtext.training.synthesis.scenery import any_colour, graphic, photograph, scene
 
 SMALLEST_EM = {"Latn": 11, "Cyrl": 11, "Grek": 12, "Hebr": 12, WIDE: 14, "Hang": 15}
 """Pixels at which a person still reads the script. The others need `SMALLEST_JOINED_EM`."""
 SMALLEST_JOINED_EM = 15
+USUAL_EM = 26
 GREY_SHARE = 0.8
 """Video is read from luma, and pictures in colour."""
 DRESSES = {"outline": 9, "shadow": 2, "glow": 1.5, "plate": 2.5, "bare": 3}
@@ -49,8 +50,20 @@ def draw_line(
 ) -> Drawn | None:
     """None if no font was found for the text. The smallest type is `enlarged` by this factor."""
     line = set_line(text, script, rng, shelf)
-    if line is None:
-        return None
+    smallest = enlarged * SMALLEST_EM.get(script, SMALLEST_JOINED_EM)
+    return show(line, text, language, script, backgrounds, rng, (smallest, EM, USUAL_EM)) if line else None
+
+
+def show(
+    line: SetLine,
+    text: str,
+    language: str,
+    script: str,
+    backgrounds: list[Pixels],
+    rng: Random,
+    ems: tuple[float, float, float],
+) -> Drawn:
+    """`ems` are the smallest, the largest and the likeliest size of the type, in pixels."""
     tall, wide = line.coverage.shape
     side, above = round(2.2 * max(tall, 0.7 * EM)), round(0.7 * max(tall, EM))
     ink = Box(side, above, side + wide, above + tall)
@@ -58,8 +71,7 @@ def draw_line(
     if rng.random() < 0.25:
         _add_neighbour(coverage, ink, language, script, rng)
     picture, rim = _dress(coverage, ink, backgrounds, rng)
-    smallest = enlarged * SMALLEST_EM.get(script, SMALLEST_JOINED_EM)
-    scale = math.exp(rng.triangular(math.log(smallest), math.log(EM), math.log(26))) / EM
+    scale = math.exp(rng.triangular(*map(math.log, ems))) / EM
     image = _degrade(picture, scale, rng)
     across, down = image.shape[1] / picture.shape[1], image.shape[0] / picture.shape[0]
     left, top, right, bottom = _rough_box(line.coverage, ink, rim, rng)

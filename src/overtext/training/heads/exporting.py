@@ -1,7 +1,6 @@
-"""Saving the heads for ONNX Runtime, one line at a time."""
+"""The heads as an ONNX model that takes one line at a time."""
 
 import io
-from pathlib import Path
 
 import numpy as np
 import onnx
@@ -9,7 +8,6 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from overtext.files import atomic_output
 from overtext.media import Pixels
 from overtext.training.heads.network import Heads
 
@@ -30,7 +28,7 @@ class _OneLine(nn.Module):
         return self.heads.symbols(states), verdicts[0]
 
 
-def export(heads: Heads, scale: Pixels, path: Path) -> None:
+def export(heads: Heads, scale: Pixels) -> onnx.ModelProto:
     """`scale` holds the mean and the deviation by which the features were standardised."""
     torch.onnx.export(
         _OneLine(heads, scale).eval(),
@@ -50,5 +48,4 @@ def export(heads: Heads, scale: Pixels, path: Path) -> None:
             model.graph.node.insert(
                 0, helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
             )
-    with atomic_output(path, force=True) as partial:
-        partial.write_bytes(model.SerializeToString())
+    return model

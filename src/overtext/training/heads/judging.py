@@ -15,9 +15,12 @@ import numpy as np
 
 from overtext.media import Pixels
 from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, STOCK_SCRIPTS, WIDE
-from overtext.reading.candidates import EVIDENCE, Candidates, same
+from overtext.reading.candidates import EVIDENCE, Candidates
 from overtext.reading.judge import Judge, panel_of, rank, script_evidence
+from overtext.reading.look_alikes import same
+from overtext.reading.looks import SECOND_LOOK
 from overtext.reading.reader import SURE, HeadsReader
+from overtext.training.heads.captions import captions
 from overtext.training.heads.drawing import Drawn, as_filmed, draw_line, draw_scenery
 from overtext.training.heads.fonts import Shelf
 from overtext.training.heads.samples import SHARES, is_writable, pick_language
@@ -37,8 +40,12 @@ FILMED_SHARE = 0.6
 """Of the ornate lines."""
 STRANGE_SYMBOLS = "αβμπ→★½²§±√①"
 """Only the stock head has these. The judge must learn to trust it with them."""
-FURTHER_SHARE = {False: 0.5, True: 0.1}
-"""Of the lines that our head doubts, and of those that it is sure of: these get the further looks too."""
+SECOND_SHARE = {False: 0.5, True: 0.1}
+"""Of the lines that our head doubts, and of those that it is sure of: these get the second look too."""
+ENGLISH_SHARE = 0.3
+"""The heads see more Vietnamese than English. A judge that did so too would believe in every accent."""
+CAPTION_SHARE = 0.15
+"""Captions for each of the other lines. With twice as many, plain subtitles begin to lose their marks."""
 PARTS = 2
 """Each has its own seed, so that they can be heard side by side."""
 HIDDEN_UNITS = 12
@@ -69,12 +76,17 @@ class Hearing(NamedTuple):
     classes: list[Choice]
 
 
-def unseen_lines(count: int, rng: Random, shelves: Mapping[Shelf, float] = SHELVES) -> Iterator[Drawn]:
+def unseen_lines(
+    count: int, rng: Random, shelves: Mapping[Shelf, float] = SHELVES, *, english: float = 0.0
+) -> Iterator[Drawn]:
+    """The share `english` of the Latin lines is English, whatever their language would have been."""
     backgrounds = load_materials(held_out=True).backgrounds
     shares = [SHARES[script] * (2 if script in STOCK_SCRIPTS else 1) for script in HEADS]
     while count:
         [script] = rng.choices(HEADS, shares)
-        language = pick_language(script, rng)
+        language = (
+            "en" if english and script == "Latn" and rng.random() < english else pick_language(script, rng)
+        )
         is_subtitle = rng.random() < SUBTITLE_SHARE
         text = _text(language, is_subtitle, rng)
         if not is_writable(text, script):
@@ -127,7 +139,7 @@ def scraps(count: int, rng: Random) -> Iterator[Drawn]:
 
 
 def hear(models: Path, count: int, seed: int, *, jobs: int) -> Hearing:
-    """Show the networks `count` lines, and half as many scraps."""
+    """Show the networks `count` lines, some captions, and half as many scraps."""
     seeds = [f"{seed}/judge {part}" for part in range(PARTS)]
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
         cases, classes = zip(*pool.map(partial(hear_part, models, count // PARTS), seeds), strict=True)
@@ -137,19 +149,22 @@ def hear(models: Path, count: int, seed: int, *, jobs: int) -> Hearing:
 def hear_part(models: Path, count: int, seed: str) -> Hearing:
     cv2.setNumThreads(1)
     reader, rng, hearing = HeadsReader(models=models), Random(seed), Hearing([], [])
-    for line in unseen_lines(count, rng):
-        rows = [(line.image, line.box)]
-        looks = reader.look(rows)
+    for line in chain(
+        unseen_lines(count, rng, english=ENGLISH_SHARE), captions(round(CAPTION_SHARE * count), rng)
+    ):
+        looks = [reader.look((line.image, line.box))]
         hearing.classes.append(Choice(script_evidence(looks), CLASSES.index(line.script)))
         heard = [reader.candidates(looks, line.script)]
-        if heard[0] and rng.random() < FURTHER_SHARE[heard[0].votes[0, 0].max() > np.log(SURE)]:
-            heard.append(reader.candidates(looks + reader.look(rows, further=True), line.script))
+        if heard[0] and rng.random() < SECOND_SHARE[heard[0].votes[0, 0].max() > np.log(SURE)]:
+            heard.append(
+                reader.candidates([*looks, reader.look((line.image, line.box), SECOND_LOOK)], line.script)
+            )
         for candidates in filter(None, heard):
             hearing.cases.append(
                 Case(candidates, np.array([same(t) == same(line.text) for t in candidates.texts]))
             )
     for line in scraps(count // 2, rng):
-        looks = reader.look([(line.image, line.box)])
+        looks = [reader.look((line.image, line.box))]
         hearing.classes.append(Choice(script_evidence(looks), CLASSES.index(line.script)))
     return hearing
 
@@ -180,7 +195,7 @@ def _bounds(name: str) -> tuple[float, float]:
         return -np.inf, -STRANGE_COST
     if name.endswith(("mild", "strong", "whole")):
         return 0 if "shapes" in name else LEAST_VOTE, np.inf
-    return -np.inf, 0 if name.startswith("unknown") else np.inf
+    return -np.inf, np.inf
 
 
 def _fit_weights(choices: list[Choice], bounds: list[tuple[float, float]] | None = None) -> Pixels:

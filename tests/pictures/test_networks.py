@@ -1,0 +1,38 @@
+"""The 8-bit graph against the network that it was made from."""
+
+import numpy as np
+import pytest
+from stills import bgr, one_line
+
+from overtext import networks
+from overtext.protobuf import field, payloads
+from overtext.reading.looks import FIRST_LOOK
+
+
+def strip_of(text):
+    image, box = one_line(text)
+    return FIRST_LOOK.cut(bgr(image), box).pixels
+
+
+def test_the_recogniser_says_in_eight_bits_what_it_says_in_full():
+    full = networks.RecognitionNetwork(networks.shipped_model(networks.SHIPPED_RECOGNISER), threads=1)
+    trunk, strip = networks.Trunk(threads=1), strip_of("Seven ferries left at 6:40.")
+    assert trunk.alphabet == full.alphabet
+    assert np.abs(trunk(strip)[0] - full(strip)).sum(axis=1).mean() < 0.03
+
+
+def test_a_line_does_not_depend_on_the_lines_before_it_or_on_threads():
+    strip, used = strip_of("Mind the gap"), networks.Trunk(threads=2)
+    used(strip_of("A longer line, read earlier"))
+    assert all(map(np.array_equal, used(strip), networks.Trunk(threads=1)(strip)))
+
+
+def test_our_graph_holds_none_of_the_recognisers_weights():
+    assert networks.RECOGNISER_GRAPH.stat().st_size < len(networks.shipped_recogniser()) / 100
+
+
+@pytest.mark.parametrize("size", [0, 127, 128, 20000])
+def test_a_field_is_found_among_others(size):
+    whole_number = bytes([1 << 3, 0xAC, 0x02])
+    message = whole_number + field(20, b"x" * size) + field(5, b"other") + field(20, b"y")
+    assert list(map(bytes, payloads(memoryview(message), 20))) == [b"x" * size, b"y"]
