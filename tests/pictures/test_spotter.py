@@ -28,7 +28,7 @@ def spot_over(spots, ink):
 
 
 @pytest.mark.parametrize(
-    ("text", "size"), [("PLATFORM 4 CLOSED", 10), ("Fresh bread daily", 20), ("SALE", 60)]
+    ("text", "size"), [("PLATFORM 4 CLOSED", 8), ("Fresh bread daily", 20), ("SALE", 130)]
 )
 def test_a_row_is_spotted_with_its_height(spotter, text, size):
     image = background(FRAME, seed=3)
@@ -64,9 +64,17 @@ def test_a_plain_picture_of_any_size_has_no_spots(spotter, shape):
 
 def test_a_patch_needs_a_peak_and_is_cut_to_the_frame():
     probabilities, log_heights = np.zeros((2, 8, 8), np.float32)
-    probabilities[1, 1:4] = 0.4
-    probabilities[4, 3:], log_heights[4] = (0.4, 0.95, 0.4, 0.4, 0.4), 4
+    probabilities[1, 1:4] = 0.2
+    probabilities[4, 3:], log_heights[4] = (0.2, 0.95, 0.2, 0.2, 0.2), 4
     probabilities[7, 0] = 1
     [spot] = spots_from_maps(probabilities, log_heights, Box(0, 0, 60, 50))
     assert spot.box == Box(24, 32, 60, 40)
     assert (spot.height, spot.score) == pytest.approx((16, 0.95))
+
+
+def test_small_print_that_touches_a_headline_is_a_spot_of_its_own():
+    probabilities, log_heights = np.zeros((2, 12, 20), np.float32)
+    probabilities[1:9, 2:18], log_heights[:8], log_heights[8:] = 0.95, 6, 3
+    small, headline = spots_from_maps(probabilities, log_heights, Box(0, 0, 160, 96))
+    assert (headline.box, small.box) == (Box(16, 8, 144, 64), Box(16, 64, 144, 72))
+    assert (headline.height, small.height) == pytest.approx((64, 8))

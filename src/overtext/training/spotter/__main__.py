@@ -12,8 +12,8 @@ from overtext.training.spotter.fitting import draw_shards, fit
 from overtext.training.spotter.network import export
 
 
-def rebuild(work: Path, output: Path = MODEL, seed: int = 1, shards: int = 30, steps: int = 20_000) -> None:
-    """WORK holds the drawn tiles, 300 MB a shard, and the checkpoint from which a stopped run carries on."""
+def rebuild(work: Path, output: Path = MODEL, seed: int = 1, shards: int = 18, steps: int = 24_000) -> None:
+    """WORK holds the drawn tiles, 360 MB a shard, and the checkpoint from which a stopped run carries on."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     # The order of a sum depends on the threads, and with it the model that a seed gives.
     torch.set_num_threads(1)

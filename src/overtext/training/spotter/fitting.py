@@ -10,15 +10,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from overtext.detection.spotter import CELL, planes
+from overtext.detection.spotter import CELL, MID_GREY, planes
 from overtext.files import atomic_output
 from overtext.media import Pixels
 from overtext.training.spotter.backgrounds import load_backgrounds
 from overtext.training.spotter.drawing import HEIGHT, UNSURE, WIDTH, draw_tile, set_type
 from overtext.training.spotter.network import Network
 
-SHARD_TILES, SHARD_LINES = 2000, 500
-BATCH_TILES = 16
+SHARD_TILES, SHARD_LINES = 1500, 600
+BATCH_TILES = 10
 SAVING_STEPS = 500
 MATRIX_RATE, OTHER_RATE = 0.02, 0.006
 """Learning rates of Muon and of AdamW."""
@@ -29,7 +29,9 @@ LEAST_COVER = 0.3
 PLAIN_HEIGHT = 14
 """Pixels. The cells of higher rows count for less, or a few huge letters would outweigh all small print."""
 TEXT_WEIGHT, HEIGHT_WEIGHT = 2.0, 0.5
-"""Of a missed cell and of an octave of error in its height, where a false cell has 1."""
+"""Of a missed cell and of an octave of error in its height, where a cell without text has 1."""
+ALARM_WEIGHT = 2.0
+"""What a cell without text gains if it is taken for text. The few that are teach the most."""
 _SHARD = np.dtype(
     [("planes", "u1", (HEIGHT, WIDTH, 3)), ("heights", "f4", (1, HEIGHT // CELL, WIDTH // CELL))]
 )
@@ -93,13 +95,14 @@ def _batch(shards: list[Pixels], rng: Random) -> tuple[Tensor, Tensor]:
     inputs, heights = (
         torch.from_numpy(np.stack([tile[name] for tile in tiles])) for name in _SHARD.fields or ()
     )
-    return inputs.permute(0, 3, 1, 2).bfloat16(), heights
+    return inputs.permute(0, 3, 1, 2).bfloat16() - MID_GREY, heights
 
 
 def _loss(network: Network, inputs: Tensor, heights: Tensor) -> Tensor:
     with torch.autocast("cpu", torch.bfloat16):
         odds, log_heights = network(inputs)
     is_text, sizes = heights > 0, heights.clamp(min=1)
-    weights = is_text * TEXT_WEIGHT * (PLAIN_HEIGHT / sizes).clamp(max=1.5)
-    wrong = functional.binary_cross_entropy_with_logits(odds, is_text.float(), weights + (heights == 0))
+    weights = is_text * TEXT_WEIGHT * (PLAIN_HEIGHT / sizes) ** 0.7
+    alarms = (heights == 0) * (1 + ALARM_WEIGHT * odds.detach().sigmoid())
+    wrong = functional.binary_cross_entropy_with_logits(odds, is_text.float(), weights + alarms)
     return wrong + HEIGHT_WEIGHT / TEXT_WEIGHT * (weights * (log_heights - sizes.log2()).abs()).mean()

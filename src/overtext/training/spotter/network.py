@@ -42,8 +42,8 @@ class Network(nn.Module):
         self.verdict = nn.Conv2d(16, 2, 1)
 
     def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
-        """For each cell, the log odds of text and the log of its height, from planes of 0 to 255."""
-        fine = self.fine(planes - 128)
+        """For each cell, the log odds of text and the log of its height, from planes less `MID_GREY`."""
+        fine = self.fine(planes)
         middle = self.middle(fine)
         middle = self.middle_again(middle + functional.interpolate(self.coarse(middle), scale_factor=2))
         verdict = self.verdict(self.fine_again(fine + functional.interpolate(middle, scale_factor=2))).float()
