@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from clips import CJK_FONT, WIDE_FONT, YELLOW, Style, background, load_font
-from PIL import ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter
 from stills import OUTLINED, PRINTED, bgr, one_line, paste_turned
 
 from overtext import Box, Options
@@ -169,6 +169,32 @@ def test_letters_that_stand_wide_apart_are_still_one_word(reader):
         pen.text((left, 25), letter, "white", font, stroke_width=2, stroke_fill="black")
         left += font.getlength(letter) + 8
     assert reader.read([bgr(image)], Box(40, 30, round(left) - 8, 54)).text == "NATURE REPORT"
+
+
+def test_small_print_takes_one_look_however_doubtful(reader, looks):
+    image, box = one_line("Terms and conditions apply", replace(PRINTED, size=8), 240)
+    reading = reader.read(
+        [bgr(image.filter(ImageFilter.GaussianBlur(0.8)))], box._replace(top=box.bottom - 8)
+    )
+    assert reading.confidence < DOUBTFUL_BELOW
+    assert len(looks) == 1
+
+
+@pytest.mark.parametrize("initials", ["NRK", "RTL", "ZDF"])
+def test_the_spaced_initials_of_a_logo_are_one_word(reader, initials):
+    image = Image.new("RGB", (120, 50), "navy")
+    font, pen = load_font("DejaVuSans-Bold.ttf", 13), ImageDraw.Draw(image)
+    for left, letter in zip(range(30, 90, 14), initials, strict=False):
+        pen.text((left + 8, 25), letter, "white", font, anchor="mm")
+    assert reader.read([bgr(image)], Box(32, 20, 72, 30)).text == initials
+
+
+def test_a_unit_in_smaller_type_is_part_of_the_line(reader):
+    image = Image.new("RGB", (140, 50), "black")
+    pen = ImageDraw.Draw(image)
+    pen.text((60, 30), "128", "white", load_font("DejaVuSans-Bold.ttf", 17), anchor="rs")
+    pen.text((62, 30), "BPM", "white", load_font("DejaVuSans-Bold.ttf", 9), anchor="ls")
+    assert reader.read([bgr(image)], Box(25, 17, 85, 31)).text.replace(" ", "") == "128BPM"
 
 
 @pytest.mark.parametrize(("font", "italic"), [("NotoSans-Regular.ttf", False), ("NotoSans-Italic.ttf", True)])

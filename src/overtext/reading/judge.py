@@ -19,6 +19,7 @@ from overtext.reading.looks import Look, softmax
 JUDGE_FILE = "judge.npz"
 LEAST_DOUBT = 1e-4
 """Added before a logarithm. No model here is surer than this with any right."""
+TELLING_COUNTS = "case changes", "script changes", "unpaired marks", "accented letters"
 
 
 def panel_of(script: str) -> int:
@@ -86,10 +87,7 @@ def rank(candidates: Candidates, weights: Pixels) -> tuple[int, Pixels]:
         min(candidates.spelling[best] / (evidence["letters"] + 1) / 3, 3),
         evidence["spelling strong"] / 3,
         len(votes) > 1,
-        *(
-            min(evidence[name], 2)
-            for name in ("case changes", "script changes", "unpaired marks", "accented letters")
-        ),
+        *(min(evidence[name], 2) for name in TELLING_COUNTS),
         evidence["marks"] / length,
         # The stock head never gives a note, so its doubt then means nothing.
         any(note in candidates.texts[best] for note in "♪♫"),

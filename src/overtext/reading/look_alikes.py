@@ -17,7 +17,6 @@ PAIRS = *ONE_SHAPE, "O0", "ロ口", "カ力", "ニ二", "ー一", "タ夕"
 """The later ones differ in size or width, so a head's word on them stands."""
 ARABIC, PERSIAN = "يك", "یک"
 """Within a word they are one shape, and a line keeps to one pair."""
-MOST_SWAPS = 10
 _LARGE_KANA = str.maketrans("ぁぃぅぇぉっゃゅょァィゥェォッャュョ", "あいうえおつやゆよアイウエオツヤユヨ")
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _OTHER = {pair[side]: pair[1 - side] for pair in PAIRS for side in (0, 1)}
@@ -61,17 +60,12 @@ def letter_shape(character: str) -> str:
 
 
 def swaps(text: str, script: str) -> Iterator[str]:
-    """Other texts that would look the same."""
+    """The text with its look-alikes all from one alphabet."""
     if script == "Arab":
         yield text.translate(str.maketrans(ARABIC, PERSIAN))
         yield text.translate(str.maketrans(PERSIAN, ARABIC))
     if script in TWINS:
         yield re.sub(r"\w+", lambda word: _in_one_script(word[0], *TWINS[script]), text)
-    places = [place for place, character in enumerate(text) if character in _OTHER]
-    # An i within a word is never an opening mark.
-    places = [place for place in places if text[place] != "i" or not text[place - 1 : place].isalpha()]
-    for place in places[:MOST_SWAPS]:
-        yield text[:place] + _OTHER[text[place]] + text[place + 1 :]
 
 
 def in_other_scripts(text: str, script: str) -> dict[str, str]:

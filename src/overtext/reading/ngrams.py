@@ -16,8 +16,6 @@ LEVELS_PER_NAT = 16
 """Costs are stored in a byte each."""
 UNSEEN_COST = 12.0
 """Nats, for a letter that the language never showed."""
-NOT_ENGLISH_COST = 2.0
-"""Nats. English is on screen several times as often as any other language in its script."""
 CONTENDERS = 3
 """Languages that are asked about every text, once all have been asked about the first."""
 OPENING_MARKS, OPENED_IN = frozenset("¡¿"), ("es", "ca")
@@ -90,8 +88,6 @@ class Ngrams:
                 if n in ranked or each == "en" or (any(opened) and each in OPENED_IN)
             ]
         misplaced = 2 * UNSEEN_COST * np.outer([each not in OPENED_IN for each in languages], opened)
-        if len(languages) > 1 and script == "Latn":
-            misplaced += NOT_ENGLISH_COST * np.array([[each != "en"] for each in languages])
         return borrowed + (self._costs(spelt, languages) + misplaced).min(axis=0)
 
     def _costs(self, spelt: list[str], languages: list[str]) -> Pixels:

@@ -13,7 +13,7 @@ import numpy as np
 from overtext.geometry import Box, Quad
 from overtext.media import Pixels
 from overtext.networks import SHIPPED_RECOGNISER
-from overtext.reading import NOTHING, Reader, Reading, Rival
+from overtext.reading import NOTHING, UNREADABLE, Reader, Reading, Rival
 from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, STOCK_SCRIPTS, WIDE, to_text
 from overtext.reading.candidates import Candidates, gather
 from overtext.reading.judge import Judge
@@ -30,8 +30,8 @@ SURE = 0.93
 """Confidence from which another look would hardly change a reading."""
 SMALL_PRINT = 9
 """Pixels. A lower line is read once: no other framing shows any more of it."""
-WORTH_READING = 0.05
-"""The probability of a script from which the line is read in it too, for its neighbours to decide."""
+WORTH_READING, MOST_SCRIPTS = 0.05, 3
+"""From this probability a line is read in a script, up to so many, for its neighbours to decide."""
 WELL_EXPLAINED, STOCK_CLEAR, STOCK_SHARE = 0.8, 0.75, 0.1
 """The stock head has seen real signs and logos. Where no script's share reaches the first and its clarity the
 second, its script is given the third as a probability."""
@@ -78,16 +78,13 @@ class HeadsReader:
         if script in self._outside:
             return self._outside[script].glance(image, box)
         if script not in self._scripts:
-            return _unread(script)
+            return NOTHING if script == SCENERY else replace(UNREADABLE, script=script)
         voice = look.head(script)
         if script in STOCK_SCRIPTS and (script == WIDE or self._stock_can_write(voice.greedy)):
             voice = look.stock
         text = to_text(voice.greedy, script)
-        return (
-            Reading(text, voice.clarity, script=script_of_line(text, script), clarity=voice.clarity)
-            if text
-            else NOTHING
-        )
+        reading = Reading(text, voice.clarity, script=script_of_line(text, script), clarity=voice.clarity)
+        return reading if text else NOTHING
 
     def candidates(self, looks: list[Look], script: str) -> Candidates | None:
         named = self._language is not None and self._language.script == script
@@ -138,9 +135,7 @@ class HeadsReader:
             return NOTHING
         rivals = weigh(list(found.values()), self._scripts, self._ngrams)
         seen: Counter[str | None] = Counter([self._language.script] * NAMED_LINES if self._language else ())
-        reading = choose(
-            Reading(None, 0.0, italic=sum(look.slant for look in looks) > 0, rivals=rivals), seen
-        )
+        reading = choose(replace(NOTHING, italic=sum(look.slant for look in looks) > 0, rivals=rivals), seen)
         chosen = next(rival for rival in rivals if rival.text == reading.text)
         clarity = fmean(self._clarity(look, chosen.script) for look in looks)
         is_open = is_weak(chosen) or any(rival.text != chosen.text for rival in rivals)
@@ -167,7 +162,11 @@ class HeadsReader:
             scripts[CLASSES.index(self._language.script)] += NAMED_SCRIPT
             scripts += whole - np.logaddexp.reduce(scripts)
         shares = softmax(logits)
-        return {CLASSES[n]: float(shares[n]) for n in np.argsort(-shares)[:3] if shares[n] > WORTH_READING}
+        return {
+            CLASSES[n]: float(shares[n])
+            for n in np.argsort(-shares)[:MOST_SCRIPTS]
+            if shares[n] > WORTH_READING
+        }
 
     def _clarity(self, look: Look, script: str) -> float:
         if script not in self._scripts:
@@ -191,7 +190,3 @@ class HeadsReader:
     @cached_property
     def _judge(self) -> Judge:
         return Judge.load(self._models)
-
-
-def _unread(script: str) -> Reading:
-    return NOTHING if script == SCENERY else Reading(None, 0.0, unreadable=True, script=script)

@@ -12,6 +12,12 @@ from overtext.strokes import Blob, find_strokes, to_grey
 
 REACH, SEEN_ANYWAY, SMALLEST_STOP = 0.9, 0.2, 0.1
 """Line heights: as far as a danda stands off; what a strip's margin shows well; and a speck."""
+WITHIN_ROWS = 0.85
+"""The share of a blob's box that lies in the line's rows, if the blob is the line's."""
+PALEST_INK, SAME_SHADE = 0.55, 0.3
+"""Of the letters' contrast: the least for ink, and how far ink past the line's ends may be off."""
+LOWEST_LETTER = 0.4
+"""Line heights."""
 
 
 class Shapes:
@@ -23,8 +29,8 @@ class Shapes:
             (
                 blob
                 for blob in self.strokes.labelled[1]
-                if blob.box.share_inside(rows) > 0.85
-                and blob.shade > 0.55
+                if blob.box.share_inside(rows) > WITHIN_ROWS
+                and blob.shade > PALEST_INK
                 and blob.area > (self.size / 24) ** 2
             ),
             key=lambda blob: blob.box.left,
@@ -45,7 +51,7 @@ class Shapes:
         return [
             blob
             for blob in self.blobs
-            if blob.box.height > 0.4 * self.size and blob.box.shared_columns(self.box) > 0
+            if blob.box.height > LOWEST_LETTER * self.size and blob.box.shared_columns(self.box) > 0
         ]
 
 
@@ -56,7 +62,7 @@ def run_on(image: Pixels, box: Box) -> Box:
     scale = strip.box.width / around.width
     left, right = (strip.box.left + round((edge - around.left) * scale) for edge in (box.left, box.right))
     shapes = Shapes(Strip(strip.pixels, strip.box._replace(left=left, right=max(right, left + 1))))
-    ink = [blob.box for blob in shapes.blobs if 0.7 < blob.shade < 1.3]
+    ink = [blob.box for blob in shapes.blobs if abs(blob.shade - 1) < SAME_SHADE]
     ink = [each for each in ink if each.height > SMALLEST_STOP * shapes.size]
     before = _overhang([(left - each.right, left - each.left) for each in ink], shapes.size)
     after = _overhang([(each.left - right, each.right - right) for each in ink], shapes.size)
