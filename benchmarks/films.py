@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count
+from itertools import count, cycle, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +33,13 @@ LINES = {
     "mixed": "Le bateau est en retard.|¿Y ahora qué?|Wir warten bis zum Frühstück.|Sim.|"
     "Il était déjà parti.|¡Date prisa, María!|Die Fähre fährt um fünf.|Amanhã não há barco.",
 }
+HEADLINES = [
+    "Lighthouse opens to visitors",
+    "Fish market moves to the east pier",
+    "Gales forecast for the weekend",
+    "Island school wins rowing prize",
+]
+TERMINAL_ROWS = 24
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,8 @@ class Film:
     plate: bool = False
     fade: float = 0.0
     logo: bool = False
+    news: bool = False
+    """With a clock, a ticker and banners."""
     quality: int = 23
     """x264's rate factor; higher is worse."""
 
@@ -59,6 +68,7 @@ class Said(NamedTuple):
 FILMS = [
     Film("English, 720p", "en", "Open Sans", rate=Fraction(24000, 1001)),
     Film("Chinese, 1080p, logo", "zh", "Noto Sans CJK SC", size=(1920, 1080), logo=True),
+    Film("News, 720p", "en", "Open Sans", logo=True, news=True),
     Film("Japanese, fading", "ja", "Noto Sans CJK JP", size=(960, 540), rate=Fraction(30000, 1001), fade=0.2),
     Film("Chinese over English", "zh en", "Noto Sans CJK SC", size=(960, 540)),
     Film(
@@ -148,7 +158,7 @@ def _script(film: Film, cues: list[Said], seconds: int) -> pysubs2.SSAFile:
         borderstyle=3 if film.plate else 1,
         outline=max(1, min(film.size) / 300),
         shadow=0,
-        marginv=height // 3 if film.plate else height // 16,
+        marginv=height // (3 if film.plate else 4 if film.news else 16),
     )
     fade = f"{{\\fad({1000 * film.fade:.0f},{1000 * film.fade:.0f})}}"
     for cue in cues:
@@ -157,4 +167,50 @@ def _script(film: Film, cues: list[Said], seconds: int) -> pysubs2.SSAFile:
         script.append(pysubs2.SSAEvent(start, end, fade + cue.text.replace("\n", "\\N")))
     if film.logo:
         script.append(pysubs2.SSAEvent(0, 1000 * seconds, "{\\an9\\fscx70\\fscy70\\alpha&H50&}COAST TV"))
+    if film.news:
+        _add_news(script, film, seconds)
     return script
+
+
+def _add_news(script: pysubs2.SSAFile, film: Film, seconds: int) -> None:
+    width, height = film.size
+    script.styles["Plate"] = plate = script.styles["Default"].copy()
+    plate.borderstyle, plate.fontsize = 3, 0.045 * height
+
+    def show(start: int, end: int, text: str) -> None:
+        script.append(pysubs2.SSAEvent(1000 * start, 1000 * end, text, style="Plate"))
+
+    for second in range(seconds):
+        show(second, second + 1, f"{{\\an7\\pos(40,30)}}18:{second // 60:02}:{second % 60:02}")
+    for start, headline in zip(range(4, seconds, 15), cycle(HEADLINES)):
+        show(start, start + 8, f"{{\\an1\\pos(60,{0.88 * height})\\b1}}{headline.upper()}")
+    run = f"\\move({width},{height - 10},{width - 90 * seconds},{height - 10})"
+    show(0, seconds, f"{{\\an1{run}}}{'   |   '.join(HEADLINES * 3)}")
+
+
+def burn_terminal(path: Path, *, seconds: int = 30, subtitles: bool = False) -> tuple[list[str], list[Said]]:
+    """A terminal that scrolls by a line twice a second, at 720p. Returns its lines, and any cues over it."""
+    film, chance = FILMS[0], random.Random(0)
+    cues = _cues(film, seconds, chance) if subtitles else []
+    script = _script(film, cues, 0)
+    script.styles["Default"].borderstyle = 3
+    script.styles["Terminal"] = pysubs2.SSAStyle(
+        "DejaVu Sans Mono", 22, pysubs2.Color(204, 204, 204), outline=0, shadow=0
+    )
+    words = sorted({word.lower() for headline in HEADLINES for word in headline.split()})
+    lines = [
+        f"[{number:02}] {chance.choice(['compiling', 'linking', 'checking'])} "
+        f"{'/'.join(chance.sample(words, chance.randint(1, 4)))}.c in {chance.randrange(900)} ms"
+        for number in range(TERMINAL_ROWS + 2 * seconds - 1)
+    ]
+    for step, row in product(range(2 * seconds), range(TERMINAL_ROWS)):
+        text = f"{{\\an7\\pos(20,{20 + 28 * row})}}{lines[step + row]}"
+        script.insert(0, pysubs2.SSAEvent(500 * step, 500 * step + 500, text, style="Terminal"))
+    with tempfile.TemporaryDirectory() as scratch:
+        script.save(f"{scratch}/text.ass")
+        ffmpeg(
+            *("-f", "lavfi", "-i", f"color=0x181818:1280x720:{film.rate}:d={seconds}", "-vf", "ass=text.ass"),
+            *("-c:v", "libx264", "-preset", "veryfast", path.resolve()),
+            folder=scratch,
+        )
+    return lines, cues

@@ -53,7 +53,7 @@ class Word:
 
 
 class Frame:
-    interlaced = False
+    interlaced, spare = False, None
 
     def __init__(self, time, luma):
         self.time, self.luma = time, luma

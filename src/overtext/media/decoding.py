@@ -1,41 +1,51 @@
 """Packets to pictures, with a note of those that damage has spoiled."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import av
 
+from overtext.media.sparing import DisorderError, Picture, Spares, SparingCodec
 from overtext.media.timeline import GAP_FRAMES, REORDER_FRAMES, Timeline, VideoPacket
 
-Stamped = tuple[av.VideoFrame, int]
+Stamped = tuple[Picture, int]
 
 
 class Decoded(NamedTuple):
-    picture: av.VideoFrame
+    picture: Picture
     time: float
     duration: float
     """As the file states it, which at a variable rate need not reach the next picture."""
     lost_from: float | None
     """When the damage began that lasts up to this picture."""
+    spare: bool = False
+    """Nothing is built on it, and its neighbours are close. Only such a picture can be left out."""
 
 
-class ThreadedDamageError(Exception):
-    """Frame threads report damage late, so it takes a single thread to tell which pictures are sound."""
+class First(NamedTuple):
+    picture: av.VideoFrame
+    time: float
 
 
 class Decoder:
     """After damage, pictures are built on the wrong references up to the next key frame.
 
-    They are given all the same, since their text can mostly still be read.
+    They are given all the same, since their text can mostly still be read. To tell which they are takes
+    one thread and every picture; a decoder with more `threads`, or that is `sparing`, raises DisorderError.
     """
 
-    def __init__(self, stream: av.VideoStream, timeline: Timeline, threads: int) -> None:
+    def __init__(
+        self, stream: av.VideoStream, timeline: Timeline, threads: int, *, sparing: bool = False
+    ) -> None:
         self._codec = stream.codec_context
         self._codec.thread_count = threads
         self._codec.thread_type = av.codec.context.ThreadType.AUTO
-        self._timeline, self._threads = timeline, threads
+        self._timeline, self._spares = timeline, Spares(stream, timeline)
+        sparing = sparing and threads == 1 and SparingCodec.suits(stream, self._spares)
+        self._sparing = SparingCodec(stream, self._spares) if sparing else None
+        self._hasty = sparing or threads > 1
         self._waiting: deque[int] = deque()
         self._breaks: deque[int] = deque(maxlen=4 * REORDER_FRAMES)
         """The stamps of the latest packets that were not read cleanly."""
@@ -50,8 +60,17 @@ class Decoder:
         """When damage that has not yet ended began."""
         return None if self._spoiled_until is None else max(0, self._sound_until or 0) * self._timeline.tick
 
-    def first(self, packets: Iterable[VideoPacket]) -> Decoded | None:
-        return next(self.pictures(packets), None)
+    def spare_none_before(self, time: float) -> None:
+        if self._sparing:
+            self._sparing.wary_until = round(time / self._timeline.tick)
+
+    def first(self, packets: Iterable[VideoPacket]) -> First | None:
+        decoded = (
+            First(each.picture, each.time)
+            for each in self.pictures(packets)
+            if isinstance(each.picture, av.VideoFrame)
+        )
+        return next(decoded, None)
 
     def pictures(self, packets: Iterable[VideoPacket]) -> Iterator[Decoded]:
         tick, step = self._timeline.tick, self._timeline.step
@@ -68,7 +87,9 @@ class Decoder:
             lost_from, self._due = self.lost_from, stamp + length
             if self._spoiled_until is None or (picture.key_frame and stamp >= self._spoiled_until):
                 self._sound_until, self._spoiled_until = self._due, None
-            yield Decoded(picture, stamp * tick, length * tick, lost_from)
+            spare = stamp in self._spares.stamps and lost_from is None
+            self._spares.stamps.discard(stamp)
+            yield Decoded(picture, stamp * tick, length * tick, lost_from, spare)
 
     def _in_order(self, stamped: Iterator[Stamped]) -> Iterator[Stamped]:
         """Without pictures whose stamps are damaged. One far too late would hide all those up to it."""
@@ -97,8 +118,8 @@ class Decoder:
         return any((self._due or 0) - slack <= broken <= stamp + slack for broken in self._breaks)
 
     def _spoil(self, until: int) -> None:
-        if self._threads > 1:
-            raise ThreadedDamageError
+        if self._hasty:
+            raise DisorderError
         self._spoiled_until = until if self._spoiled_until is None else max(until, self._spoiled_until)
 
     def _stamped(self, packets: Iterable[VideoPacket]) -> Iterator[Stamped]:
@@ -123,7 +144,9 @@ class Decoder:
         """A bad packet's stamp may be bad too, and must not put off the end of the damage."""
         return min(packet.pts or packet.dts or 0, due + REORDER_FRAMES * self._timeline.step)
 
-    def _decode(self, packet: "VideoPacket | None") -> list[av.VideoFrame]:
+    def _decode(self, packet: "VideoPacket | None") -> Sequence[Picture]:
+        if self._sparing:
+            return self._sparing.decode(packet)
         if packet is None or not packet.is_keyframe or self._spoiled_until is None:
             return self._codec.decode(packet)
         # Begin afresh, or an open group of pictures would carry the damage past its key frame.
@@ -132,6 +155,7 @@ class Decoder:
         return held + self._codec.decode(packet)
 
     def _note(self, packet: VideoPacket) -> None:
+        self._spares.note(packet)
         if packet.is_corrupt:
             self._breaks.append(packet.dts or packet.pts or 0)
         if self._timeline.by_order and packet.dts is not None:
@@ -142,7 +166,7 @@ class Decoder:
             if not packet.is_keyframe:
                 self._breaks.append(packet.pts or 0)
 
-    def _next_in_order(self, picture: av.VideoFrame) -> int | None:
+    def _next_in_order(self, picture: Picture) -> int | None:
         """The oldest time not yet used, passing over those of packets that gave no picture."""
         waiting, held = self._waiting, self._codec.reorder_depth
         # A picture's dts is that of the packet which pushed it out of the codec.

@@ -1,6 +1,7 @@
 """One decoded picture, as a player shows it."""
 
 import threading
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple, cast
 
@@ -74,6 +75,23 @@ def _between_bars(picture: av.VideoFrame, size: tuple[int, int], fill: tuple[flo
     return av.VideoFrame.from_ndarray(pixels, format="bgr24")
 
 
+def luma_plane(picture: av.VideoFrame) -> Pixels:
+    """Of a picture in one of `PLANAR_8_BIT`."""
+    plane = picture.planes[0]
+    if plane.line_size < 0:
+        # Rows stored bottom up, as in some AVI files, cannot be viewed in place.
+        return picture.to_ndarray(format="gray")
+    rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)
+    return rows[: picture.height, : picture.width]
+
+
+class Spare(NamedTuple):
+    """A frame that was passed over. It may have to be decoded, at the cost of some seconds of video."""
+
+    time: float
+    fetch: Callable[[], "Frame"]
+
+
 class Frame:
     """`time` and `duration` are seconds; `after_loss` marks the first frame after a hole in the video."""
 
@@ -87,7 +105,10 @@ class Frame:
         time: float,
         duration: float,
         after_loss: bool,
+        spare: Spare | None = None,
     ) -> None:
+        self.spare = spare
+        """The frame just before this one, if that was passed over."""
         self.time = time
         self.duration = duration
         self.after_loss = after_loss
@@ -109,12 +130,7 @@ class Frame:
         picture = self._picture
         if (picture.width, picture.height) != self._stored_size:
             picture = _scalers.convert(picture, self._stored_size, "yuv420p")
-        plane = picture.planes[0]
-        if plane.line_size < 0:
-            # Rows stored bottom up, as in some AVI files, cannot be viewed in place.
-            return self._orientation.apply(picture.to_ndarray(format="gray"))
-        rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)
-        return self._orientation.apply(rows[: picture.height, : picture.width])
+        return self._orientation.apply(luma_plane(picture))
 
     def colour(self) -> Pixels:
         """A new 8-bit BGR picture."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -12,11 +13,12 @@ from av.container import InputContainer
 
 from overtext.media.ahead import run_ahead
 from overtext.media.container import VIDEO_SUFFIXES, main_stream, open_container
-from overtext.media.decoding import Decoded, Decoder, ThreadedDamageError
-from overtext.media.frame import Frame
+from overtext.media.decoding import Decoded, Decoder
+from overtext.media.frame import Frame, Spare
 from overtext.media.layout import HELD_FROM, VideoInfo, read_layout
 from overtext.media.matroska import is_finished
 from overtext.media.sampling import key_frames_before
+from overtext.media.sparing import DisorderError, LeftOut
 from overtext.media.timeline import GAP_FRAMES, PacketReader
 from overtext.results import Span
 
@@ -38,6 +40,8 @@ HOLE_SECONDS = 0.3
 """No line comes and goes within a shorter loss, so the picture before it simply lasts across it."""
 UNREAD_SHARE = 0.02
 """What follows the last fragment of a whole MP4 file is far less than this share of it."""
+FETCH_COST, WARY_SECONDS = 8.0, 30.0
+"""Seconds of video whose savings one fetch undoes. Two so close mean faint text, and a pause in sparing."""
 AHEAD_PIXELS = 64 * 1280 * 720
 """Decoded ahead of the caller, in about 90 MB: enough to stay busy while it runs a network."""
 
@@ -45,9 +49,14 @@ AHEAD_PIXELS = 64 * 1280 * 720
 class Video:
     """A video file. `lost` gathers the times that `frames` was asked for and found missing or spoiled."""
 
-    def __init__(self, path: Path, *, threads: int = 1, rough: bool = False) -> None:
-        """`rough` frames are quicker to decode, and are for analysis rather than for people."""
-        self._path, self._threads, self._rough = path, threads, rough
+    def __init__(self, path: Path, *, threads: int = 1, rough: bool = False, sparing: bool = False) -> None:
+        """`rough` frames are quicker to decode, and are for analysis rather than for people.
+
+        With `sparing`, a frame that nothing is built on may be given only as the `spare` of the next.
+        """
+        self._path, self._threads, self._rough, self._sparing = path, threads, rough, sparing
+        self._careful, self._fetched = False, -math.inf
+        self._decoder: Decoder | None = None
         self._layout = read_layout(path)
         self._runs: list[Generator[Frame, None, None]] = []
         self.info = self._layout.info
@@ -83,29 +92,47 @@ class Video:
 
     def _frames(self, asked: Span, size: tuple[int, int]) -> Generator[Frame, None, None]:
         with closing(self._lasting(asked)) as run:
-            for (picture, time, duration, _), after_loss in run:
-                if time >= asked.end:
+            for decoded, after_loss, passed in run:
+                if (passed or decoded).time >= asked.end:
                     break
-                if round(time + duration, TIME_DIGITS) > asked.start:
-                    orientation, fill = self._layout.orientation, self._layout.fill(picture)
-                    yield Frame(
-                        picture, size, orientation, fill, time=time, duration=duration, after_loss=after_loss
-                    )
+                if round(decoded.time + decoded.duration, TIME_DIGITS) > asked.start:
+                    spare = passed and Spare(passed.time, cache(partial(self._fetch, passed, size)))
+                    yield self._frame(decoded, size, after_loss=after_loss, spare=spare)
 
-    def _lasting(self, asked: Span) -> Generator[tuple[Decoded, bool], None, None]:
-        """Each picture with its true duration, which the next one tells, and whether it follows a hole."""
-        held, after_hole = None, False
+    def _frame(
+        self, decoded: Decoded, size: tuple[int, int], *, after_loss: bool = False, spare: Spare | None = None
+    ) -> Frame:
+        picture, time, duration, *_ = decoded
+        assert not isinstance(picture, LeftOut)
+        placing = size, self._layout.orientation, self._layout.fill(picture)
+        return Frame(picture, *placing, time=time, duration=duration, after_loss=after_loss, spare=spare)
+
+    def _fetch(self, decoded: Decoded, size: tuple[int, int]) -> Frame:
+        if not isinstance(decoded.picture, LeftOut):
+            return self._frame(decoded, size)
+        if self._decoder and decoded.time < self._fetched + FETCH_COST:
+            self._decoder.spare_none_before(decoded.time + WARY_SECONDS)
+        self._fetched = decoded.time
+        with Video(self._path, rough=self._rough) as again:
+            return next(again.frames(decoded.time, size=size))
+
+    def _lasting(self, asked: Span) -> Generator[tuple[Decoded, bool, Decoded | None], None, None]:
+        """Each picture with its true duration, whether it follows a hole, and any spare one before it."""
+        held, after_hole, before, after = None, False, None, None
         for decoded in self._decode_from(asked):
             time = round(max(0.0, decoded.time), TIME_DIGITS)
             if decoded.lost_from is not None:
                 self._lose(Span(decoded.lost_from, time), asked)
+            if held is not None and decoded.spare and self._sparing:
+                after = decoded._replace(time=time)
+                continue
             if held is not None:
                 hole = decoded.lost_from is not None and time - held.time - held.duration >= HOLE_SECONDS
-                yield held if hole else held._replace(duration=time - held.time), after_hole
-                after_hole = hole
+                yield held if hole else held._replace(duration=time - held.time), after_hole, before
+                after_hole, before, after = hole, None if hole else after, None
             held = decoded._replace(time=time)
         if held is not None:
-            yield held, after_hole
+            yield held, after_hole, before
 
     def _decode_from(self, asked: Span) -> Iterator[Decoded]:
         """Pictures, beginning no later than the start if any is that early."""
@@ -117,14 +144,15 @@ class Video:
                         given = decoded.time
                         yield decoded
                 return
-            except ThreadedDamageError:
-                self._threads = 1
+            except DisorderError:
+                self._careful = True
 
     def _decode(self, target: float, asked: Span) -> Iterator[Decoded]:
         with open_container(self._path) as container:
             stream = main_stream(container, self._path, rough=self._rough)
             reader = PacketReader(container, stream, self._layout.timeline)
-            decoder = Decoder(stream, self._layout.timeline, self._threads)
+            threads, sparing = (1, False) if self._careful else (self._threads, self._sparing)
+            decoder = self._decoder = Decoder(stream, self._layout.timeline, threads, sparing=sparing)
             last = None
             for decoded in decoder.pictures(reader.packets(target)):
                 if last:

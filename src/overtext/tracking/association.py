@@ -1,12 +1,13 @@
 """How a newly found line stands to the tracks that are in its place."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from overtext.geometry import Box
+from overtext.geometry import Box, enclose
 from overtext.results import Line
 from overtext.tracking.history import Moment
 from overtext.tracking.locator import BOLDER, UNSEEN_SCORE, ink_of, tightened
@@ -16,6 +17,8 @@ GROWTH_SECONDS = 8.0
 """A line that gains words within this time is one line, revealed bit by bit."""
 FAR_LARGER = 2.5
 """Ratio of heights that parts a line from the filmed text behind it."""
+SAME_ROWS = 0.65
+"""Share of a line's height that its words span without ascenders or tails."""
 OUTLINE = 3
 """Pixels by which two boxes of one line may differ."""
 
@@ -38,6 +41,8 @@ def place(
     met = [track for track in tracks if claims(track, line)]
     under = _lying_under(met, line, shown)
     grown = [track for track in met if track not in under and _has_grown(track, line.box, shown[-1])]
+    whole = enclose([line.box, *(track.box for track in grown)])
+    line = replace(line, box=line.box._replace(left=whole.left, right=whole.right))
     guesses = [track for track in met if track.guessed]
     # A detector joins a ticker to the clock at its end, and a cue to the logo beside it.
     taken = [band for band in bands if collide(band, line.box) or _laps(band, line.box)]
@@ -54,6 +59,11 @@ def collide(one: Box, other: Box) -> bool:
     """Whether two boxes claim the same glyphs; rows that merely touch do not."""
     rows, columns = one.shared_rows(other), one.shared_columns(other)
     return rows > 0.5 * min(one.height, other.height) and columns > 0.3 * min(one.width, other.width)
+
+
+def is_same_row(one: Box, other: Box) -> bool:
+    """Whether they collide, and could be in one font."""
+    return collide(one, other) and one.shared_rows(other) > SAME_ROWS * max(one.height, other.height)
 
 
 def _laps(band: Box, line: Box) -> bool:
@@ -74,21 +84,22 @@ def claims(track: StillTrack, line: Line) -> bool:
 def _lying_under(met: list[StillTrack], line: Line, shown: list[Moment]) -> list[StillTrack]:
     """The duller or far larger lines, and the scraps amid it, that a new line is not a second sight of."""
     box = line.box
-    amid = [
+    scraps = [
         track
         for track in met
-        if min(track.box.left - box.left, box.right - track.box.right) > track.box.height / 2
-        and track.box.width < 2 * track.box.height
+        if track.box.height > FAR_LARGER * box.height
+        or (
+            min(track.box.left - box.left, box.right - track.box.right) > track.box.height / 2
+            and track.box.width < 2 * track.box.height
+        )
     ]
     if all(track.is_overlay for track in met):
-        return amid
+        return scraps
     contrast = ink_of(box, shown).contrast
     return [
         track
         for track in met
-        if (contrast > BOLDER * track.template.ink.contrast and track.box.iou(box) < 0.7)
-        or track.box.height > FAR_LARGER * box.height
-        or track in amid
+        if track in scraps or (contrast > BOLDER * track.template.ink.contrast and track.box.iou(box) < 0.7)
     ]
 
 
@@ -97,7 +108,7 @@ def _has_grown(track: StillTrack, box: Box, now: Moment) -> bool:
     old = track.box
     if old.share_inside(box.grow(OUTLINE, OUTLINE)) < 0.8 or box.height > 2 * track.height:
         return False
-    if now.time - track.start > GROWTH_SECONDS:
+    if now.time - track.start > GROWTH_SECONDS or track.has_scrolled:
         return False
     inked = track.template.ink_in(now.crop(box.grow(0, OUTLINE))).sum(axis=0)
     sides = inked[: max(0, old.left - box.left)][::-1], inked[old.right - box.left :]

@@ -38,7 +38,7 @@ def scan_segment(
     # The arrays are small: handing them to OpenCV's threads costs more than it saves.
     cv2.setNumThreads(0)
     detector, reader = _load_models(replace(options, start=0.0, end=None, region=None, scene=True), threads)
-    with Video(path, threads=threads, rough=True) as video:
+    with Video(path, threads=threads, rough=True, sparing=True) as video:
         scale = min(1.0, math.sqrt(WORKING_PIXELS / (video.info.width * video.info.height)))
         size = round(video.info.width * scale), round(video.info.height * scale)
         window = options.window(video.info.width, video.info.height).scale(scale).clip(*size)

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -51,6 +52,11 @@ class Moment:
         """Whether work that is done once in so many ticks falls on this frame."""
         return any(tick % period == PHASE % period for tick in self.ticks[:period])
 
+    def onset(self, holds: Callable[["Moment"], bool]) -> float:
+        """When what first `holds` in this frame began: now, or with the frame that was passed over for it."""
+        spare = self.frame.spare
+        return spare.time if spare and holds(Moment(spare.fetch(), self.window, self.time)) else self.time
+
     def colour(self) -> Pixels:
         """BGR, shared between callers: never write to it."""
         return _colour(self.frame)[self.window.slices]
@@ -96,6 +102,10 @@ class History:
     @property
     def now(self) -> Moment:
         return self._moments[-1]
+
+    @property
+    def before(self) -> Moment:
+        return self._moments[-min(2, len(self._moments))]
 
     def add(self, moment: Moment) -> None:
         self._moments.append(moment)

@@ -55,6 +55,9 @@ class Integration:
             self._extreme = (cv2.min if self._light else cv2.max)(self._extreme, view)
             self._samples += 1
 
+    def move(self, line: Line, time: float) -> None:
+        self._line, self.span = line, Span(time, time)
+
     @property
     def is_illegible(self) -> bool:
         """A quick reading has been needed already, and made nothing of it."""

@@ -40,7 +40,7 @@ NOISE = 10
 class MovingTrack(LiveTrack):
     def __init__(self, line: Line, now: Moment, velocity: Velocity = (0, 0)) -> None:
         super().__init__(line.box, now)
-        self.velocity, self.path = velocity, [Waypoint(now.time, line.box)]
+        self.velocity = velocity
         self._found, self._misses, self._least = self.path[0], 0, PRESENT_ABOVE
         self._patch: Pixels
         self.views.add(line, now)
@@ -61,6 +61,9 @@ class MovingTrack(LiveTrack):
     def follow(self, history: History, *, covered: bool) -> None:
         """Take in the frame of a tick. While the line is `covered` by another, its pattern learns nothing."""
         now, last = history.now, self.path[-1]
+        if last.time == now.time:
+            self.end, self.state = now.until, State.STEADY
+            return
         if self.state == State.STEADY and cv2.norm(now.crop(self.box), self._patch, cv2.NORM_INF) < NOISE:
             self.velocity, self.end = (0, 0), now.until
             extend_path(self.path, now.time, self.box)
@@ -83,6 +86,14 @@ class MovingTrack(LiveTrack):
             cv2.accumulateWeighted(edges, self._pattern, 1 - PATTERN_MEMORY)
         extend_path(self.path, now.time, box)
         self._parallax.add(box, now)
+
+    def scroll(self, step: int, before: Moment, now: Moment) -> None:
+        """Move with the page, if the line fits better so many pixels down."""
+        box = self.box.shift(0, step)
+        here, there = (self._seek(now, Waypoint(now.time, each))[1].likeness for each in (self.box, box))
+        if there > max(here, self._least):
+            self._jump(box, before, now)
+            self._found = Waypoint(self._found.time, self._found.box.shift(0, step))
 
     def stop(self, history: History) -> None:
         """End where the frames do, unless the line was already out of sight."""

@@ -1,7 +1,9 @@
 """Following a line that holds its place by its own strokes, from its first frame to its last."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
+from overtext.detection import is_row
 from overtext.geometry import Box, move_quad
 from overtext.reading import NOTHING, Reader, Reading
 from overtext.results import Line, Waypoint
@@ -18,6 +20,8 @@ PRESENT_ABOVE = 0.62
 """Share of stroke pixels. Other words in the same place cover up to half of them by chance."""
 INTACT_ABOVE = 0.93
 """Share of stroke pixels that compression leaves alone."""
+FAINTEST = 0.7 * PRESENT_ABOVE
+"""Share of stroke pixels that a line has at the least, on the way back into its fade."""
 SUDDEN_LOSS = 0.12
 """Share of stroke pixels. Less than this from one frame to the next is a moving picture, not a line."""
 SUSPECT_ABOVE = 0.07
@@ -91,6 +95,22 @@ class StillTrack(LiveTrack):
         else:
             self._weigh(history, difference, reader)
 
+    def is_disturbed_in(self, moment: Moment) -> bool:
+        return self.template.has_lost_strokes(moment.crop(self._rimmed))
+
+    def fits_at(self, step: int, now: Moment) -> bool:
+        """Whether the line shows so many pixels down, at least as well as in its place."""
+        here, there = (now.crop(self._rimmed.shift(0, each)) for each in (0, step))
+        if self.template.is_as_last_seen(there):
+            return True
+        stayed, moved = (self.template.compare(patch, loosely=True) for patch in (here, there))
+        return moved.kept >= PRESENT_ABOVE and moved.extent < stayed.extent
+
+    def scroll(self, step: int, before: Moment, now: Moment) -> None:
+        self._jump(self.box.shift(0, step), before, now)
+        self.line = self.line_now
+        self.integration.move(self.line, now.time)
+
     def peek(self, history: History) -> None:
         """Between ticks, only watch for a blink: the gap between two equal lines may be that short."""
         watched = self.state != State.DOUBTED and not self._shifts
@@ -107,14 +127,20 @@ class StillTrack(LiveTrack):
 
     def trace_back(self, history: History, earliest: float) -> None:
         """Move `start` back to the first frame that shows the line, though not before `earliest`."""
-        earlier, kept = history.since(earliest)[:-1], 1.0
-        while earlier:
-            least = max(0.7 * PRESENT_ABOVE, min(PRESENT_ABOVE, kept - SUDDEN_LOSS))
-            if (kept := self.difference_in(earlier[-1]).kept) < least:
-                break
-            self.start = earlier.pop().time
+        earlier, kept, first = history.since(earliest)[:-1], 1.0, history.now
+
+        def least() -> float:
+            return max(FAINTEST, min(PRESENT_ABOVE, kept - SUDDEN_LOSS))
+
+        while earlier and (before := self.difference_in(earlier[-1]).kept) >= least():
+            first, kept = earlier.pop(), before
         while earlier and self._opening_shows(earlier[-1]):
-            self.start, self.typed = earlier.pop().time, True
+            first, self.typed = earlier.pop(), True
+
+        def shows(moment: Moment) -> bool:
+            return self._opening_shows(moment) if self.typed else self.difference_in(moment).kept >= least()
+
+        self.start = max(earliest, self._onset(first, shows) if earlier else first.time)
 
     def tracklet(self, history: History, reader: Reader | None) -> Tracklet:
         """Read the line, once it has ended."""
@@ -135,8 +161,9 @@ class StillTrack(LiveTrack):
             line.box,
             reading,
             self.template.ink,
-            Origin.GUESSED if self.guessed else Origin.STILL,
+            Origin.MOVING if self.has_scrolled else Origin.GUESSED if self.guessed else Origin.STILL,
             reading.quad or line.quad,
+            tuple(self.path) if self.has_scrolled else (),
             colour=colour,
             score=line.confidence,
             parallax=self._parallax.share,
@@ -207,20 +234,25 @@ class StillTrack(LiveTrack):
         return True
 
     def _finish(self, history: History, change: Difference) -> None:
-        """End on the first frame that has more than half of the change."""
+        """End on the first frame that has more than half of the change, or has lost the line."""
 
         def shows_change(moment: Moment) -> bool:
-            return 2 * (self._seek(moment, jitter=self._shifts > 0)[1] & change).extent > change.extent
+            difference = self._seek(moment, jitter=self._shifts > 0)[1]
+            return difference.kept < FAINTEST or 2 * (difference & change).extent > change.extent
 
-        self.end, self.state = (
-            next(filter(shows_change, self._unconfirmed(history)), history.now).time,
-            State.ENDED,
-        )
+        first = next(filter(shows_change, self._unconfirmed(history)), history.now)
+        self.end, self.state = self._onset(first, shows_change), State.ENDED
+
+    def _onset(self, first: Moment, holds: Callable[[Moment], bool]) -> float:
+        """Scenery comes to rest and stirs all the time, and is not worth a frame that was passed over."""
+        return first.time if self.template.ink.is_dull and not is_row(self.line) else first.onset(holds)
 
     def _seek(self, moment: Moment, *, jitter: bool = True) -> tuple[Box, Difference]:
         """Where the line is in a frame, within a few pixels of its box, and how it differs there."""
         template = self.template
-        difference = template.compare(moment.crop(self._rimmed), loosely=self._shifts > 0)
+        difference = template.compare(
+            moment.crop(self._rimmed), loosely=self._shifts > 0 or self.has_scrolled
+        )
         if not self._shifts and (difference.kept > INTACT_ABOVE or not jitter):
             return self.box, difference
         reach = 2 + self.height // 16
@@ -252,6 +284,10 @@ class StillTrack(LiveTrack):
 
     def _latest(self, history: History) -> list[Moment]:
         return history.recent(1 if self._shifts else 2)
+
+    @property
+    def has_scrolled(self) -> bool:
+        return len(self.path) > 1
 
     @property
     def _rimmed(self) -> Box:

@@ -99,7 +99,7 @@ class StrokeTemplate:
         return Ink(self._level if self.light else 255 - self._level, self._contrast)
 
     def remember(self, patch: Pixels) -> None:
-        """Take `patch` as showing the line, for the two cheap tests below."""
+        """Take `patch` as showing the line, for the cheap tests below."""
         self._last, self._last_probed = patch.copy(), patch[self._probe]
 
     def is_as_last_seen(self, patch: Pixels) -> bool:
@@ -108,6 +108,10 @@ class StrokeTemplate:
     def may_have_gone(self, patch: Pixels) -> bool:
         probed = patch[self._probe]
         return cv2.norm(probed, self._last_probed, cv2.NORM_L1) > PROBE_CHANGE * self._contrast * probed.size
+
+    def has_lost_strokes(self, patch: Pixels) -> bool:
+        """Any at all, as when a line that differs in one figure takes its place."""
+        return cv2.norm(patch[self._probe], self._last_probed, cv2.NORM_INF) > self._contrast / 2
 
     def top_hat_of(self, patch: Pixels) -> Pixels:
         return cv2.morphologyEx(patch, cv2.MORPH_TOPHAT if self.light else cv2.MORPH_BLACKHAT, self._kernel)

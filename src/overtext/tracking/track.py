@@ -7,7 +7,9 @@ import numpy as np
 
 from overtext.geometry import Box
 from overtext.media import Pixels
+from overtext.results import Waypoint
 from overtext.tracking.history import Moment
+from overtext.tracking.motion import extend_path
 from overtext.tracking.views import Views
 
 PARALLAX_STEP = 1 / 3
@@ -34,11 +36,18 @@ class LiveTrack:
 
     def __init__(self, box: Box, moment: Moment) -> None:
         self.box, self.start, self.end, self.state = box, moment.time, moment.until, State.STEADY
+        self.path = [Waypoint(moment.time, box)]
         self.views, self._parallax = Views(), Parallax(box, moment)
 
     @property
     def is_live(self) -> bool:
         return self.state in (State.STEADY, State.DOUBTED, State.HIDDEN)
+
+    def _jump(self, box: Box, before: Moment, now: Moment) -> None:
+        if self.path[-1].time < before.time:
+            extend_path(self.path, before.time, self.box)
+        self.box = box
+        extend_path(self.path, now.time, box)
 
 
 class Parallax:

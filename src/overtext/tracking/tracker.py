@@ -8,7 +8,7 @@ from overtext.geometry import Box
 from overtext.reading import Reader
 from overtext.rectify import sides_of
 from overtext.results import Line, Waypoint
-from overtext.tracking.association import claims, collide, place
+from overtext.tracking.association import claims, collide, is_same_row, place
 from overtext.tracking.finder import Finder
 from overtext.tracking.gate import BOLD, SLOW_PERIOD, CueRow, Gate
 from overtext.tracking.history import KEPT_SECONDS, History, Moment
@@ -16,6 +16,7 @@ from overtext.tracking.integration import SURE_GLANCE
 from overtext.tracking.locator import BOLDER, Locator, ink_of
 from overtext.tracking.motion import Velocity, measure_velocity, steady_velocity
 from overtext.tracking.moving import MovingTrack
+from overtext.tracking.scrolling import LEAST_LINES, scrolled_by
 from overtext.tracking.segment import Origin, Tracklet
 from overtext.tracking.still import INTACT_ABOVE, PRESENT_ABOVE, StillTrack
 from overtext.tracking.stories import read_stories
@@ -59,6 +60,8 @@ class Tracker:
 
     def take(self, now: Moment) -> None:
         self._history.add(now)
+        if len(self._still) >= LEAST_LINES:
+            self._scroll(self._history.before, now)
         if now.ticks:
             self._follow(now)
             self._retire()
@@ -77,6 +80,24 @@ class Tracker:
             ticker.end, ticker.state = self._history.now.until, State.ENDED
         for moving in self._moving:
             moving.stop(self._history)
+        self._retire()
+
+    def _scroll(self, before: Moment, now: Moment) -> None:
+        """Move the lines of a page as one. Those laid over it stay, and those that it pushes out end."""
+        disturbed = [track for track in self._still if track.is_disturbed_in(now)]
+        step = scrolled_by([track.box for track in disturbed], before, now)
+        page = [track for track in self._still if step and track.fits_at(step, now)]
+        if len(page) < LEAST_LINES:
+            return
+        for track in page:
+            self._vacated.append((track.box, now.time))
+            self._gate.reopen(track.box, age=0)
+            track.scroll(step, before, now)
+        for moving in self._moving:
+            moving.scroll(step, before, now)
+        for track in disturbed:
+            if track not in page and any(collide(track.box, other.box) for other in page):
+                track.end, track.state = now.time, State.ENDED
         self._retire()
 
     def _follow(self, now: Moment) -> None:
@@ -247,7 +268,10 @@ class Tracker:
     def _hand_over(self, track: StillTrack) -> None:
         if not any(each.overlap(track.box) >= FITTING for each in self._moving):
             self._moving.append(moving := MovingTrack(track.line_now, self._history.now))
-            moving.start, moving.path = track.start, [Waypoint(track.start, track.line.box), *moving.path]
+            moving.start, moving.path = (
+                track.start,
+                [Waypoint(track.start, track.path[0].box), *track.path[1:], *moving.path],
+            )
 
     def _record(self, tracklet: Tracklet, box: Box) -> None:
         self.tracklets.append(tracklet)
@@ -260,10 +284,10 @@ class Tracker:
         return not any(box.intersect(taken).area for taken in self._still_boxes + self._bands)
 
     def _vacated_at(self, box: Box) -> float:
-        """When the last line in this place ended. No later one can have begun before."""
+        """When the last line in these rows ended. No later one can have begun before."""
         while self._vacated and self._vacated[0][1] < self._history.now.time - KEPT_SECONDS:
             self._vacated.popleft()
-        return max((time for place, time in self._vacated if collide(place, box)), default=-math.inf)
+        return max((time for place, time in self._vacated if is_same_row(place, box)), default=-math.inf)
 
     @property
     def _still_boxes(self) -> list[Box]:

@@ -18,6 +18,8 @@ from overtext.training.roles.filler import Filler
 
 FRAMES = [(1280, 720)] * 6 + [(640, 360)] * 4 + [(960, 720), (720, 720)] + [(720, 1280)] * 4
 
+FRAME_SECONDS = 0.06
+
 SLIDING_IN = {Role.CAPTION: 0.06, Role.WATERMARK: 0.06, Role.SUBTITLE: 0.005, Role.SCENE: 0.03}
 """The chance that a line moves as it comes, or that its track strays for a moment."""
 
@@ -114,6 +116,19 @@ class Canvas:
                 path.append(Waypoint(line.start + part * line.duration, box.grow(*grown)))
             moved = replace(line, origin=Origin.MOVING, path=tuple(path), box=rng.choice(path).box, quad=None)
             self.roles[replace(moved, quad=line.quad)] = self.roles.pop(line)
+
+    def scroll_last(self, times: list[float], down: float) -> None:
+        """Let the line written last jump by a share of the frame's height at each of the times."""
+        line, role = self.roles.popitem()
+        path = [Waypoint(line.start, line.box)]
+        for time in (time for time in times if time < line.end):
+            box = path[-1].box
+            path += [
+                Waypoint(time - FRAME_SECONDS, box),
+                Waypoint(time, box.shift(0, round(down * self.height))),
+            ]
+        moved = replace(line, origin=Origin.MOVING, path=tuple(path), box=path[-1].box)
+        self.roles[moved if len(path) > 1 else line] = role
 
     def slide_in_last(self) -> None:
         """Let the line written last come in from the side, and then rest."""

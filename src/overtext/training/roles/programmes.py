@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import accumulate
 
 from overtext.reading import NOTHING, UNREADABLE, Reading
 from overtext.results import Role
@@ -24,6 +25,7 @@ def draw_layout(rng: random.Random) -> Layout:
         score_bar: 0.07,
         labels: 0.3 if canvas.portrait else 0.1,
         slides: 0.09,
+        page: 0.05,
         logo: 0.42,
         roaming_mark: 0.05,
         rolling_text: 0.06,
@@ -253,6 +255,24 @@ def slides(canvas: Canvas) -> None:
             if look.y < 0.97:
                 canvas.write(Role.CAPTION, [text], first, last, look)
         time = end
+
+
+def page(canvas: Canvas) -> None:
+    """A terminal or a document, which scrolls in jerks. Some of its lines are lost on the way."""
+    rng, filler = canvas.rng, canvas.filler
+    ink = rng.choice([Ink(rng.randint(15, 90), rng.randint(120, 220)), canvas.bold_ink()])
+    look = Look(canvas.between(0.02, 0.045), rng.uniform(0.01, 0.3), 0, 0, ink, cover=0.05)
+    pitch, pace, leap = look.size * rng.uniform(1.2, 1.8), canvas.between(0.3, 4), rng.choice([1, 1, 3])
+    rows = int(0.9 / pitch)
+    times = [0.0, *accumulate(pace * rng.uniform(0.5, 1.5) for _ in range(20))]
+    for row in range(rows + leap * (len(times) - 2)):
+        first, last = max(0, (row - rows) // leap + 1), min(len(times) - 1, row // leap + 1)
+        last = min(last, first + rng.randint(1, 3)) if canvas.chance(0.15) else last
+        text, before = filler.speech(rng.randint(2, 10), punctuated=canvas.chance(0.2)), len(canvas.roles)
+        own = replace(look, y=0.05 + pitch * (row - first * leap))
+        canvas.write(Role.CAPTION, [text], times[first], times[last], own)
+        if len(canvas.roles) > before:
+            canvas.scroll_last(times[first + 1 : last], -pitch * leap)
 
 
 def logo(canvas: Canvas) -> None:

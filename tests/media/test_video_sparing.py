@@ -1,0 +1,97 @@
+"""Frames that nothing is built on are passed over, and can be had all the same."""
+
+import random
+
+import numpy as np
+import pytest
+from clips import Style, Text, make_clip
+from system import ffmpeg
+
+import overtext
+from overtext.media.sparing import Changes
+from overtext.media.video import Video
+
+PYRAMID = {"x264-params": "bframes=3:b-adapt=0:scenecut=0"}
+RECIPES = {
+    "plain.mp4": ("-c", "copy"),
+    "plain.mkv": ("-c", "copy"),
+    "edited.mp4": ("-c", "copy", "-output_ts_offset", -0.3),
+    "open-gop.mp4": ("-c:v", "libx264", "-g", 20, "-x264-params", "open-gop=1"),
+    "no-pyramid.mp4": ("-c:v", "libx264", "-r", 50, "-x264-params", "b-pyramid=0:b-adapt=0:bframes=2"),
+    "no-b-frames.mp4": ("-c:v", "libx264", "-bf", 0),
+    "slow.mp4": ("-c:v", "libx264", "-r", 10),
+    "stream.ts": ("-c", "copy"),
+}
+CUES = [Text("Mind the step.", 0.36, 1.0), Text("Mind the stop.", 1.0, 1.8), Text("Over here", 1.96, 2.76)]
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    path = tmp_path_factory.mktemp("sparing") / "source.mp4"
+    return make_clip(path, CUES, seconds=3, options=PYRAMID | {"g": "100"})
+
+
+def with_spares(video, *span):
+    for frame in video.frames(*span):
+        yield from [frame.spare.fetch(), frame] if frame.spare else [frame]
+
+
+@pytest.mark.parametrize("start", [0, 1.3])
+@pytest.mark.parametrize("name", RECIPES)
+def test_with_its_spares_a_video_has_the_same_frames(source, tmp_path, name, start):
+    ffmpeg("-i", source, *RECIPES[name], tmp_path / name)
+    with Video(tmp_path / name) as plain, Video(tmp_path / name, sparing=True) as sparing:
+        wanted = {frame.time: frame.luma for frame in plain.frames(start)}
+        given = [frame for frame in with_spares(sparing, start) if frame.time >= min(wanted)]
+    assert [frame.time for frame in given] == list(wanted)
+    assert all(np.array_equal(frame.luma, wanted[frame.time]) for frame in given)
+    assert sparing.lost == plain.lost
+
+
+def test_the_same_frames_are_passed_over_with_any_number_of_threads(source):
+    def times(threads):
+        with Video(source, threads=threads, sparing=True) as video:
+            return [(f.time, round(f.time + f.duration, 3), f.spare and f.spare.time) for f in video.frames()]
+
+    starts, ends, spares = zip(*times(1), strict=True)
+    assert times(3) == times(1)
+    assert starts[1:] == ends[:-1] and 30 < sum(map(bool, spares)) < 38
+
+
+def test_only_spares_beside_a_change_of_text_are_decoded(source, monkeypatch):
+    with Video(source, sparing=True) as video:
+        spares = [frame.spare for frame in video.frames() if frame.spare]
+    fetched, frames = [], Video.frames
+    monkeypatch.setattr(
+        Video, "frames", lambda self, at, **size: fetched.append(at) or frames(self, at, **size)
+    )
+    decoded = {spare.time for spare in spares if spare.fetch().time not in fetched}
+    assert {0.36, 1.96, 2.76} <= decoded and len(decoded) < len(spares) / 3
+
+
+@pytest.mark.parametrize("foreseen", [True, False])
+def test_times_are_exact_whether_or_not_a_change_was_foreseen(source, monkeypatch, foreseen):
+    monkeypatch.setattr(Changes, "may_be_text", lambda *pictures: foreseen)
+    cues = overtext.subtitles(source, jobs=1).cues
+    assert [(cue.text, cue.start, cue.end) for cue in cues] == [(c.text, c.start, c.end) for c in CUES]
+
+
+def test_faint_text_is_timed_to_the_frame(tmp_path):
+    cue = Text("Barely there at all", 0.84, 2.12, Style(outline=0, colour=(100, 100, 100)))
+
+    def dark(frame, time):
+        frame.paste((45, 45, 45), (0, 270, 640, 360))
+
+    clip = make_clip(tmp_path / "faint.mp4", [cue], seconds=3, behind=dark, options=PYRAMID | {"g": "100"})
+    assert [(track.start, track.end) for track in overtext.scan(clip, jobs=1).tracks] == [(0.84, 2.12)]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_damage_to_a_frame_that_is_used_is_still_reported(source, tmp_path, seed):
+    content, chance = bytearray(source.read_bytes()), random.Random(seed)
+    at = chance.randrange(len(content) // 3, len(content) // 2)
+    content[at : at + 3000] = chance.randbytes(3000)
+    (path := tmp_path / "damaged.mp4").write_bytes(content)
+    with Video(path) as plain, Video(path, sparing=True) as sparing:
+        assert list(plain.frames()) and list(sparing.frames())
+    assert sparing.lost == plain.lost != []
