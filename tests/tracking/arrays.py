@@ -11,6 +11,7 @@ from functools import cache
 import cv2
 import numpy as np
 
+from overtext.detection.spotter import Spot
 from overtext.geometry import Box
 from overtext.reading import NOTHING, Reading
 from overtext.results import Line
@@ -76,12 +77,15 @@ def moments(words, *, seconds, rate=25, pan=0, size=FRAME):
 
 
 class Oracle:
-    """Both the detector and the reader."""
+    """The spotter, the detector and the reader."""
 
     engine = "an oracle"
 
     def __init__(self, words):
         self.texts, self.readings = {word.text for word in words}, 0
+
+    def spot(self, image):
+        return [Spot(line.box, line.box.height, 1.0) for line in self.detect(image)]
 
     def detect(self, image, *, scale=None):
         inked = (_top_hat(image) > 40).view(np.uint8)
@@ -115,7 +119,7 @@ def _top_hat(image):
 def track(words, *, scene=True, oracle=None, **video):
     """The tracklets that were read, in the order of their starts."""
     oracle = oracle or Oracle(words)
-    tracker = Tracker(FRAME, oracle, oracle, scene=scene)
+    tracker = Tracker(FRAME, oracle, oracle, oracle, scene=scene)
     for moment in moments(words, **video):
         tracker.take(moment)
     tracker.finish()

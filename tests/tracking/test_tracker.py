@@ -90,11 +90,11 @@ def test_the_gate_reports_a_line_once():
 
 
 def test_a_picture_that_rests_is_searched_once_and_closely():
-    gate, survey, zooms = Gate(FRAME.width, FRAME.height), Survey(scene=True), []
+    gate, survey, zooms = Gate(FRAME.width, FRAME.height), Survey(None, None, scene=True), []
     for moment in moments([], seconds=3, rate=12):
         gate.watch(moment.luma, 1)
-        zooms.append(survey.zoom(moment, gate))
-    assert [zoom for zoom in zooms if zoom] == [2]
+        zooms.append(survey.scale(moment, gate))
+    assert [zoom for zoom in zooms if zoom] == [1.5]
 
 
 @pytest.mark.parametrize("rate", [60, 240])
@@ -116,3 +116,21 @@ def test_a_plate_amid_a_line_is_told_from_a_pillar_behind_it(dark, found):
     picture[11:29, 26:380:12] = 235
     plate = plate_amid(picture, line, light=True)
     assert plate == (Box(142, 11, 258, 29) if found else None)
+
+
+def test_a_page_that_scrolls_moves_as_one_and_each_line_is_read_once():
+    rows = ["abcdefg", "abcdehi", "ijklmnop", "qrstu", "abcdevw", "wxyzab", "cdefghi", "jklmn"]
+    page = [
+        Word(text, step / 2, step / 2 + 0.5, left=30, top=30 + 32 * place)
+        for step in range(4)
+        for place, text in enumerate(rows[step : step + 5])
+    ]
+    cue = Word("OVERLAID", 0.2, 1.8, left=200)
+    oracle = Oracle([*page, cue])
+    lines = track([*page, cue], seconds=2, rate=24, oracle=oracle)
+    shown = {text: [word for word in page if word.text == text] for text in rows}
+    assert oracle.readings == len(lines) == 9
+    for line in lines:
+        words = shown.get(line.text, [cue])
+        assert (line.start, line.end) == pytest.approx((words[0].start, words[-1].end), abs=1 / 24)
+        assert all(line.box_at(word.start + 0.25).iou(word.box_at(0)) > 0.8 for word in words)

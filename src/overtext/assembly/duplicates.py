@@ -24,13 +24,10 @@ def without_loose_copies(lines: Sequence[Tracklet]) -> list[Tracklet]:
     covered: dict[Tracklet, list[float]] = defaultdict(list)
     for pair in meetings(lines):
         for loose, exact in (pair, pair[::-1]):
-            crisp = exact.origin != Origin.MOVING and not exact.ink.is_dull and (exact.text or not loose.text)
-            if (
-                loose.origin == Origin.MOVING
-                and crisp
-                and max(_inside(*pair), _inside(*pair[::-1])) > MOSTLY
-                and _are_sized(*pair)
-            ):
+            crisp = exact.origin != Origin.MOVING and not exact.ink.is_dull
+            whole = 2 * len(exact.text or "") >= len(loose.text or "")
+            nested = max(_inside(*pair), _inside(*pair[::-1])) > MOSTLY
+            if loose.origin == Origin.MOVING and crisp and whole and nested and _are_sized(*pair):
                 covered[loose].append(_shared_time(loose, exact) / loose.duration)
     # A sign that moves and rests by turns is better told by its one moving track.
     copies = {

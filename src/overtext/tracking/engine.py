@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 
 from overtext.detection import Detector, load_detector
+from overtext.detection.spotter import Spotter
 from overtext.geometry import Box, move_quad
 from overtext.media.video import Frame, Video, VideoInfo
 from overtext.options import Options
@@ -37,7 +38,9 @@ def scan_segment(
     """Find, follow and read the lines from `start` to `end`. `progress` gets seconds newly done."""
     # The arrays are small: handing them to OpenCV's threads costs more than it saves.
     cv2.setNumThreads(0)
-    detector, reader = _load_models(replace(options, start=0.0, end=None, region=None, scene=True), threads)
+    spotter, detector, reader = _load_models(
+        replace(options, start=0.0, end=None, region=None, scene=True), threads
+    )
     with Video(path, threads=threads, rough=True, sparing=True) as video:
         scale = min(1.0, math.sqrt(WORKING_PIXELS / (video.info.width * video.info.height)))
         size = round(video.info.width * scale), round(video.info.height * scale)
@@ -47,7 +50,7 @@ def scan_segment(
         cuts: list[float] = []
         done = start
         begin = partial(
-            Tracker, Box(0, 0, window.width, window.height), detector, reader, scene=options.scene
+            Tracker, Box(0, 0, window.width, window.height), spotter, detector, reader, scene=options.scene
         )
         tracker, last = begin(), None
         for moment in _moments(frames, window):
@@ -79,9 +82,9 @@ def scan_segment(
 
 
 @lru_cache(maxsize=1)
-def _load_models(options: Options, threads: int) -> tuple[Detector, Reader | None]:
+def _load_models(options: Options, threads: int) -> tuple[Spotter, Detector, Reader | None]:
     reader = load_reader(options, threads=threads) if options.read else None
-    return load_detector(options, threads=threads), reader
+    return Spotter(threads=threads), load_detector(options, threads=threads), reader
 
 
 def _moments(frames: Iterable[Frame], window: Box) -> Iterator[Moment]:

@@ -29,8 +29,6 @@ STEADY_WITHIN = 20
 """Levels of luma. Compression noise on a still stroke stays below this."""
 CUT_ABOVE = 14
 """Mean change of luma in one tick that, coming suddenly, marks a cut."""
-CALM_BELOW = 1.0
-"""The same for a picture at rest, with room for a speaker in its corner."""
 
 
 @dataclass(frozen=True)
@@ -126,10 +124,6 @@ class Gate:
     def is_warm(self) -> bool:
         """It has watched for long enough to have reported the bold lines of the first frame."""
         return self._watched > BOLD.age
-
-    @property
-    def is_calm(self) -> bool:
-        return self._motion < CALM_BELOW
 
     def appeared(
         self, overlays: Iterable[Box], others: Iterable[Box], row: CueRow | None, *, slow_turn: bool

@@ -1,12 +1,15 @@
 """Showing the gate's regions to a detector: as few pixels as will do, and never half a line."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
 
 from overtext.detection import Detector
 from overtext.detection.ink import tighten
+from overtext.detection.spotter import Spot
 from overtext.geometry import Box, enclose, move_quad
+from overtext.media import Pixels
 from overtext.results import Line
 from overtext.strokes import Ink
 from overtext.tracking.gate import Region
@@ -29,6 +32,16 @@ UNSEEN_SCORE = 0.5
 """For a line whose box the detector did not draw."""
 CALL_COST = 48 * 96
 """What one call of a detector costs before any pixel, expressed in pixels."""
+SPOT_ROW, SPOT_ENLARGED = 18, 2.0
+"""Pixels to which the rows of a spot are scaled, and the most that they are enlarged for it."""
+SAME_LINE = 0.6
+"""Overlap, over their union, of the boxes that two searches draw around one line."""
+MOST_SEARCHES = 3
+"""Of one place, each wider than the last."""
+
+Search = tuple[Box, float]
+"""A part of the frame, and its scale."""
+View = Callable[[Box], Pixels]
 
 
 class Locator:
@@ -38,14 +51,21 @@ class Locator:
 
     def lines_in(self, regions: list[Region], shown: list[Moment], known: list[Box]) -> list[Line]:
         """Only a line within a `known` box may come cut off, where the search ended."""
-        lines: list[Line] = []
-        for box, scale in self._plan(regions):
-            lines += self._search_whole_lines(box, scale, shown, known)
-        return lines
+        searches = [(region.box, self._scale_for(region)) for region in regions]
+        return self._search_all(
+            searches, lambda box: cv2.cvtColor(blend(shown, box), cv2.COLOR_GRAY2BGR), known
+        )
 
-    def sweep(self, now: Moment, zoom: float) -> list[Line]:
-        """All lines in the frame, in colour, at `zoom` times the usual scale."""
-        return self._detector.detect(now.colour(), scale=min(zoom * self._scale, MOST_ENLARGED))
+    def lines_at(self, spots: list[Spot], now: Moment, known: list[Box]) -> list[Line]:
+        """The same in colour, with each spot at the scale that suits its rows."""
+        searches = [
+            (
+                spot.box.grow(round(spot.height), round(spot.height / 2)),
+                min(SPOT_ROW / spot.height, SPOT_ENLARGED),
+            )
+            for spot in spots
+        ]
+        return self._search_all(searches, lambda box: now.colour()[box.slices], known)
 
     def guess(self, region: Region, shown: list[Moment]) -> Line:
         """Take the strokes of a region for a line, without asking the detector."""
@@ -69,12 +89,22 @@ class Locator:
         front, behind = (ink_of(part, shown, box.height) for part in (box, rest))
         return self.guess(region, shown) if front.contrast > BOLDER * behind.contrast else None
 
-    def _plan(self, regions: list[Region]) -> list[tuple[Box, float]]:
-        """Boxes to search with their scales, merged wherever one search is cheaper than two."""
-        searches: list[tuple[Box, float]] = []
-        for region in sorted(regions, key=lambda region: -region.box.area):
-            scale = self._scale_for(region)
-            box = region.box.grow(*(round(side / scale) for side in CONTEXT)).intersect(self._frame)
+    def _search_all(self, wanted: list[Search], view: View, known: list[Box]) -> list[Line]:
+        lines: list[Line] = []
+        for box, scale in self._plan(wanted):
+            # A search that widens can meet the lines of another.
+            if not any(
+                box.share_inside(line.box.grow(line.box.height, line.box.height)) == 1 for line in lines
+            ):
+                found = self._search(box, scale, view, known)
+                lines += [new for new in found if not any(new.box.iou(old.box) > SAME_LINE for old in lines)]
+        return lines
+
+    def _plan(self, wanted: list[Search]) -> list[Search]:
+        """With their context, and merged wherever one search is cheaper than two."""
+        searches: list[Search] = []
+        for box, scale in sorted(wanted, key=lambda search: -search[0].area):
+            box = box.grow(*(round(side / scale) for side in CONTEXT)).intersect(self._frame)
             for other, other_scale in list(searches):
                 both = enclose([box, other]), max(scale, other_scale)
                 if _cost(*both) <= _cost(box, scale) + _cost(other, other_scale):
@@ -92,11 +122,9 @@ class Locator:
         lone_row = region.bold and box.height < 1.5 * row and box.height * self._scale < 2 * AMPLE_ROW
         return min(self._scale, AMPLE_ROW / box.height) if lone_row else self._scale
 
-    def _search_whole_lines(
-        self, box: Box, scale: float, shown: list[Moment], known: list[Box]
-    ) -> list[Line]:
-        for _ in range(3):
-            lines = self._search(box, scale, shown)
+    def _search(self, box: Box, scale: float, view: View, known: list[Box]) -> list[Line]:
+        for _ in range(MOST_SEARCHES):
+            lines = [_shifted(line, *box[:2]) for line in self._detector.detect(view(box), scale=scale)]
             new = [line.box for line in lines if not any(_lies_within(line.box, old) for old in known)]
             wider = enclose([box, *(self._room_for(line, box) for line in new)]).intersect(self._frame)
             if wider == box:
@@ -114,10 +142,6 @@ class Locator:
             line.right + run * (searched.right - line.right < gap),
             line.bottom + line.height * (searched.bottom - line.bottom < 2),
         )
-
-    def _search(self, box: Box, scale: float, shown: list[Moment]) -> list[Line]:
-        image = cv2.cvtColor(blend(shown, box), cv2.COLOR_GRAY2BGR)
-        return [_shifted(line, box.left, box.top) for line in self._detector.detect(image, scale=scale)]
 
 
 def ink_of(box: Box, shown: list[Moment], size: int | None = None) -> Ink:

@@ -1,6 +1,7 @@
 """Following any line by correlation: a sign, a row of credits, or a logo too pale to have strokes."""
 
 import math
+from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -19,6 +20,8 @@ PRESENT_ABOVE = 0.55
 """Correlation of edges. Other words in the same place reach about 0.4."""
 SUDDEN_LOSS = 0.25
 """Of correlation, in one tick. It is the words changing, while their plate or their ground stays."""
+FIRST_LOSS = 1.5 * SUDDEN_LOSS
+"""The same, from the one frame that a new pattern is made of."""
 PATTERN_HEIGHT = 24
 """Pixels. A taller line is matched on a reduced copy."""
 PATTERN_MEMORY = 0.8
@@ -42,6 +45,8 @@ class MovingTrack(LiveTrack):
         super().__init__(line.box, now)
         self.velocity = velocity
         self._found, self._misses, self._least = self.path[0], 0, PRESENT_ABOVE
+        self._roams = False
+        """The detector has found it away from where it began."""
         self._patch: Pixels
         self.views.add(line, now)
         self._anchor(line.box, now)
@@ -49,6 +54,11 @@ class MovingTrack(LiveTrack):
     @property
     def has_moved(self) -> bool:
         return has_travelled(self.path)
+
+    def is_known(self, time: float) -> bool:
+        """Whether the detector has nothing to add to it just now."""
+        settled = self.state == State.STEADY and self._roams == self.has_moved
+        return settled and self.views.are_ample(time, moved=self._roams)
 
     def overlap(self, box: Box) -> float:
         """How well a newly found line fits: where the track is, or where it was last found."""
@@ -112,7 +122,7 @@ class MovingTrack(LiveTrack):
         self.path = [point for point in self.path if point.time < now.time]
         extend_path(self.path, now.time, self.box)
         self.views.add(line, now)
-        self._found, self._misses = Waypoint(now.time, line.box), 0
+        self._found, self._misses, self._roams = Waypoint(now.time, line.box), 0, self.has_moved
 
     def miss(self) -> None:
         """Take in that a search has not found it."""
@@ -122,14 +132,16 @@ class MovingTrack(LiveTrack):
 
     def trace_back(self, history: History, earliest: float) -> None:
         """Move `start` back to the first frame that shows the line, though not before `earliest`."""
-        backward, least = [self.path[0]], 1 - 1.5 * SUDDEN_LOSS
+        backward, least, first = [self.path[0]], 1 - FIRST_LOSS, history.now
         for moment in reversed(history.since(earliest)[:-1]):
             box, match, _ = self._seek(moment, backward[-1])
             if match.likeness < least or box.share_inside(moment.bounds) < LEAST_IN_VIEW:
                 break
-            least = max(PRESENT_ABOVE, match.likeness - SUDDEN_LOSS)
+            least, first = max(PRESENT_ABOVE, match.likeness - SUDDEN_LOSS), moment
             extend_path(backward, moment.time, box)
-        self.start, self.path = backward[-1].time, backward[::-1]
+        self.path = backward[::-1]
+        start = self._onset(first, lambda moment: self._seek(moment, self.path[0])[1].likeness >= least)
+        self.start = max(earliest, start)
 
     def tracklet(self, reader: Reader | None) -> Tracklet:
         """Read the line from its best frames, once it has ended."""
@@ -152,13 +164,19 @@ class MovingTrack(LiveTrack):
 
     def _last_out(self, history: History) -> None:
         """Move `end` past the frames since the last tick that still show the line."""
-        for moment in history.since(self.end):
-            if self._seek(moment, self.path[-1])[1].likeness < self._least:
-                break
-            self.end = moment.until
+
+        def is_gone(moment: Moment) -> bool:
+            return self._seek(moment, self.path[-1])[1].likeness < self._least
+
+        first = next(filter(is_gone, history.since(self.end)), None)
+        self.end = self._onset(first, is_gone) if first else history.now.until
+
+    def _onset(self, first: Moment, holds: Callable[[Moment], bool]) -> float:
+        """A sign in motion comes into view by degrees, and is not worth a frame that was passed over."""
+        return first.time if self.has_moved or not self.views.are_credible else first.onset(holds)
 
     def _is_back(self, box: Box) -> bool:
-        return box.iou(self._found.box) > SAME_PLACE > box.iou(self.box)
+        return not self._roams and box.iou(self._found.box) > SAME_PLACE > box.iou(self.box)
 
     def _anchor(self, box: Box, now: Moment) -> None:
         self.box, self._step = box, math.ceil(min(box.height, box.width) / PATTERN_HEIGHT) or 1

@@ -13,7 +13,7 @@ from overtext.tracking.motion import best_match, has_travelled
 from overtext.tracking.segment import Origin, Tracklet
 from overtext.tracking.template import RIM, Change, Difference, StrokeTemplate
 from overtext.tracking.track import LiveTrack, State
-from overtext.tracking.views import worth
+from overtext.tracking.views import SURELY_TEXT, worth
 from overtext.tracking.wording import POOR_BELOW
 
 PRESENT_ABOVE = 0.62
@@ -65,6 +65,11 @@ class StillTrack(LiveTrack):
     def line_now(self) -> Line:
         dx, dy = self.box.left - self.line.box.left, self.box.top - self.line.box.top
         return replace(self.line, box=self.box, quad=self.line.quad and move_quad(self.line.quad, dx, dy))
+
+    def is_known(self, time: float) -> bool:
+        """Whether the detector has nothing to add to it just now."""
+        plain = self.is_overlay and is_row(self.line) and self.line.confidence > SURELY_TEXT
+        return plain or self.views.are_ample(time, moved=False)
 
     def difference_in(self, moment: Moment) -> Difference:
         return self._seek(moment)[1]

@@ -1,37 +1,52 @@
-"""When to show the detector a whole frame, for the text that the gate cannot see."""
+"""Looking over whole frames for the text that the gate cannot see: filmed, pale, or set off by hue alone."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
 
 import cv2
 
+from overtext.detection.spotter import Spot
+from overtext.geometry import Box
 from overtext.media import Pixels
+from overtext.results import Line
 from overtext.tracking.gate import Gate
 from overtext.tracking.history import Moment
+from overtext.tracking.locator import Locator
 
 SCENE_PERIOD = 6
-"""Ticks. A sign that is legible for half a second meets a search."""
+"""Ticks. A sign that is legible for half a second meets a look."""
 SPARSE_PERIOD = 30 * 12
-"""Ticks, when only subtitles are wanted. It still finds those that differ from their ground in hue alone."""
+"""Ticks, when only subtitles are wanted."""
 CLOSE_SECONDS, CLOSE_AFTER_CUT = 6.0, 2.0
-"""Between searches at a larger scale, for small print: within one shot, and at the least."""
-CLOSE_ZOOM, RESTING_ZOOM = 1.5, 2.0
-"""Of the usual scale. A picture at rest, such as a slide, is searched once, so it can be searched closer."""
+"""Between looks at a larger scale, for small print: within one shot, and at the least."""
+CLOSE_ZOOM, MOST_ENLARGED = 2.0, 1.5
+"""Of the gate's scale, and of the frame's own."""
 CHANGED_LEVELS, CHANGED_PIXELS = 20, 60
 """Luma, and pixels of the gate's frame: a short word. A picture that has changed less has no new text."""
 NEW_PICTURE = 0.01
 """Share of the pixels. A pointer or a speaker in the corner of a slide changes fewer."""
+BARREN_SECONDS, SAME_SPOT = 1.9, 0.5
+"""How long a spot is passed over once the detector has found nothing in it, and its overlap with itself."""
+
+
+class Spotter(Protocol):
+    def spot(self, image: Pixels) -> list[Spot]: ...
 
 
 class Survey:
-    def __init__(self, *, scene: bool) -> None:
-        self._scene = scene
+    def __init__(self, spotter: Spotter, locator: Locator, *, scene: bool) -> None:
+        self._spotter, self._locator, self._scene = spotter, locator, scene
         self._searched: Pixels | None = None
         self._searched_closely: Pixels | None = None
         self._close_time, self._new_shot = -math.inf, True
+        self._barren: list[tuple[Box, float]] = []
 
-    def zoom(self, now: Moment, gate: Gate) -> float | None:
-        """The multiple of the usual scale at which this frame is to be searched, if it is."""
-        self._new_shot |= gate.cut
+    def scale(self, now: Moment, gate: Gate) -> float | None:
+        """At which this frame is to be looked over, if it is."""
+        if gate.cut:
+            self._new_shot, self._barren = True, []
         due = now.is_due(SCENE_PERIOD if self._scene else SPARSE_PERIOD)
         # The first comes at once, so that a line which only a search finds goes on past a seam.
         if not gate.is_warm or not (due or self._searched is None):
@@ -39,12 +54,29 @@ class Survey:
         changed = _changed(gate.frame, self._searched) >= CHANGED_PIXELS
         self._searched = gate.frame if changed else self._searched
         waited = now.time - self._close_time >= (CLOSE_AFTER_CUT if self._new_shot else CLOSE_SECONDS)
-        resting = gate.is_calm or not changed
         new = _changed(gate.frame, self._searched_closely) > NEW_PICTURE * gate.frame.size
         if self._scene and new and (waited or not changed):
             self._searched_closely, self._close_time, self._new_shot = gate.frame, now.time, False
-            return RESTING_ZOOM if resting else CLOSE_ZOOM
-        return 1.0 if changed else None
+            return min(CLOSE_ZOOM * gate.scale, MOST_ENLARGED)
+        return gate.scale if changed else None
+
+    def lines(self, now: Moment, scale: float, known: Sequence[Box]) -> list[Line]:
+        """Those that the detector finds where the spotter sees text outside the `known` boxes."""
+        image = cv2.resize(now.colour(), None, fx=scale, fy=scale)
+        for box in known:
+            patch = image[box.scale(scale).grow(1, 1).clip(*image.shape[1::-1]).slices]
+            patch[:] = cv2.mean(patch)[:3]
+        spots = (
+            replace(spot, box=spot.box.scale(1 / scale), height=spot.height / scale)
+            for spot in self._spotter.spot(image)
+        )
+        self._barren = [(box, time) for box, time in self._barren if time > now.time - BARREN_SECONDS]
+        fresh = [spot for spot in spots if not any(spot.box.iou(box) > SAME_SPOT for box, _ in self._barren)]
+        lines = self._locator.lines_at(fresh, now, list(known))
+        self._barren += [
+            (spot.box, now.time) for spot in fresh if not any(spot.box.iou(line.box) for line in lines)
+        ]
+        return lines
 
 
 def _changed(frame: Pixels, earlier: Pixels | None) -> int:

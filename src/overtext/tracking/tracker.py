@@ -20,7 +20,7 @@ from overtext.tracking.scrolling import LEAST_LINES, scrolled_by
 from overtext.tracking.segment import Origin, Tracklet
 from overtext.tracking.still import INTACT_ABOVE, PRESENT_ABOVE, StillTrack
 from overtext.tracking.stories import read_stories
-from overtext.tracking.survey import Survey
+from overtext.tracking.survey import Spotter, Survey
 from overtext.tracking.ticker import TickerTrack, is_ticker
 from overtext.tracking.track import State
 
@@ -43,7 +43,9 @@ FITTING = 0.4
 
 
 class Tracker:
-    def __init__(self, frame: Box, detector: Detector, reader: Reader | None, *, scene: bool = True) -> None:
+    def __init__(
+        self, frame: Box, spotter: Spotter, detector: Detector, reader: Reader | None, *, scene: bool = True
+    ) -> None:
         """With `scene`, every shot is searched for filmed text and pale logos."""
         self.tracklets: list[Tracklet] = []
         self.cuts: list[float] = []
@@ -51,9 +53,9 @@ class Tracker:
         self._moving: list[MovingTrack] = []
         self._tickers: list[TickerTrack] = []
         self._frame, self._reader, self._history = frame, reader, History()
-        self._gate, self._survey = Gate(frame.width, frame.height), Survey(scene=scene)
+        self._gate = Gate(frame.width, frame.height)
         self._locator = Locator(detector, self._gate.scale, frame)
-        self._finder = Finder(frame, self._locator)
+        self._finder, self._survey = Finder(frame, self._locator), Survey(spotter, self._locator, scene=scene)
         self._vacated: deque[tuple[Box, float]] = deque()
         self._cue_row: CueRow | None = None
         self._trembled = -math.inf
@@ -130,11 +132,14 @@ class Tracker:
                 self._admit_still(guess, shown, guessed=True)
 
     def _find_moving(self, now: Moment) -> None:
-        if zoom := self._survey.zoom(now, self._gate):
+        if scale := self._survey.scale(now, self._gate):
+            seen = [each for each in self._moving if each.is_known(now.time)]
+            known = [each.box for each in self._still if each.is_known(now.time)] + self._bands
+            lines = self._survey.lines(now, scale, known + [each.box for each in seen])
             # A line that has only just come is left to the gate, which sees more of a cue than the detector.
-            found = self._admit_any(self._locator.sweep(now, zoom), self._history.recent(BOLD.age + 1))
+            found = self._admit_any(lines, self._history.recent(BOLD.age + 1))
             for moving in self._moving:
-                if moving not in found:
+                if moving not in found + seen:
                     moving.miss()
         shaky = now.time < self._trembled + SHAKY_SECONDS
         if now.is_due(SHAKY_PERIOD if shaky else MOVING_PERIOD):

@@ -1,5 +1,6 @@
 """The best frames in which the detector has found a line, and what a reader makes of them."""
 
+import math
 from dataclasses import dataclass, replace
 
 import cv2
@@ -16,6 +17,8 @@ from overtext.tracking.wording import squeezed
 
 READ, KEPT, AVERAGED = 3, 7, 16
 """The most frames of one line that are read, that are kept to choose from, and that are averaged."""
+FRESH_IN_MOTION, FRESH_AT_REST = 0.9, 0.4
+"""Seconds between views: of a line that moves, and for each that one at rest has had already."""
 SURELY_TEXT = 0.88
 """The detector's confidence from which a line that reads as nothing gets another try."""
 LEAST_SCORES = 0.85, 0.75
@@ -54,6 +57,7 @@ class Views:
     def __init__(self) -> None:
         self._best: list[View] = []
         self._in_place: list[View] = []
+        self._latest = -math.inf
 
     @property
     def score(self) -> float:
@@ -64,7 +68,13 @@ class Views:
         """Most of what the detector marks once, and unsurely, is scenery that is not worth a reading."""
         return bool(self._best) and self.score >= LEAST_SCORES[len(self._best) > 1]
 
+    def are_ample(self, time: float, *, moved: bool) -> bool:
+        """Whether the detector need not look at the line again just now."""
+        pause = FRESH_IN_MOTION if moved else FRESH_AT_REST * len(self._in_place)
+        return len(self._best) >= READ and time - self._latest < pause
+
     def add(self, line: Line, moment: Moment) -> None:
+        self._latest = moment.time
         margin, luma = round(min(sides_of(line))) + 4, moment.crop(line.box)
         # Edges add up where a line is whole, large and sharp.
         edges = cv2.norm(luma[:, 1:], luma[:, :-1], cv2.NORM_L2) if line.box.width > 1 else 0
