@@ -1,5 +1,6 @@
 """What the verbs return. Times are seconds as a player shows them; `end` is the first frame without."""
 
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -52,6 +53,10 @@ class Waypoint(NamedTuple):
 
     time: float
     box: Box
+
+
+def runs_leftward(text: str) -> bool:
+    return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
 
 
 def box_along(path: tuple[Waypoint, ...], time: float) -> Box:

@@ -3,7 +3,7 @@
 import unicodedata
 
 from overtext.archive.entries import Reading
-from overtext.results import Role
+from overtext.results import Role, runs_leftward
 
 NARROW_CHARACTER = 0.5
 """The mean width of a Latin or other narrow character, in line heights. A wide one is square."""
@@ -31,7 +31,7 @@ def best_moment(line: Reading, size: tuple[int, int], share: float = 0.5) -> flo
 def _hidden(line: Reading, time: float, size: tuple[int, int], share: float) -> float:
     """Pixels by which the words lie outside the middle half of the picture."""
     box = line.box_at(time)
-    if any(unicodedata.bidirectional(character) in ("R", "AL") for character in line.text or ""):
+    if runs_leftward(line.text or ""):
         share = 1 - share
     point = box.left + share * box.width, box.centre[1]
     return sum(max(0.0, abs(at - side / 2) - side / 4) for at, side in zip(point, size, strict=True))

@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeVar
 
 from overtext.assembly.likeness import Timed, meetings
 from overtext.geometry import Box, Quad, enclose
+from overtext.results import runs_leftward
 
 TOGETHER, TYPING = 0.3, 3.0
 """Seconds: within which two changes are one event, and for which a typed row may wait for the one above."""
@@ -243,7 +244,5 @@ def _paragraphs(stack: list[Tier]) -> Iterator[list[Tier]]:
 
 
 def _along(line: Sequence[_Entry]) -> list[_Entry]:
-    directions = {unicodedata.bidirectional(each) for entry in line for each in entry.row.text or ""}
-    return sorted(
-        line, key=lambda entry: entry.box_at(line[0].start).left, reverse=bool(directions & {"R", "AL"})
-    )
+    leftward = runs_leftward("".join(entry.row.text or "" for entry in line))
+    return sorted(line, key=lambda entry: entry.box_at(line[0].start).left, reverse=leftward)

@@ -1,6 +1,8 @@
 """Whether two readings are of one line, and which of several to believe."""
 
 import math
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol, TypeVar
@@ -13,6 +15,7 @@ from overtext.tracking.wording import POOR_BELOW, digits, squeezed
 
 SLIP, GARBLE = 0.08, 0.35
 """Shares of its characters that a doubtful reading, and a poor one, may have wrong."""
+ACCENTS = re.compile("[\u0300-\u036f]")
 AMPLE_SECONDS = 4.0
 """A line that shows for longer is read no better."""
 
@@ -36,7 +39,12 @@ def say_the_same(one: str | None, other: str | None, confidence: float) -> bool:
         return False
     length = max(len(first), len(second))
     allowed = (GARBLE if confidence < POOR_BELOW else SLIP) * length
-    return Levenshtein.distance(first, second) <= max(allowed, length > 3)
+    return Levenshtein.distance(first, second, processor=_unaccented) <= max(allowed, length > 3)
+
+
+def _unaccented(text: str) -> str:
+    """Accents are the first thing that a doubtful reading loses."""
+    return unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFD", text)))
 
 
 def may_be_one(one: Tracklet, other: Tracklet) -> bool:

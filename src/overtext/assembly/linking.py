@@ -17,8 +17,8 @@ SLIVER = 0.4
 """Seconds. So short a piece that cannot be read is the line beside it, being disturbed."""
 REVEAL_STEP = 1.0
 """Seconds for which a centred line may wait for its next word."""
-SAME_EDGE = 3
-"""Pixels."""
+SAME_EDGE, SAME_EDGE_SHARE = 3, 0.2
+"""Pixels, and line heights: an outline may or may not be within a box."""
 
 Chain = list[Tracklet]
 
@@ -151,9 +151,8 @@ def _extends(before: Tracklet, after: Tracklet) -> bool:
 
 def _completes(before: Tracklet, after: Tracklet) -> bool:
     """Whether words were added while the first ones stayed just where they were."""
-    anchored = (
-        min(abs(before.box.left - after.box.left), abs(before.box.right - after.box.right)) <= SAME_EDGE
-    )
+    slack = max(SAME_EDGE, SAME_EDGE_SHARE * after.box.height)
+    anchored = min(abs(before.box.left - after.box.left), abs(before.box.right - after.box.right)) <= slack
     return anchored and _extends(before, after)
 
 

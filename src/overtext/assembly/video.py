@@ -7,6 +7,7 @@ from overtext.assembly.blocks import find_blocks, first_seen
 from overtext.assembly.duplicates import without_duplicates, without_loose_copies
 from overtext.assembly.features import Setting
 from overtext.assembly.linking import join_seams, link_moving, link_still
+from overtext.assembly.pieces import with_rows_whole
 from overtext.assembly.repeats import tell_once
 from overtext.assembly.roles import Judged, Verdict, judged_blocks
 from overtext.assembly.watermarks import unite
@@ -52,7 +53,9 @@ def linked(segments: Sequence[Segment], frame_rate: float) -> list[Tracklet]:
     stories = tell_once(
         [[line for line in each.tracklets if line.origin == Origin.STORY] for each in segments]
     )
-    return without_duplicates(link_moving(without_loose_copies(link_still(lines, frame_rate))) + stories)
+    # A row may fall into pieces only once it has shown for a while, so it is linked again when whole.
+    lines = with_rows_whole(without_duplicates(without_loose_copies(link_still(lines, frame_rate))))
+    return without_duplicates(link_moving(link_still(lines, frame_rate)) + stories)
 
 
 def _with_roles(lines: list[Tracklet], setting: Setting) -> Judged:

@@ -1,6 +1,5 @@
 """Gathering the rows that show together into cues."""
 
-import unicodedata
 from bisect import bisect_right
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -10,7 +9,7 @@ from itertools import pairwise
 from overtext.export.bilingual import in_language
 from overtext.export.roll_up import without_rolled
 from overtext.geometry import Box, enclose
-from overtext.results import Cue, Role, Scan, Span, Subtitles, Track
+from overtext.results import Cue, Role, Scan, Span, Subtitles, Track, runs_leftward
 
 TOGETHER = 0.22
 """Seconds. Rows of one cue cross the point of visibility a few frames apart when they fade."""
@@ -126,8 +125,7 @@ def _text(tracks: list[Track]) -> str:
 
 def _in_reading_order(row: list[tuple[Box, Track]]) -> list[str]:
     texts = [track.text or "" for _, track in sorted(row, key=lambda each: each[0].left)]
-    leftward = any(unicodedata.bidirectional(character) in ("R", "AL") for character in "".join(texts))
-    return texts[::-1] if leftward else texts
+    return texts[::-1] if runs_leftward("".join(texts)) else texts
 
 
 def _same_row(one: Box, other: Box) -> bool:

@@ -17,6 +17,12 @@ GROWTH_SECONDS = 8.0
 """A line that gains words within this time is one line, revealed bit by bit."""
 FAR_LARGER = 2.5
 """Ratio of heights that parts a line from the filmed text behind it."""
+SCRAP_SHAPE = 2
+"""Line heights. What is narrower, and lies amid a new line, is a glyph of that or scenery."""
+WITHIN, SAME_BOX = 0.8, 0.7
+"""Share of a box that lies in one that holds it, and the overlap of two around one line."""
+YOUNG_SECONDS, CUT_OFF = 0.6, 0.3
+"""How long a track's box may be bettered, and the share of its ink that it must have left out."""
 SAME_ROWS = 0.65
 """Share of a line's height that its words span without ascenders or tails."""
 OUTLINE = 3
@@ -31,7 +37,7 @@ class Placement(NamedTuple):
     under: list[StillTrack]
     """Tracks that it is laid over."""
     guesses: list[StillTrack]
-    """Tracks that the detector had not vouched for, and that give way."""
+    """Tracks whose boxes were guessed or too low, and that give way."""
 
 
 def place(
@@ -43,7 +49,7 @@ def place(
     grown = [track for track in met if track not in under and _has_grown(track, line.box, shown[-1])]
     whole = enclose([line.box, *(track.box for track in grown)])
     line = replace(line, box=line.box._replace(left=whole.left, right=whole.right))
-    guesses = [track for track in met if track.guessed]
+    guesses = [track for track in met if track.guessed or _was_cut(track, line.box, shown[-1])]
     # A detector joins a ticker to the clock at its end, and a cue to the logo beside it.
     taken = [band for band in bands if collide(band, line.box) or _laps(band, line.box)]
     for box in taken + [track.box for track in met if track not in under + grown + guesses]:
@@ -84,29 +90,32 @@ def claims(track: StillTrack, line: Line) -> bool:
 def _lying_under(met: list[StillTrack], line: Line, shown: list[Moment]) -> list[StillTrack]:
     """The duller or far larger lines, and the scraps amid it, that a new line is not a second sight of."""
     box = line.box
-    scraps = [
-        track
-        for track in met
-        if track.box.height > FAR_LARGER * box.height
-        or (
-            min(track.box.left - box.left, box.right - track.box.right) > track.box.height / 2
-            and track.box.width < 2 * track.box.height
-        )
-    ]
-    if all(track.is_overlay for track in met):
-        return scraps
-    contrast = ink_of(box, shown).contrast
-    return [
-        track
-        for track in met
-        if track in scraps or (contrast > BOLDER * track.template.ink.contrast and track.box.iou(box) < 0.7)
-    ]
+    contrast = 0 if all(track.is_overlay for track in met) else ink_of(box, shown).contrast
+
+    def lies_under(track: StillTrack) -> bool:
+        old, margin = track.box, min(track.box.left - box.left, box.right - track.box.right)
+        scrap = old.width < SCRAP_SHAPE * box.height and margin > old.height / 2
+        larger = old.height > FAR_LARGER * box.height and (margin > 0 or not track.is_overlay)
+        duller = contrast > BOLDER * track.template.ink.contrast and old.iou(box) < SAME_BOX
+        return scrap or larger or duller
+
+    return list(filter(lies_under, met))
+
+
+def _was_cut(track: StillTrack, box: Box, now: Moment) -> bool:
+    """Whether the glyphs of a track that has only just begun go on, above or below it, to fill `box`."""
+    old = track.box
+    if now.time - track.start > YOUNG_SECONDS or old.share_inside(box.grow(OUTLINE, OUTLINE)) < WITHIN:
+        return False
+    inked = track.template.ink_in(now.crop(box)).sum(axis=1)
+    inside = inked[max(0, old.top - box.top) : old.bottom - box.top].sum()
+    return inked.sum() > (1 + CUT_OFF) * inside
 
 
 def _has_grown(track: StillTrack, box: Box, now: Moment) -> bool:
     """Whether `box` is the track's line with more words, in the same ink, added to it."""
     old = track.box
-    if old.share_inside(box.grow(OUTLINE, OUTLINE)) < 0.8 or box.height > 2 * track.height:
+    if old.share_inside(box.grow(OUTLINE, OUTLINE)) < WITHIN or box.height > 2 * track.height:
         return False
     if now.time - track.start > GROWTH_SECONDS or track.has_scrolled:
         return False

@@ -22,6 +22,7 @@ THICK = np.ones((13, 13), np.uint8)
 """Just wider than the strokes of a headline, in a frame that is halved once more."""
 WINDOW = (21, 11)
 """About a short word: stroke pixels are counted over this many columns and rows."""
+CELL_WINDOW = (7, 5)
 JOIN = np.ones((3, 31), np.uint8)
 """Bridges the spaces of a line, but not the gap to the next row."""
 
@@ -229,10 +230,8 @@ class Gate:
         return Region(inked.scale(1 / self.scale), row_height / self.scale, bold)
 
     def _reduce(self, luma: Pixels) -> Pixels:
-        # Halving is the one averaging reduction that OpenCV does at full speed.
         while luma.shape[1] >= 2 * self._size[0] and luma.shape[0] >= 2 * self._size[1]:
-            height, width = (side // 2 for side in luma.shape)
-            luma = cv2.resize(luma[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+            luma = _halved(luma)
         return luma if luma.shape[::-1] == self._size else cv2.resize(luma, self._size)
 
     def _reduced(self, box: Box) -> Box:
@@ -244,8 +243,13 @@ def _crowds(mask: Pixels, least: int) -> Iterator[tuple[Box, Pixels]]:
     """Patches in which windows hold so many pixels of `mask`, each with the middles of those windows."""
     if cv2.countNonZero(mask) < least:
         return
-    size = mask.shape[::-1]
-    around = _box(cv2.boundingRect(mask)).grow(JOIN.shape[1], WINDOW[1]).clip(*size)
+    # Counted in cells of 4 x 4 first, by a window that holds every one of the fine windows in its middle.
+    cells = _halved(_halved(mask))
+    sums = cv2.boxFilter(cells, cv2.CV_16U, CELL_WINDOW, normalize=False, borderType=cv2.BORDER_CONSTANT)
+    likely = _box(cv2.boundingRect((sums >= least * 255 // 16).view(np.uint8)))
+    if not likely.area:
+        return
+    around = likely.scale(4).grow(JOIN.shape[1], WINDOW[1]).clip(*mask.shape[::-1])
     dense = _count(mask[around.slices]) >= least
     if not dense.any():
         return
@@ -253,6 +257,12 @@ def _crowds(mask: Pixels, least: int) -> Iterator[tuple[Box, Pixels]]:
     for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         box = _box(cv2.boundingRect(outline)).grow(0, 3).clip(around.width, around.height)
         yield box.shift(around.left, around.top), dense[box.slices]
+
+
+def _halved(pixels: Pixels) -> Pixels:
+    """The one averaging reduction that OpenCV does at full speed."""
+    height, width = (max(1, side // 2) for side in pixels.shape)
+    return cv2.resize(pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
 
 
 def _top_hat(frame: Pixels, kernel: Pixels) -> Pixels:

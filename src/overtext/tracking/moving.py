@@ -9,7 +9,7 @@ import numpy as np
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.reading import Reader
-from overtext.results import Line, Waypoint
+from overtext.results import Line, Waypoint, box_along
 from overtext.strokes import ink_colour
 from overtext.tracking.history import History, Moment
 from overtext.tracking.motion import Match, Velocity, best_match, edges_of, extend_path, has_travelled
@@ -28,6 +28,8 @@ PATTERN_MEMORY = 0.8
 """How much of the pattern outlasts a tick: the ground blurs out of it, and it keeps up with a zoom."""
 HIDDEN_SECONDS = 0.6
 """How long a line may be out of sight and still be the same track."""
+SETTLING_SECONDS = 1.5
+"""Overlay text that makes an entrance is at rest by then."""
 MOST_MISSES = 4
 """Searches in a row that may overlook a line in motion. After that it is past reading, or never was text."""
 SAME_PLACE = 0.75
@@ -54,6 +56,11 @@ class MovingTrack(LiveTrack):
     @property
     def has_moved(self) -> bool:
         return has_travelled(self.path)
+
+    def is_under_way(self, time: float) -> bool:
+        """It has long been moving, unlike a line that slides or pops into its place."""
+        then = time - SETTLING_SECONDS
+        return self._roams and self.start < then and box_along(tuple(self.path), then) != self.box
 
     def is_known(self, time: float) -> bool:
         """Whether the detector has nothing to add to it just now."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from overtext.detection import is_row
 from overtext.geometry import Box, move_quad
@@ -34,6 +35,8 @@ LOSS_TICKS, GAIN_TICKS = 2, 4
 """How long a change must last. A bright picture often lends a line ink for a moment, but seldom takes any."""
 SHIFTED_LIKENESS, OPENING_LIKENESS = 0.7, 0.85
 """Correlations from which a line, or its first glyphs alone, count as found in another place."""
+OPENINGS = 1.5, 0.6
+"""Line heights: enough of a line to tell that it was typed, and then its first glyph."""
 FADE_SECONDS, FADE_STEP = 1.5, 0.15
 """The longest fade in, and the share of its contrast by which a line must gain to be learned anew."""
 FLASH_SECONDS, FLASH_LEVELS = 0.5, 48
@@ -139,12 +142,12 @@ class StillTrack(LiveTrack):
 
         while earlier and (before := self.difference_in(earlier[-1]).kept) >= least():
             first, kept = earlier.pop(), before
-        while earlier and self._opening_shows(earlier[-1]):
-            first, self.typed = earlier.pop(), True
-
-        def shows(moment: Moment) -> bool:
-            return self._opening_shows(moment) if self.typed else self.difference_in(moment).kept >= least()
-
+        shows: Callable[[Moment], bool] = partial(self._keeps, least())
+        for opening in (partial(self._opening_shows, heights) for heights in OPENINGS):
+            while earlier and opening(earlier[-1]):
+                first, shows, self.typed = earlier.pop(), opening, True
+            if not self.typed:
+                break
         self.start = max(earliest, self._onset(first, shows) if earlier else first.time)
 
     def tracklet(self, history: History, reader: Reader | None) -> Tracklet:
@@ -176,15 +179,18 @@ class StillTrack(LiveTrack):
             typed=self.typed,
         )
 
-    def _opening_shows(self, moment: Moment) -> bool:
+    def _keeps(self, share: float, moment: Moment) -> bool:
+        return self.difference_in(moment).kept >= share
+
+    def _opening_shows(self, heights: float, moment: Moment) -> bool:
         """Whether the first glyphs are in the row: words may be added faster than they can be found."""
         template = self.template
         if self.box.width < 4 * self.height or not template.ink.is_bold:
             return False
-        opening = template.top_hat[:, : RIM + round(1.5 * self.height)]
-        row = template.top_hat_of(
-            moment.crop(self._rimmed._replace(right=round(self.box.centre[0]) + 2 * self.height))
-        )
+        opening = template.top_hat[:, : RIM + round(heights * self.height)]
+        # Centred text shifts as it grows. One glyph is too common to be sought away from its place.
+        reach = round(self.box.centre[0]) + 2 * self.height if heights > 1 else self.box.left + self.height
+        row = template.top_hat_of(moment.crop(self._rimmed._replace(right=reach)))
         return row.max() > template.ink.contrast / 2 and best_match(opening, row).likeness > OPENING_LIKENESS
 
     def _weigh(self, history: History, difference: Difference, reader: Reader | None) -> None:

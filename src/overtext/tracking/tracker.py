@@ -224,7 +224,8 @@ class Tracker:
         bold = new.template.ink.is_bold
         if new.guessed:
             return bold
-        if not bold and any(each.has_moved and each.overlap(new.box) >= FITTING for each in self._moving):
+        there = (each for each in self._moving if each.overlap(new.box) >= FITTING)
+        if any(each.is_under_way(self._history.now.time) if bold else each.has_moved for each in there):
             return False
         huge = min(sides_of(new.line)) > HUGE * max(self._frame.height, self._frame.width // 2)
         if not huge or self._reader is None:

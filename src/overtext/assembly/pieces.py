@@ -1,0 +1,77 @@
+"""Joining the pieces of one row, which were followed apart since they differ in colour or came in turn."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from overtext.assembly.blocks import TOGETHER, TYPING
+from overtext.assembly.likeness import meetings
+from overtext.geometry import Box, enclose
+from overtext.reading.languages import is_wide
+from overtext.results import Waypoint, runs_leftward
+from overtext.tracking.segment import Origin, Tracklet
+
+WIDEST_SPACE, NARROWEST_SPACE = 0.8, 0.2
+"""Line heights between two words. Further apart, they are a label and what it stands beside."""
+SAME_ROWS = 0.65
+"""Share of the taller piece's height that both span."""
+SHORTEST_SHARE = 0.5
+"""Of the longer piece's time. A word that comes later still is no part of the row."""
+
+
+def with_rows_whole(lines: Sequence[Tracklet]) -> list[Tracklet]:
+    joined_into: dict[Tracklet, Tracklet] = {}
+
+    def row_of(piece: Tracklet) -> Tracklet:
+        return row_of(joined_into[piece]) if piece in joined_into else piece
+
+    for pair in meetings(line for line in lines if line.text and not line.quad):
+        if _adjoin(*pair) and len({*(rows := [row_of(piece) for piece in pair])}) > 1:
+            whole = _joined(*sorted(rows, key=lambda row: _last_box(row).left))
+            joined_into |= {row: whole for row in rows if row != whole}
+    return list(dict.fromkeys(map(row_of, lines)))
+
+
+def _last_box(line: Tracklet) -> Box:
+    return line.box_at(line.end)
+
+
+def _adjoin(earlier: Tracklet, later: Tracklet) -> bool:
+    if abs(earlier.end - later.end) > TOGETHER or later.start - earlier.start > TYPING:
+        return False
+    if later.duration < SHORTEST_SHARE * earlier.duration or Origin.STORY in (earlier.origin, later.origin):
+        return False
+    places = ((earlier.box_at(time), later.box_at(time)) for time in (later.start, later.end))
+    return all(
+        one.shared_rows(other) > SAME_ROWS * (height := max(one.height, other.height))
+        and -one.shared_columns(other) < WIDEST_SPACE * height
+        for one, other in places
+    )
+
+
+def _joined(left: Tracklet, right: Tracklet) -> Tracklet:
+    boxes = _last_box(left), _last_box(right)
+    main, scrap = sorted((left, right), key=lambda piece: -_last_box(piece).width)
+    gap = -boxes[0].shared_columns(boxes[1]) / main.box.height
+    is_sliver = scrap.origin == Origin.GUESSED and scrap.box.width < scrap.box.height / 2
+    if boxes[1].right <= boxes[0].right or (is_sliver and gap < NARROWEST_SPACE):
+        # The reader looks a little past the ends of a line, so it has made what it could of these.
+        return main
+    head, tail = (piece.text or "" for piece in (left, right))
+    if runs_leftward(head + tail):
+        head, tail = tail, head
+    shared = max(n for n in range(len(tail) + 1) if head.endswith(tail[:n])) if gap < NARROWEST_SPACE else 0
+    unspaced = shared or (gap < NARROWEST_SPACE) or (is_wide(head[-1]) and is_wide(tail[0]))
+    confidence = left.reading.confidence * right.reading.confidence
+    text = head + ("" if unspaced else " ") + tail[shared:]
+    before, after = boxes[0].left - _last_box(main).left, enclose(boxes).right - _last_box(main).right
+
+    def widened(box: Box) -> Box:
+        return box._replace(left=box.left + before, right=box.right + after)
+
+    return replace(
+        main,
+        start=min(left.start, right.start),
+        box=widened(main.box),
+        path=tuple(Waypoint(time, widened(box)) for time, box in main.path),
+        reading=replace(main.reading, text=text, confidence=confidence),
+    )
