@@ -16,12 +16,8 @@ def line(text, box, confidence=1.0):
 ROW = line("Wait for the last ferry,", Box(300, 500, 800, 540))
 
 
-@pytest.mark.parametrize(
-    "echo",
-    [line("Wait for", Box(300, 500, 470, 540)), line("for the", Box(400, 450, 540, 507), 0.6)],
-    ids=["recoloured half", "scenery that touches it"],
-)
-def test_an_echo_is_dropped_whichever_comes_first(echo):
+def test_a_recoloured_half_is_dropped_whichever_comes_first():
+    echo = line("Wait for", Box(300, 500, 470, 540))
     assert without_duplicates([ROW, echo]) == without_duplicates([echo, ROW]) == [ROW]
 
 

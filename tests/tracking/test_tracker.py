@@ -134,3 +134,10 @@ def test_a_page_that_scrolls_moves_as_one_and_each_line_is_read_once():
         words = shown.get(line.text, [cue])
         assert (line.start, line.end) == pytest.approx((words[0].start, words[-1].end), abs=1 / 24)
         assert all(line.box_at(word.start + 0.25).iou(word.box_at(0)) > 0.8 for word in words)
+
+
+def test_a_line_that_returns_unchanged_is_not_read_again():
+    words = [Word("abcdefg", 0.2, 1), Word("abcdehi", 1.2, 2), Word("abcdefg", 2.2, 3)]
+    oracle = Oracle(words)
+    assert timed(track(words, seconds=3.2, oracle=oracle)) == timed(words)
+    assert oracle.readings == 2

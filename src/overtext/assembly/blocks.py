@@ -21,6 +21,8 @@ SAME_SIZE, BANNER_SIZES = 1.35, 2.5
 """Ratios of font size: within one paragraph, and between a name and the title under it."""
 WORD_GAP, ROW_GAP, WIDE_ROW_GAP = 2.0, 1.1, 1.9
 """Font sizes: beside a line, under it, and under one of the same size."""
+LEVEL = 0.6
+"""Share of the lower one's height that two lines span together if they stand side by side."""
 INDENT = 1.5
 """Font sizes by which the edges or middles of aligned rows may differ."""
 PARAGRAPH_GAP = 0.35
@@ -162,8 +164,9 @@ def _glosses(small: _Entry, base: _Entry) -> bool:
 
 def _is_beside(one: _Entry, other: _Entry) -> bool:
     first, second = _boxes(one, other)
-    level = first.shared_rows(second) > 0.6 * min(first.height, second.height)
-    return level and _ratio(one, other) <= SAME_SIZE and -first.shared_columns(second) <= WORD_GAP * one.size
+    level = first.shared_rows(second) > LEVEL * min(first.height, second.height)
+    gap = -first.shared_columns(second) / one.size
+    return level and _ratio(one, other) <= SAME_SIZE and -WORD_GAP <= gap <= WORD_GAP
 
 
 def _gap_under(upper: _Entry, lower: _Entry) -> float | None:

@@ -79,7 +79,6 @@ def _repeats(line: Tracklet, other: Tracklet) -> bool:
         return False
     unclear = line.reading.clarity < min(UNCLEAR_BELOW, other.reading.clarity)
     if one and (one in whole or (len(one) <= len(whole) + 1 and may_be_one(line, other))):
-        # Tall scenery that touches a line is read with a margin, which takes in that line's words.
-        return inside > 0.5 or (unclear and line.box.height > TALLER * other.box.height)
+        return inside > 1 / 2
     in_front = line.ink.contrast > TALLER * other.ink.contrast and line.origin == Origin.STILL
     return unclear and inside > MOSTLY and not in_front and line.box.height < 2 * other.box.height

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from overtext.assembly.blocks import TOGETHER, TYPING
+from overtext.assembly.blocks import TYPING
 from overtext.assembly.likeness import meetings
 from overtext.geometry import Box, enclose
 from overtext.reading.languages import is_wide
@@ -14,6 +14,8 @@ WIDEST_SPACE, NARROWEST_SPACE = 0.8, 0.2
 """Line heights between two words. Further apart, they are a label and what it stands beside."""
 SAME_ROWS = 0.65
 """Share of the taller piece's height that both span."""
+SAME_END = 0.1
+"""Seconds. The pieces of a row go together, even in a fade."""
 SHORTEST_SHARE = 0.5
 """Of the longer piece's time. A word that comes later still is no part of the row."""
 
@@ -36,7 +38,7 @@ def _last_box(line: Tracklet) -> Box:
 
 
 def _adjoin(earlier: Tracklet, later: Tracklet) -> bool:
-    if abs(earlier.end - later.end) > TOGETHER or later.start - earlier.start > TYPING:
+    if abs(earlier.end - later.end) > SAME_END or later.start - earlier.start > TYPING:
         return False
     if later.duration < SHORTEST_SHARE * earlier.duration or Origin.STORY in (earlier.origin, later.origin):
         return False

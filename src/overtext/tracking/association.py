@@ -1,5 +1,6 @@
 """How a newly found line stands to the tracks that are in its place."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 
 from overtext.geometry import Box, enclose
 from overtext.results import Line
-from overtext.tracking.history import Moment
+from overtext.tracking.history import KEPT_SECONDS, Moment
 from overtext.tracking.locator import BOLDER, UNSEEN_SCORE, ink_of, tightened
 from overtext.tracking.still import StillTrack
 
@@ -40,6 +41,26 @@ class Placement(NamedTuple):
     """Tracks whose boxes were guessed or too low, and that give way."""
 
 
+class Vacancies:
+    """Where lines have lately ended. No later one in such a place can have begun before."""
+
+    def __init__(self) -> None:
+        self._left: list[tuple[Box, float, bool]] = []
+
+    def add(self, box: Box, time: float, *, scrolled: bool = False) -> None:
+        self._left = [each for each in self._left if each[1] > time - KEPT_SECONDS] + [(box, time, scrolled)]
+
+    def since(self, box: Box) -> float:
+        """A page scrolls on under the cues that are laid over it, so it frees only its own rows."""
+        times = (
+            time
+            for place, time, scrolled in self._left
+            if collide(place, box)
+            and not (scrolled and place.shared_rows(box) < SAME_ROWS * max(place.height, box.height))
+        )
+        return max(times, default=-math.inf)
+
+
 def place(
     line: Line, tracks: Sequence[StillTrack], bands: Sequence[Box], shown: list[Moment]
 ) -> Placement | None:
@@ -65,11 +86,6 @@ def collide(one: Box, other: Box) -> bool:
     """Whether two boxes claim the same glyphs; rows that merely touch do not."""
     rows, columns = one.shared_rows(other), one.shared_columns(other)
     return rows > 0.5 * min(one.height, other.height) and columns > 0.3 * min(one.width, other.width)
-
-
-def is_same_row(one: Box, other: Box) -> bool:
-    """Whether they collide, and could be in one font."""
-    return collide(one, other) and one.shared_rows(other) > SAME_ROWS * max(one.height, other.height)
 
 
 def _laps(band: Box, line: Box) -> bool:

@@ -51,7 +51,9 @@ class Locator:
 
     def lines_in(self, regions: list[Region], shown: list[Moment], known: list[Box]) -> list[Line]:
         """Only a line within a `known` box may come cut off, where the search ended."""
-        searches = [(region.box, self._scale_for(region)) for region in regions]
+        searches = [
+            (region.box.grow(round(region.row_height / 2), 0), self._scale_for(region)) for region in regions
+        ]
         return self._search_all(
             searches, lambda box: cv2.cvtColor(blend(shown, box), cv2.COLOR_GRAY2BGR), known
         )

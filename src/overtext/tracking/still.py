@@ -202,7 +202,8 @@ class StillTrack(LiveTrack):
             self._learn([now])
             return
         # Overlay text changes at once and stays so; a picture in motion changes again on the next tick.
-        lasting = difference & self._doubt if self._doubt else difference
+        sudden = self._doubt is None or self._doubt.kept - difference.kept > SUDDEN_LOSS
+        lasting = difference & self._doubt if self._doubt and not sudden else difference
         change = template.local_change(lasting)
         doubted_ticks = sum(len(moment.ticks) for moment in self._unconfirmed(history))
         if change.most < self._patience * (3 if self._shifts else 1):

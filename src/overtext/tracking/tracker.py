@@ -1,19 +1,19 @@
 """The owner of the tracks: frames in, and a tracklet out for each line as it ends."""
 
 import math
-from collections import deque
 
 from overtext.detection import Detector, is_row
 from overtext.geometry import Box
 from overtext.reading import Reader
 from overtext.rectify import sides_of
 from overtext.results import Line, Waypoint
-from overtext.tracking.association import claims, collide, is_same_row, place
+from overtext.tracking.association import Vacancies, claims, collide, place
 from overtext.tracking.finder import Finder
 from overtext.tracking.gate import BOLD, SLOW_PERIOD, CueRow, Gate
-from overtext.tracking.history import KEPT_SECONDS, History, Moment
+from overtext.tracking.history import History, Moment
 from overtext.tracking.integration import SURE_GLANCE
 from overtext.tracking.locator import BOLDER, Locator, ink_of
+from overtext.tracking.memory import RememberingReader
 from overtext.tracking.motion import Velocity, measure_velocity, steady_velocity
 from overtext.tracking.moving import MovingTrack
 from overtext.tracking.scrolling import LEAST_LINES, scrolled_by
@@ -52,11 +52,11 @@ class Tracker:
         self._still: list[StillTrack] = []
         self._moving: list[MovingTrack] = []
         self._tickers: list[TickerTrack] = []
-        self._frame, self._reader, self._history = frame, reader, History()
+        self._frame, self._reader, self._history = frame, reader and RememberingReader(reader), History()
         self._gate = Gate(frame.width, frame.height)
         self._locator = Locator(detector, self._gate.scale, frame)
         self._finder, self._survey = Finder(frame, self._locator), Survey(spotter, self._locator, scene=scene)
-        self._vacated: deque[tuple[Box, float]] = deque()
+        self._vacancies = Vacancies()
         self._cue_row: CueRow | None = None
         self._trembled = -math.inf
 
@@ -92,7 +92,7 @@ class Tracker:
         if len(page) < LEAST_LINES:
             return
         for track in page:
-            self._vacated.append((track.box, now.time))
+            self._vacancies.add(track.box, now.time, scrolled=True)
             self._gate.reopen(track.box, age=0)
             track.scroll(step, before, now)
         for moving in self._moving:
@@ -153,8 +153,7 @@ class Tracker:
         found: list[MovingTrack] = []
         for line in sorted(lines, key=lambda line: -line.box.width):
             box = line.box
-            in_a_band = any(box.share_inside(band.grow(4, 4)) > 0.9 for band in self._bands)
-            if in_a_band or box.area > self._frame.area / 2:
+            if box.area > self._frame.area / 2:
                 continue
             for track in self._still:
                 if track.box.iou(box) >= FITTING and track.state == State.STEADY:
@@ -177,7 +176,7 @@ class Tracker:
                 self._admit_still(line, [now])
             elif not (velocity and self._admit_ticker(box, velocity, shown)) and not (fused or moving):
                 found.append(moving := MovingTrack(line, now, velocity or (0, 0)))
-                moving.trace_back(self._history, self._vacated_at(box))
+                moving.trace_back(self._history, self._vacancies.since(box))
                 self._moving.append(moving)
         return found
 
@@ -208,7 +207,7 @@ class Tracker:
         new = StillTrack(line, shown, guessed=guessed)
         if not self._is_plausible(new) or not self._is_settled(new, shown):
             return
-        new.trace_back(self._history, self._vacated_at(line.box))
+        new.trace_back(self._history, self._vacancies.since(line.box))
         new.start, new.typed = min(each.start for each in (new, *grown)), new.typed or bool(grown)
         for covered in under:
             if covered.box.share_inside(new.box.grow(3, 3)) > 0.8:
@@ -283,17 +282,11 @@ class Tracker:
         self.tracklets.append(tracklet)
         reading = tracklet.reading
         if tracklet.origin != Origin.MOVING and (reading.unreadable or reading.clarity or not self._reader):
-            self._vacated.append((box, tracklet.end))
+            self._vacancies.add(box, tracklet.end)
             self._cue_row = CueRow.after(tracklet, self._cue_row)
 
     def _is_free(self, box: Box) -> bool:
         return not any(box.intersect(taken).area for taken in self._still_boxes + self._bands)
-
-    def _vacated_at(self, box: Box) -> float:
-        """When the last line in these rows ended. No later one can have begun before."""
-        while self._vacated and self._vacated[0][1] < self._history.now.time - KEPT_SECONDS:
-            self._vacated.popleft()
-        return max((time for place, time in self._vacated if is_same_row(place, box)), default=-math.inf)
 
     @property
     def _still_boxes(self) -> list[Box]:

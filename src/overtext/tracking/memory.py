@@ -1,0 +1,46 @@
+"""A line that comes back unchanged, as on a slide that is shown twice, is not read again."""
+
+from collections import deque
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from overtext.geometry import Box, Quad
+from overtext.media import Pixels
+from overtext.reading import Reader, Reading
+from overtext.tracking.history import crop
+
+REMEMBERED = 200
+"""Lines: a few screens full."""
+SLACK = 2
+"""Pixels by which the boxes of one line differ when it is found twice."""
+UNCHANGED = 0.2
+"""Share of a line's contrast. Compression changes no pixel by as much, and the palest accent does."""
+
+
+class RememberingReader:
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self.engine = reader, reader.engine
+        self._read: deque[tuple[Pixels, Reading]] = deque(maxlen=REMEMBERED)
+
+    def glance(self, image: Pixels, box: Box) -> Reading:
+        return self._reader.glance(image, box)
+
+    def read(self, views: Iterable[Pixels], box: Box, quad: Quad | None = None) -> Reading:
+        if quad or not box.area:
+            return self._reader.read(views, box, quad)
+        views, around = list(views), box.grow(box.height // 2, 1)
+        patch, room = crop(views[0], around), crop(views[0], around.grow(2 * SLACK, 2 * SLACK))
+        for earlier, reading in self._read:
+            sized = all(abs(a - b) <= SLACK for a, b in zip(earlier.shape, patch.shape, strict=False))
+            if sized and earlier.ndim == patch.ndim and _lies_in(earlier, room):
+                return reading
+        self._read.append((patch.copy(), reading := self._reader.read(views, box)))
+        return reading
+
+
+def _lies_in(patch: Pixels, room: Pixels) -> bool:
+    x, y = cv2.minMaxLoc(cv2.matchTemplate(room, patch, cv2.TM_SQDIFF))[2]
+    there = room[y : y + patch.shape[0], x : x + patch.shape[1]]
+    return cv2.norm(patch, there, cv2.NORM_INF) < UNCHANGED * np.ptp(patch)
