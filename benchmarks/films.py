@@ -188,12 +188,10 @@ def _add_news(script: pysubs2.SSAFile, film: Film, seconds: int) -> None:
     show(0, seconds, f"{{\\an1{run}}}{'   |   '.join(HEADLINES * 3)}")
 
 
-def burn_terminal(path: Path, *, seconds: int = 30, subtitles: bool = False) -> tuple[list[str], list[Said]]:
-    """A terminal that scrolls by a line twice a second, at 720p. Returns its lines, and any cues over it."""
+def burn_terminal(path: Path, *, seconds: int) -> list[str]:
+    """Write a terminal that scrolls by a line twice a second, at 720p, and return its lines."""
     film, chance = FILMS[0], random.Random(0)
-    cues = _cues(film, seconds, chance) if subtitles else []
-    script = _script(film, cues, 0)
-    script.styles["Default"].borderstyle = 3
+    script = _script(film, [], 0)
     script.styles["Terminal"] = pysubs2.SSAStyle(
         "DejaVu Sans Mono", 22, pysubs2.Color(204, 204, 204), outline=0, shadow=0
     )
@@ -205,7 +203,7 @@ def burn_terminal(path: Path, *, seconds: int = 30, subtitles: bool = False) -> 
     ]
     for step, row in product(range(2 * seconds), range(TERMINAL_ROWS)):
         text = f"{{\\an7\\pos(20,{20 + 28 * row})}}{lines[step + row]}"
-        script.insert(0, pysubs2.SSAEvent(500 * step, 500 * step + 500, text, style="Terminal"))
+        script.append(pysubs2.SSAEvent(500 * step, 500 * step + 500, text, style="Terminal"))
     with tempfile.TemporaryDirectory() as scratch:
         script.save(f"{scratch}/text.ass")
         ffmpeg(
@@ -213,4 +211,4 @@ def burn_terminal(path: Path, *, seconds: int = 30, subtitles: bool = False) -> 
             *("-c:v", "libx264", "-preset", "veryfast", path.resolve()),
             folder=scratch,
         )
-    return lines, cues
+    return lines

@@ -1,5 +1,7 @@
 """`overtext subtitles` against a bare decode and against OCR of sampled frames, and where its time goes.
 
+Then `overtext scan` on a terminal that scrolls, against the time that it plays.
+
     python benchmarks/speed.py
 
 Run it on a quiet machine. films.py makes the clips, and names the packages that it needs.
@@ -10,6 +12,7 @@ import os
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import math
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -21,7 +24,7 @@ from typing import Any
 from unittest.mock import patch
 
 import runs
-from films import FILMS, burn, repeat
+from films import FILMS, burn, burn_terminal, repeat
 from rapidocr import RapidOCR
 
 import overtext
@@ -30,12 +33,13 @@ from overtext.tracking.gate import Gate
 from overtext.tracking.locator import Locator
 from overtext.tracking.moving import MovingTrack
 from overtext.tracking.still import StillTrack
+from overtext.tracking.survey import Survey
 from overtext.tracking.tracker import Tracker
 
-MINUTES, ROUNDS = 5, 3
+MINUTES, ROUNDS, TERMINAL_SECONDS = 5, 3, 30
 STAGES = {
     "gate": [(Gate, "watch"), (Gate, "appeared"), (Gate, "moving")],
-    "locate": [(Locator, "lines_in"), (Locator, "sweep")],
+    "locate": [(Locator, "lines_in"), (Survey, "lines")],
     "read": [(StillTrack, "tracklet"), (MovingTrack, "tracklet")],
     "follow": [(Tracker, "take")],
 }
@@ -66,7 +70,7 @@ def shares_by_stage(video: Path) -> dict[str, float]:
         for stage, methods in STAGES.items():
             for owner, name in methods:
                 patches.enter_context(patch.object(owner, name, timed(stage, getattr(owner, name))))
-        overtext.scan(video, jobs=1)
+        overtext.subtitles(video, jobs=1)
     return {stage: seconds / spent.total() for stage, seconds in spent.items()}
 
 
@@ -82,10 +86,20 @@ def sampled_ocr_seconds(video: Path) -> float:
     return time.perf_counter() - began
 
 
+def report_terminal(path: Path) -> None:
+    lines = burn_terminal(path, seconds=TERMINAL_SECONDS)
+    result = path.with_suffix(".json")
+    command = sys.executable, "-m", "overtext", "scan", path, "--jobs", 1, "--force", "-o", result
+    seconds = median(runs.run(*command).seconds for _ in range(ROUNDS))
+    texts = [track.text for track in overtext.load(result).tracks]
+    print(f"Terminal, one core: {TERMINAL_SECONDS / seconds:.1f} times real time")
+    print(f"  {len(texts)} tracks for {len(lines)} lines, of which {len({*texts} & {*lines})} read exactly")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         minute = Path(scratch, "minute.mp4")
-        for film in FILMS[:2]:
+        for film in FILMS[:3]:
             burn(film, minute, seed=1)
             video = repeat(minute, MINUTES, Path(scratch, "film.mp4"))
             rounds = [(runs.decode(video), runs.subtitles(video)) for _ in range(ROUNDS)]
@@ -93,10 +107,11 @@ def main() -> None:
             print(f"{film.name}, {MINUTES} minutes: a bare decode takes {decode:.1f} s")
             print(f"  overtext subtitles: x{ours / decode:.2f}, {60 * MINUTES / ours:.0f} times real time")
             print(f"  RapidOCR on two frames a second: x{MINUTES * sampled_ocr_seconds(minute) / decode:.0f}")
-            overtext.scan(minute, end=3, jobs=1)  # Loads the models, which is no stage's time.
+            overtext.subtitles(minute, end=3, jobs=1)  # Loads the models, which is no stage's time.
             print(
                 "  " + ", ".join(f"{stage} {share:.0%}" for stage, share in shares_by_stage(minute).items())
             )
+        report_terminal(Path(scratch, "terminal.mp4"))
 
 
 if __name__ == "__main__":

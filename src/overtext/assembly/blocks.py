@@ -10,23 +10,25 @@ from itertools import pairwise
 from typing import Any, Protocol, TypeVar
 
 from overtext.assembly.likeness import Timed, meetings
+from overtext.detection.probability_map import COLUMN_SHAPE
 from overtext.geometry import Box, Quad, enclose
 from overtext.results import runs_leftward
+from overtext.tracking.boxes import are_level
 
 TOGETHER, TYPING = 0.3, 3.0
 """Seconds: within which two changes are one event, and for which a typed row may wait for the one above."""
-MOSTLY = 0.7
-"""Share of their joint time for which the rows of a block both show."""
+MOSTLY, TYPED_SHARE = 0.7, 0.25
+"""Share of their joint time for which the rows of a block both show, and the least if they are typed."""
 SAME_SIZE, BANNER_SIZES = 1.35, 2.5
 """Ratios of font size: within one paragraph, and between a name and the title under it."""
 WORD_GAP, ROW_GAP, WIDE_ROW_GAP = 2.0, 1.1, 1.9
 """Font sizes: beside a line, under it, and under one of the same size."""
-LEVEL = 0.6
-"""Share of the lower one's height that two lines span together if they stand side by side."""
 INDENT = 1.5
 """Font sizes by which the edges or middles of aligned rows may differ."""
 PARAGRAPH_GAP = 0.35
 """Font sizes by which the gap before a new paragraph passes that between the rows of one."""
+LONE_GLYPH, LONGEST_TITLE = 1.5, 4
+"""Ems that have no pitch to measure, and rows that may be centred without being a list."""
 RUBY_SIZE = 0.65
 """Of the font size of the line that it glosses."""
 BULLET = re.compile(r"[•●○■□▪◆►▶➢·*]|\d{1,2}[.)、]\s?\D")
@@ -102,11 +104,13 @@ def font_size(row: Row) -> float:
     """Pixels. Height alone would depend on which letters there are, so their pitch has half the say."""
     length, thickness = sorted(_sides(row), reverse=True) if row.quad else _sides(row)
     ems = sum(1 if unicodedata.east_asian_width(each) in "WF" else 0.5 for each in row.text or "")
-    return max(1.0, math.sqrt(thickness * min(2 * thickness, length / ems)) if ems > 1.5 else thickness)
+    return max(
+        1.0, math.sqrt(thickness * min(2 * thickness, length / ems)) if ems > LONE_GLYPH else thickness
+    )
 
 
 def is_column(row: Row) -> bool:
-    return row.box.height > 1.7 * row.box.width and row.quad is not None
+    return row.box.height > COLUMN_SHAPE * row.box.width and row.quad is not None
 
 
 def _entries(rows: Iterable[Row]) -> list[_Entry]:
@@ -136,7 +140,9 @@ def _are_together(one: _Entry, other: _Entry) -> bool:
     shared = min(one.end, other.end) - max(one.start, other.start)
     joint = max(one.end, other.end) - min(one.start, other.start)
     typed = abs(one.end - other.end) < TOGETHER and abs(one.start - other.start) < TYPING
-    if one.column != other.column or not (shared >= MOSTLY * joint or (typed and shared > joint / 4)):
+    if one.column != other.column or not (
+        shared >= MOSTLY * joint or (typed and shared > TYPED_SHARE * joint)
+    ):
         return False
     # They keep their distance, whether they stand or move.
     ends = max(one.start, other.start), min(one.end, other.end)
@@ -164,9 +170,8 @@ def _glosses(small: _Entry, base: _Entry) -> bool:
 
 def _is_beside(one: _Entry, other: _Entry) -> bool:
     first, second = _boxes(one, other)
-    level = first.shared_rows(second) > LEVEL * min(first.height, second.height)
     gap = -first.shared_columns(second) / one.size
-    return level and _ratio(one, other) <= SAME_SIZE and -WORD_GAP <= gap <= WORD_GAP
+    return are_level(first, second) and _ratio(one, other) <= SAME_SIZE and -WORD_GAP <= gap <= WORD_GAP
 
 
 def _gap_under(upper: _Entry, lower: _Entry) -> float | None:
@@ -226,7 +231,7 @@ def _paragraphs(stack: list[Tier]) -> Iterator[list[Tier]]:
     boxes = [enclose(entry.box_at(heads[0].start) for entry in line) for line in stack]
     gaps = [_gap_under(*pair) or 0.0 for pair in pairwise(heads)]
     listed = (
-        len(stack) > 4
+        len(stack) > LONGEST_TITLE
         or len({round((box.centre[0] - boxes[0].centre[0]) / heads[0].size) for box in boxes}) > 1
     )
     first = 0

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from overtext.assembly.likeness import may_be_one, meetings
+from overtext.tracking.boxes import OUTLINE
 from overtext.tracking.segment import Origin, Tracklet
 from overtext.tracking.wording import squeezed
 
@@ -17,6 +18,8 @@ TALLER = 1.3
 """Times a line's height. A row that repeats part of its neighbour is not taller than this."""
 UNCLEAR_BELOW = 0.85
 """Clarity. What is read of two lines at once, or of half the height of one, has less."""
+SCRAP = 1 / 3
+"""Share of a line's area."""
 
 
 def without_loose_copies(lines: Sequence[Tracklet]) -> list[Tracklet]:
@@ -52,7 +55,7 @@ def without_duplicates(lines: Sequence[Tracklet]) -> list[Tracklet]:
 
 def _are_sized(one: Tracklet, other: Tracklet) -> bool:
     """Whether neither is a scrap of the other."""
-    return min(one.box.area, other.box.area) > max(one.box.area, other.box.area) / 3
+    return min(one.box.area, other.box.area) > SCRAP * max(one.box.area, other.box.area)
 
 
 def _trust(line: Tracklet) -> tuple[bool, float]:
@@ -65,7 +68,7 @@ def _shared_time(one: Tracklet, other: Tracklet) -> float:
 
 def _inside(line: Tracklet, other: Tracklet) -> float:
     time = (max(line.start, other.start) + min(line.end, other.end)) / 2
-    return line.box_at(time).share_inside(other.box_at(time).grow(4, 4))
+    return line.box_at(time).share_inside(other.box_at(time).grow(OUTLINE, OUTLINE))
 
 
 def _repeats(line: Tracklet, other: Tracklet) -> bool:

@@ -1,4 +1,7 @@
-"""What is measured of each block to judge its role: its place, ink, wording, timing, motion and company."""
+"""What is measured of each block to judge its role: its place, ink, wording, timing, motion and company.
+
+The factors within a feature only bring it near the range of 0 to 1. They decide nothing: the network does.
+"""
 
 import math
 import re
@@ -32,6 +35,12 @@ CUT_EARLY, CUT_LATE = 0.02, 0.15
 """Seconds. A cut is noticed on the tick after it."""
 SENTENCE_END = re.compile(r"[.!?…,;。！？，、؟।♪♫][\"'”’»」』)）]?$")
 ADDRESS = re.compile(r"^[@#©]|www\.|\.(com|org|net|tv)\b", re.IGNORECASE)
+INSTANT, LONG, CROWD = 0.1, 120, 24
+"""Seconds, seconds and blocks, past which more or less tells nothing new."""
+BOLD, PALE, SAME_INK, DARK = 0.4, 0.55, 0.3, 100
+"""Contrasts, as shares of black to white: of a cue, of a translucent mark, between two cues. And a luma."""
+SAME_BOX, TITLE_CASE = 0.6, 0.7
+"""Shares: of its box that a mark has when it returns, and of a title's words that have a capital."""
 
 Block = Sequence[Tracklet]
 Table = dict[str, Pixels]
@@ -79,7 +88,7 @@ def _of_block(block: Block, setting: Setting) -> dict[str, float]:
         "picture": not whole,
         "was_read": setting.was_read,
         "portrait": frame.height > frame.width,
-        "span": math.log1p(min(whole, 120)),
+        "span": math.log1p(min(whole, LONG)),
         "off_centre": off_centre / frame.width,
         "centred": math.exp(-((off_centre / (0.015 * frame.width + 0.5 * size)) ** 2)),
         "low": box.centre[1] / frame.height,
@@ -93,7 +102,7 @@ def _of_block(block: Block, setting: Setting) -> dict[str, float]:
         "column": is_column(main),
         "contrast": max(row.ink.contrast for row in block) / 255,
         "stark": abs(main.ink.level - 128) / 128,
-        "dark": main.ink.level < 100,
+        "dark": main.ink.level < DARK,
         "score": main.score,
         "guessed": main.origin == Origin.GUESSED,
         "loose": main.origin == Origin.MOVING,
@@ -102,7 +111,7 @@ def _of_block(block: Block, setting: Setting) -> dict[str, float]:
         "clarity": main.reading.clarity,
         "length": math.log(max(1, sum(max(row.box.width, row.box.height) for row in block) / size)),
         **_of_wording(text),
-        "seconds": math.log(min(max(seconds, 0.1), 120)) if whole else 0,
+        "seconds": math.log(min(max(seconds, INSTANT), LONG)) if whole else 0,
         "share_of_span": seconds / min(whole, 2 * CONTEXT_SECONDS + seconds) if whole else 0,
         "from_first_frame": start <= span.start + CUT_LATE,
         "to_last_frame": end >= span.end - CUT_LATE,
@@ -126,7 +135,7 @@ def _of_wording(text: str) -> dict[str, float]:
         "capitals": text.isupper() and letters > 1,
         "title_case": len(words) > 1
         and not text.isupper()
-        and sum(w[0].isupper() for w in words) > 0.7 * len(words),
+        and sum(w[0].isupper() for w in words) > TITLE_CASE * len(words),
         "lower_start": text[:1].islower(),
         "caseless": letters > 0 and text.upper() == text.lower() and not is_figures(text),
         "one_word": len(text.split()) == 1 and text.upper() != text.lower(),
@@ -148,8 +157,8 @@ def _of_motion(line: Tracklet, size: float, frame: Box) -> dict[str, float]:
         "travels": bool(path),
         "way": math.log1p(way / size),
         "crosses": max(across / frame.width, down / frame.height),
-        "speed": math.log1p(20 * way / frame.height / max(line.duration, 0.1)),
-        "rests": 1 - min(1, moving / max(line.duration, 0.1)) if path else 0,
+        "speed": math.log1p(20 * way / frame.height / max(line.duration, INSTANT)),
+        "rests": 1 - min(1, moving / max(line.duration, INSTANT)) if path else 0,
         "straight": math.hypot(across, down) / way if way else 0,
         "along_an_axis": math.exp(-20 * min(across, down) / max(across, down, 1)) if path else 0,
         "rises": down > across,
@@ -187,7 +196,7 @@ def _compare(one: Table, other: Table, span: Span) -> Table:
         return np.minimum(one[high], other[high]) - np.maximum(one[low], other[low])
 
     def count(mask: Pixels, weight: Pixels | int = 1) -> Pixels:
-        return np.log1p(np.minimum((mask * weight).sum(axis=1), 24))
+        return np.log1p(np.minimum((mask * weight).sum(axis=1), CROWD))
 
     def mean(mask: Pixels, values: Pixels) -> Pixels:
         return (mask * values).sum(axis=1) / np.maximum(1, mask.sum(axis=1))
@@ -210,7 +219,7 @@ def _compare(one: Table, other: Table, span: Span) -> Table:
     slot = styled & in_place & in_turn & ~same_words & (other["guessed"] == 0)
     area = common("left", "right").clip(0) * common("top", "bottom").clip(0)
     areas = [(each["right"] - each["left"]) * (each["bottom"] - each["top"]) for each in (one, other)]
-    pale = (area > 0.6 * np.maximum(*areas)) & (np.maximum(one["contrast"], other["contrast"]) < 0.55)
+    pale = (area > SAME_BOX * np.maximum(*areas)) & (np.maximum(one["contrast"], other["contrast"]) < PALE)
     again = (share > 0) & ((same_words & (area > 0)) | (pale & ~(one["sure"] & other["sure"])))
     brisk = (other["end"] - other["start"] < BRISK_SECONDS) & (other["digits"] < 0.5) & (other["loose"] == 0)
     voice = (
@@ -219,10 +228,10 @@ def _compare(one: Table, other: Table, span: Span) -> Table:
         & in_turn
         & ~same_words
         & (other["guessed"] == 0)
-        & (abs(one["contrast"] - other["contrast"]) < 0.3)
+        & (abs(one["contrast"] - other["contrast"]) < SAME_INK)
     )
     rival = company & ~styled | company & ~in_turn
-    rival &= brisk & (other["length"] > 1) & (other["contrast"] > 0.4) & ~in_place
+    rival &= brisk & (other["length"] > 1) & (other["contrast"] > BOLD) & ~in_place
     return {
         "stays": np.minimum(1, (again * share).sum(axis=1)),
         "stays_anywhere": np.minimum(1, (same_words * share.clip(0)).sum(axis=1)),

@@ -18,6 +18,8 @@ SLIP, GARBLE = 0.08, 0.35
 ACCENTS = re.compile("[\u0300-\u036f]")
 AMPLE_SECONDS = 4.0
 """A line that shows for longer is read no better."""
+SHORT_WORD = 3
+"""Characters. One slip makes another word of it."""
 
 
 class Timed(Protocol):
@@ -39,7 +41,7 @@ def say_the_same(one: str | None, other: str | None, confidence: float) -> bool:
         return False
     length = max(len(first), len(second))
     allowed = (GARBLE if confidence < POOR_BELOW else SLIP) * length
-    return Levenshtein.distance(first, second, processor=_unaccented) <= max(allowed, length > 3)
+    return Levenshtein.distance(first, second, processor=_unaccented) <= max(allowed, length > SHORT_WORD)
 
 
 def _unaccented(text: str) -> str:

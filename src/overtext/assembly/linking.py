@@ -5,20 +5,23 @@ from dataclasses import replace
 
 from overtext.assembly.likeness import best_read, may_be_one, say_the_same
 from overtext.results import Waypoint
+from overtext.tracking.boxes import OUTLINE, are_level, lies_in
 from overtext.tracking.motion import has_travelled
 from overtext.tracking.segment import Origin, Segment, Tracklet
 from overtext.tracking.wording import squeezed
 
-DROPOUT = 0.06
-"""Seconds, at most. One lost frame is a fault of the tape; subtitlers leave two or more between cues."""
+DROPOUT, DROPOUT_FRAMES = 0.06, 1.5
+"""Seconds and frames, at most. One lost frame is a fault of the tape; cues are two or more apart."""
 MOVING_DROPOUT = 2.0
 """Seconds for which a sign may be covered, blurred or overlooked."""
 SLIVER = 0.4
 """Seconds. So short a piece that cannot be read is the line beside it, being disturbed."""
 REVEAL_STEP = 1.0
 """Seconds for which a centred line may wait for its next word."""
-SAME_EDGE, SAME_EDGE_SHARE = 3, 0.2
-"""Pixels, and line heights: an outline may or may not be within a box."""
+SAME_EDGE = 0.2
+"""Line heights: an outline may or may not be within a box."""
+VOTERS = 8
+"""The latest pieces of a sign, which tell what it says by now."""
 
 Chain = list[Tracklet]
 
@@ -42,7 +45,7 @@ def join_seams(segments: Sequence[Segment]) -> list[Tracklet]:
 
 def link_still(lines: Iterable[Tracklet], frame_rate: float) -> list[Tracklet]:
     """Join the tracklets that follow each other at once, in one place, and are plainly one line."""
-    lines, dropout = list(lines), min(DROPOUT, 1.5 / frame_rate)
+    lines, dropout = list(lines), min(DROPOUT, DROPOUT_FRAMES / frame_rate)
 
     def resumes(chain: Chain, line: Tracklet) -> bool:
         return line.start - chain[-1].end <= dropout and (
@@ -71,11 +74,9 @@ def link_moving(lines: Iterable[Tracklet]) -> list[Tracklet]:
     def goes_on(chain: Chain, line: Tracklet) -> bool:
         last = max(chain, key=lambda piece: piece.end)
         # A sign that creeps along is taken for a still line again and again, a little further on each time.
-        crept = (
-            not (line.ink.is_bold or last.ink.is_bold) and abs(line.box.right - last.box.right) >= SAME_EDGE
-        )
+        crept = not (line.ink.is_bold or last.ink.is_bold) and abs(line.box.right - last.box.right) >= OUTLINE
         loose = crept or Origin.MOVING in (line.origin, last.origin)
-        return loose and _takes_up_course(last, line) and may_be_one(best_read(chain[-8:]), line)
+        return loose and _takes_up_course(last, line) and may_be_one(best_read(chain[-VOTERS:]), line)
 
     return [merged(chain) for chain in _chains(lines, goes_on, MOVING_DROPOUT)]
 
@@ -121,8 +122,7 @@ def _chains(
 
 def _fit_at(before: Tracklet, after: Tracklet, seam: float) -> float:
     one, other = before.box_at(seam), after.box_at(seam)
-    same_row = one.shared_rows(other) > 0.6 * min(one.height, other.height)
-    nested = same_row and one.shared_columns(other) > 0.6 * min(one.width, other.width)
+    nested = are_level(one, other) and are_level(one.turned, other.turned)
     loose = Origin.MOVING in (before.origin, after.origin)
     return (
         one.iou(other)
@@ -142,7 +142,7 @@ def _resumes(before: Tracklet, after: Tracklet) -> bool:
 
 def _extends(before: Tracklet, after: Tracklet) -> bool:
     """Whether `after` has the words of `before`, whose last glyph may have been half drawn, and more."""
-    if before.box.share_inside(after.box.grow(SAME_EDGE, SAME_EDGE)) <= 0.8:
+    if not lies_in(before.box, after.box):
         return False
     one, other = squeezed(before.text), squeezed(after.text)
     confidence = min(before.reading.confidence, after.reading.confidence)
@@ -151,7 +151,7 @@ def _extends(before: Tracklet, after: Tracklet) -> bool:
 
 def _completes(before: Tracklet, after: Tracklet) -> bool:
     """Whether words were added while the first ones stayed just where they were."""
-    slack = max(SAME_EDGE, SAME_EDGE_SHARE * after.box.height)
+    slack = max(OUTLINE, SAME_EDGE * after.box.height)
     anchored = min(abs(before.box.left - after.box.left), abs(before.box.right - after.box.right)) <= slack
     return anchored and _extends(before, after)
 

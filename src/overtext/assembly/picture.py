@@ -13,6 +13,7 @@ from overtext.reading import Reading
 from overtext.rectify import sides_of
 from overtext.results import Line, Span
 from overtext.strokes import Ink, find_strokes, to_grey
+from overtext.tracking.boxes import SMALLEST_FONT
 from overtext.tracking.history import crop
 from overtext.tracking.segment import Tracklet
 
@@ -45,7 +46,7 @@ def arrange(read: Iterable[tuple[Line, Reading]], image: Pixels) -> tuple[Line, 
 
 
 def _ink(line: Line, image: Pixels) -> Ink:
-    size = max(8, round(min(sides_of(line))))
+    size = max(SMALLEST_FONT, round(min(sides_of(line))))
     area, factor = line.box.grow(size // 2, size // 2), min(1, INK_HEIGHT / size)
     patch = cv2.resize(crop(image, area), None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
     box = line.box.shift(-area.left, -area.top).scale(factor)

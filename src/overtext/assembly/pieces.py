@@ -8,12 +8,11 @@ from overtext.assembly.likeness import meetings
 from overtext.geometry import Box, enclose
 from overtext.reading.languages import is_wide
 from overtext.results import Waypoint, runs_leftward
+from overtext.tracking.boxes import share_a_font
 from overtext.tracking.segment import Origin, Tracklet
 
 WIDEST_SPACE, NARROWEST_SPACE = 0.8, 0.2
 """Line heights between two words. Further apart, they are a label and what it stands beside."""
-SAME_ROWS = 0.65
-"""Share of the taller piece's height that both span."""
 SAME_END = 0.1
 """Seconds. The pieces of a row go together, even in a fade."""
 SHORTEST_SHARE = 0.5
@@ -44,8 +43,7 @@ def _adjoin(earlier: Tracklet, later: Tracklet) -> bool:
         return False
     places = ((earlier.box_at(time), later.box_at(time)) for time in (later.start, later.end))
     return all(
-        one.shared_rows(other) > SAME_ROWS * (height := max(one.height, other.height))
-        and -one.shared_columns(other) < WIDEST_SPACE * height
+        share_a_font(one, other) and -one.shared_columns(other) < WIDEST_SPACE * max(one.height, other.height)
         for one, other in places
     )
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from overtext.geometry import Box, enclose
 from overtext.results import Line
+from overtext.tracking.boxes import OUTLINE, are_alike, collide, lies_in, share_a_font
 from overtext.tracking.history import KEPT_SECONDS, Moment
 from overtext.tracking.locator import BOLDER, UNSEEN_SCORE, ink_of, tightened
 from overtext.tracking.still import StillTrack
@@ -20,14 +21,12 @@ FAR_LARGER = 2.5
 """Ratio of heights that parts a line from the filmed text behind it."""
 SCRAP_SHAPE = 2
 """Line heights. What is narrower, and lies amid a new line, is a glyph of that or scenery."""
-WITHIN, SAME_BOX = 0.8, 0.7
-"""Share of a box that lies in one that holds it, and the overlap of two around one line."""
 YOUNG_SECONDS, CUT_OFF = 0.6, 0.3
 """How long a track's box may be bettered, and the share of its ink that it must have left out."""
-SAME_ROWS = 0.65
-"""Share of a line's height that its words span without ascenders or tails."""
-OUTLINE = 3
-"""Pixels by which two boxes of one line may differ."""
+SAME_AREA = 0.4
+"""Share of the smaller of two tilted lines that the other covers, if they claim the same glyphs."""
+NEXT_GLYPH = 1.5
+"""Line heights: a space and a glyph. Ink there that would span so far is a new word."""
 
 
 class Placement(NamedTuple):
@@ -55,8 +54,7 @@ class Vacancies:
         times = (
             time
             for place, time, scrolled in self._left
-            if collide(place, box)
-            and not (scrolled and place.shared_rows(box) < SAME_ROWS * max(place.height, box.height))
+            if collide(place, box) and (not scrolled or share_a_font(place, box))
         )
         return max(times, default=-math.inf)
 
@@ -82,12 +80,6 @@ def place(
     return Placement(line, grown, under, guesses) if min(line.box.width, line.box.height) >= 2 else None
 
 
-def collide(one: Box, other: Box) -> bool:
-    """Whether two boxes claim the same glyphs; rows that merely touch do not."""
-    rows, columns = one.shared_rows(other), one.shared_columns(other)
-    return rows > 0.5 * min(one.height, other.height) and columns > 0.3 * min(one.width, other.width)
-
-
 def _laps(band: Box, line: Box) -> bool:
     """Whether an end of the line takes a glyph from the band."""
     return min(band.shared_rows(line), band.shared_columns(line)) > line.height / 2
@@ -100,7 +92,9 @@ def claims(track: StillTrack, line: Line) -> bool:
     if not (track.line.quad and line.quad):
         return True
     one, other = np.array([track.line.quad, line.quad], np.float32)
-    return cv2.intersectConvexConvex(one, other)[0] > 0.4 * min(cv2.contourArea(one), cv2.contourArea(other))
+    return cv2.intersectConvexConvex(one, other)[0] > SAME_AREA * min(
+        cv2.contourArea(one), cv2.contourArea(other)
+    )
 
 
 def _lying_under(met: list[StillTrack], line: Line, shown: list[Moment]) -> list[StillTrack]:
@@ -112,7 +106,7 @@ def _lying_under(met: list[StillTrack], line: Line, shown: list[Moment]) -> list
         old, margin = track.box, min(track.box.left - box.left, box.right - track.box.right)
         scrap = old.width < SCRAP_SHAPE * box.height and margin > old.height / 2
         larger = old.height > FAR_LARGER * box.height and (margin > 0 or not track.is_overlay)
-        duller = contrast > BOLDER * track.template.ink.contrast and old.iou(box) < SAME_BOX
+        duller = contrast > BOLDER * track.template.ink.contrast and not are_alike(old, box)
         return scrap or larger or duller
 
     return list(filter(lies_under, met))
@@ -121,7 +115,7 @@ def _lying_under(met: list[StillTrack], line: Line, shown: list[Moment]) -> list
 def _was_cut(track: StillTrack, box: Box, now: Moment) -> bool:
     """Whether the glyphs of a track that has only just begun go on, above or below it, to fill `box`."""
     old = track.box
-    if now.time - track.start > YOUNG_SECONDS or old.share_inside(box.grow(OUTLINE, OUTLINE)) < WITHIN:
+    if now.time - track.start > YOUNG_SECONDS or not lies_in(old, box):
         return False
     inked = track.template.ink_in(now.crop(box)).sum(axis=1)
     inside = inked[max(0, old.top - box.top) : old.bottom - box.top].sum()
@@ -131,10 +125,10 @@ def _was_cut(track: StillTrack, box: Box, now: Moment) -> bool:
 def _has_grown(track: StillTrack, box: Box, now: Moment) -> bool:
     """Whether `box` is the track's line with more words, in the same ink, added to it."""
     old = track.box
-    if old.share_inside(box.grow(OUTLINE, OUTLINE)) < WITHIN or box.height > 2 * track.height:
+    if not lies_in(old, box) or box.height > 2 * track.height:
         return False
     if now.time - track.start > GROWTH_SECONDS or track.has_scrolled:
         return False
     inked = track.template.ink_in(now.crop(box.grow(0, OUTLINE))).sum(axis=0)
     sides = inked[: max(0, old.left - box.left)][::-1], inked[old.right - box.left :]
-    return any(side[: round(1.5 * box.height)].sum() > 1.5 * box.height for side in sides)
+    return any(side[: (reach := round(NEXT_GLYPH * box.height))].sum() > reach for side in sides)

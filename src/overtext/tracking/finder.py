@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from overtext.geometry import Box
 from overtext.results import Line
+from overtext.tracking.boxes import LEVEL, are_alike
 from overtext.tracking.gate import CueRow, Region
 from overtext.tracking.history import Moment
 from overtext.tracking.locator import Locator
@@ -14,6 +15,12 @@ USUAL_SCORE = 0.9
 """For a line that is known by its place alone."""
 CENTRED, SHORT_CUE = 0.02, 0.08
 """Shares of the frame: how near its middle, and how small, the strokes of a lone character are."""
+BARREN_REACH, BARREN_SHARE = 8, 0.6
+"""Pixels around such a place, and the share of new strokes that must lie there."""
+LEAST_USUAL, USUAL_SLACK = 4, 0.1
+"""Line heights: the shortest cue that is known by its place, and how far off that place it may be."""
+USUAL_HEIGHTS = 0.75, 1.1, 1.25
+"""Of the last cue's height: the next without tails, at its tallest, and as the gate sees that."""
 
 
 class Findings(NamedTuple):
@@ -49,7 +56,7 @@ class Finder:
         ]
         lines = self._locator.lines_in(searched, shown, known)
         self._barren += [
-            (region.box.grow(8, 8), now)
+            (region.box.grow(BARREN_REACH, BARREN_REACH), now)
             for region in searched
             if not any(line.box.intersect(region.box).area for line in lines)
         ]
@@ -61,7 +68,7 @@ class Finder:
         """A hedge in the wind comes to rest again and again. Bold strokes and the row of cues count."""
         if region.bold or (usual and _is_in_row(region.box, usual)):
             return False
-        return any(region.box.share_inside(box) > 0.6 for box, _ in self._barren)
+        return any(region.box.share_inside(box) > BARREN_SHARE for box, _ in self._barren)
 
     def _may_be_cue(self, box: Box, usual: Box | None) -> bool:
         frame = self._frame
@@ -73,13 +80,19 @@ class Finder:
 
     def _as_usual(self, region: Region, usual: Box, shown: list[Moment]) -> Line | None:
         """Strokes that fill the row of cues, and end as far left of its middle as right, need no detector."""
-        if region.box.width < 4 * usual.height or region.box.height > 1.25 * usual.height:
+        if (
+            region.box.width < LEAST_USUAL * usual.height
+            or region.box.height > USUAL_HEIGHTS[2] * usual.height
+        ):
             return None
-        box, slack = self._locator.guess(region, shown).box, 0.1 * usual.height
-        level = abs(box.top - usual.top) <= slack and 0.75 < box.height / usual.height < 1.1
+        box, slack = self._locator.guess(region, shown).box, USUAL_SLACK * usual.height
+        level = (
+            abs(box.top - usual.top) <= slack
+            and USUAL_HEIGHTS[0] < box.height / usual.height < USUAL_HEIGHTS[1]
+        )
         centred = abs(box.centre[0] - usual.centre[0]) <= slack
-        return Line(box, USUAL_SCORE) if level and centred and box.iou(region.box) > 0.7 else None
+        return Line(box, USUAL_SCORE) if level and centred and are_alike(box, region.box) else None
 
 
 def _is_in_row(box: Box, row: Box) -> bool:
-    return box.shared_rows(row) > 0.6 * box.height
+    return box.shared_rows(row) > LEVEL * box.height

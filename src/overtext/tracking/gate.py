@@ -11,6 +11,7 @@ from overtext.geometry import Box, enclose
 from overtext.media import Pixels
 from overtext.results import DOUBTFUL_BELOW
 from overtext.strokes import runs
+from overtext.tracking.boxes import OUTLINE, WORDY, are_alike, is_wordy
 from overtext.tracking.rows import holds_a_row
 from overtext.tracking.segment import Tracklet
 
@@ -22,7 +23,8 @@ THICK = np.ones((13, 13), np.uint8)
 """Just wider than the strokes of a headline, in a frame that is halved once more."""
 WINDOW = (21, 11)
 """About a short word: stroke pixels are counted over this many columns and rows."""
-CELL_WINDOW = (7, 5)
+CELL, CELL_WINDOW = 4, (7, 5)
+"""A frame halved twice, and the window there that holds every full-size one in its middle."""
 JOIN = np.ones((3, 31), np.uint8)
 """Bridges the spaces of a line, but not the gap to the next row."""
 
@@ -30,6 +32,12 @@ STEADY_WITHIN = 20
 """Levels of luma. Compression noise on a still stroke stays below this."""
 CUT_ABOVE = 14
 """Mean change of luma in one tick that, coming suddenly, marks a cut."""
+CUT_SUDDENNESS = 2.5
+"""Times the change of the tick before."""
+CUE_LENGTH, CUE_CONTRAST, SHARP_ROW = 8, 0.6, 24
+"""The next cue: line heights wide, and its share of the last one's contrast if so many pixels high."""
+ROW_SHARE = 0.15
+"""Of the ink in a patch's fullest row of pixels. A row with less lies between its lines."""
 
 
 @dataclass(frozen=True)
@@ -57,10 +65,13 @@ SLOW_PERIOD = 3
 """Ticks between looks for clear and faint strokes, which must also form a row."""
 STEADY_SHARE, FRESH_SHARE = 0.6, 0.4
 """Parts of a window's strokes. Text comes to rest all at once; a drifting picture does so bit by bit."""
-STARK_CONTRAST = 150
+SETTLED_SHARE = 0.25
+"""Of a patch's windows, that must pass both."""
+STARK_CONTRAST, STARK_SHARE = 150, 1 / 3
+"""Levels of luma, and the share of its strokes, that text has and a hedge has not."""
 HEADLINE_CONTRAST = 120
-MOVING_CONTRAST, MOVING_COUNT = 70, 42
-"""Moving text cannot prove itself by holding still, so it must be strong and dense."""
+MOVING_CONTRAST, MOVING_COUNT, MOVING_WIDTH = 70, 42, 77
+"""Moving text cannot prove itself by holding still, so it must be strong, dense and long."""
 
 
 @dataclass(frozen=True)
@@ -87,10 +98,10 @@ class CueRow:
     @classmethod
     def after(cls, tracklet: Tracklet, row: "CueRow | None") -> "CueRow | None":
         box = tracklet.box
-        if tracklet.shaken or box.width <= 3 * box.height or tracklet.reading.clarity <= DOUBTFUL_BELOW:
+        if tracklet.shaken or not is_wordy(box) or tracklet.reading.clarity <= DOUBTFUL_BELOW:
             return row
         both = enclose([box, row.box if row else box])
-        return cls(both if row and row.box.iou(both) > 0.7 else box, tracklet.ink.contrast)
+        return cls(both if row and are_alike(row.box, both) else box, tracklet.ink.contrast)
 
 
 class Gate:
@@ -111,7 +122,7 @@ class Gate:
         """Take in a frame that is on screen for so many ticks."""
         frame = self._reduce(luma)
         motion = cv2.norm(frame, self.frame, cv2.NORM_L1) / frame.size
-        self.cut = motion > max(CUT_ABOVE, 2.5 * self._motion)
+        self.cut = motion > max(CUT_ABOVE, CUT_SUDDENNESS * self._motion)
         self.frame, self._motion, self._ticks = frame, motion, ticks
         self._watched += ticks
         # Against the value at which a pixel came to rest, so that a slow drift counts as change.
@@ -135,9 +146,13 @@ class Gate:
         """
         top_hat, least = self._top_hat.copy(), BOLD.contrast
         if row:
-            self._expected = self._reduced(row.box.grow(max(row.box.width, 8 * row.box.height) // 2, 0))
+            self._expected = self._reduced(
+                row.box.grow(max(row.box.width, CUE_LENGTH * row.box.height) // 2, 0)
+            )
             # Reducing the frame blurs away up to half of a thin stroke's contrast.
-            least = max(CLEAR.contrast, round(0.6 * row.contrast * min(1, self._expected.height / 24)))
+            least = max(
+                CLEAR.contrast, round(CUE_CONTRAST * row.contrast * min(1, self._expected.height / SHARP_ROW))
+            )
         for part in (self._reduced(box).slices for box in overlays):
             top_hat[part] = self._unseen[part] = 0
         regions = list(self._fire(BOLD, self._strokes(top_hat, BOLD, least)))
@@ -170,8 +185,8 @@ class Gate:
         return [
             self._region(box, strokes, bold=False)
             for box, dense in _crowds(restless, MOVING_COUNT)
-            if box.width > 2.5 * JOIN.shape[1]
-            and (box.width > 3 * box.height or self._is_stark(box, restless))
+            if box.width > MOVING_WIDTH
+            and (is_wordy(box) or self._is_stark(box, restless))
             and self._holds_a_row(box, dense)
         ]
 
@@ -179,7 +194,7 @@ class Gate:
         """Close rows of credits make one block, which only its contrast tells from a moving hedge."""
         part = strokes[box.slices]
         stark = cv2.bitwise_and(part, _above(self._top_hat[box.slices], STARK_CONTRAST))
-        return 3 * cv2.countNonZero(stark) > cv2.countNonZero(part)
+        return cv2.countNonZero(stark) > STARK_SHARE * cv2.countNonZero(part)
 
     def reopen(self, box: Box, *, age: int = 1) -> None:
         """Let the strokes in `box` fire again, as if they had all come so many ticks ago."""
@@ -201,7 +216,7 @@ class Gate:
             steady = strokes[part] & _above(self._age[part], trigger.age - 1)
             everyone, resting, new = (_count(mask)[dense] for mask in (strokes[part], steady, fresh[part]))
             settled = (resting >= STEADY_SHARE * everyone) & (new >= FRESH_SHARE * everyone)
-            if 4 * np.count_nonzero(settled) >= settled.size:
+            if np.count_nonzero(settled) >= SETTLED_SHARE * settled.size:
                 self._unseen[part] &= ~_above(self._age[part], trigger.age - 2)
                 region = self._region(box, fresh, bold=trigger.contrast >= BOLD.contrast)
                 region = replace(region, age=min(trigger.age, BOLD.age))
@@ -211,7 +226,7 @@ class Gate:
         stark = _above(self._top_hat[box.slices], STARK_CONTRAST) & fresh[box.slices]
         if np.count_nonzero(stark) >= 2 * BOLD.count or self._holds_a_row(box, dense):
             return True
-        return box.height > 3 * WINDOW[1] and holds_a_row(cv2.transpose(self.frame[box.slices]))
+        return box.height > WORDY * WINDOW[1] and holds_a_row(cv2.transpose(self.frame[box.slices]))
 
     def _holds_a_row(self, box: Box, dense: Pixels) -> bool:
         crowded = _box(cv2.boundingRect(dense.view(np.uint8))).shift(box.left, box.top)
@@ -225,7 +240,7 @@ class Gate:
     def _region(self, box: Box, strokes: Pixels, *, bold: bool) -> Region:
         part = strokes[box.slices]
         profile = np.count_nonzero(part, axis=1).tolist()
-        row_height = max((stop - top for top, stop in runs(profile, 0.15 * max(profile))), default=1)
+        row_height = max((stop - top for top, stop in runs(profile, ROW_SHARE * max(profile))), default=1)
         inked = _box(cv2.boundingRect(part)).shift(box.left, box.top)
         return Region(inked.scale(1 / self.scale), row_height / self.scale, bold)
 
@@ -236,26 +251,25 @@ class Gate:
 
     def _reduced(self, box: Box) -> Box:
         """With room for an outline or a shadow."""
-        return box.scale(self.scale).grow(3, 3).clip(*self._size)
+        return box.scale(self.scale).grow(OUTLINE, OUTLINE).clip(*self._size)
 
 
 def _crowds(mask: Pixels, least: int) -> Iterator[tuple[Box, Pixels]]:
     """Patches in which windows hold so many pixels of `mask`, each with the middles of those windows."""
     if cv2.countNonZero(mask) < least:
         return
-    # Counted in cells of 4 x 4 first, by a window that holds every one of the fine windows in its middle.
     cells = _halved(_halved(mask))
     sums = cv2.boxFilter(cells, cv2.CV_16U, CELL_WINDOW, normalize=False, borderType=cv2.BORDER_CONSTANT)
-    likely = _box(cv2.boundingRect((sums >= least * 255 // 16).view(np.uint8)))
+    likely = _box(cv2.boundingRect((sums >= least * 255 // CELL**2).view(np.uint8)))
     if not likely.area:
         return
-    around = likely.scale(4).grow(JOIN.shape[1], WINDOW[1]).clip(*mask.shape[::-1])
+    around = likely.scale(CELL).grow(JOIN.shape[1], WINDOW[1]).clip(*mask.shape[::-1])
     dense = _count(mask[around.slices]) >= least
     if not dense.any():
         return
     joined = cv2.dilate(dense.view(np.uint8), JOIN)
     for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        box = _box(cv2.boundingRect(outline)).grow(0, 3).clip(around.width, around.height)
+        box = _box(cv2.boundingRect(outline)).grow(0, OUTLINE).clip(around.width, around.height)
         yield box.shift(around.left, around.top), dense[box.slices]
 
 

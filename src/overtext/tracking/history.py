@@ -21,6 +21,10 @@ KEPT_PIXELS = 88 * 1920 * 1080
 """Holds every frame of full HD at 60 a second. Past that, the oldest of those between ticks are let go."""
 PHASE = 3
 """Ticks. Periodic work first comes just after the gate's first word, so that even a short clip gets some."""
+ROUNDING = 0.002
+"""Seconds. It keeps a timestamp that was rounded to milliseconds on its own tick."""
+LEAST_KEPT = 3
+"""Frames, however long each shows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +95,7 @@ def blend(moments: list[Moment], box: Box) -> Pixels:
 
 
 def _next_tick(time: float) -> int:
-    # The allowance keeps a timestamp that was rounded to milliseconds on its own tick.
-    return math.ceil((time - 0.002) / TICK)
+    return math.ceil((time - ROUNDING) / TICK)
 
 
 class History:
@@ -109,7 +112,7 @@ class History:
 
     def add(self, moment: Moment) -> None:
         self._moments.append(moment)
-        while len(self._moments) > 3 and self._moments[0].until < moment.time - KEPT_SECONDS:
+        while len(self._moments) > LEAST_KEPT and self._moments[0].until < moment.time - KEPT_SECONDS:
             self._moments.popleft()
         if len(self._moments) * moment.window.area > KEPT_PIXELS:
             self._moments.remove(next((each for each in self._moments if not each.ticks), self._moments[0]))

@@ -11,6 +11,7 @@ from overtext.media import Pixels
 from overtext.reading import Reader, Reading
 from overtext.results import DOUBTFUL_BELOW, Line, Span
 from overtext.strokes import ink_colour
+from overtext.tracking.boxes import ALIKE
 from overtext.tracking.history import Moment, blend, crop
 from overtext.tracking.plates import plate_amid
 from overtext.tracking.wording import is_figures, squeezed
@@ -27,6 +28,10 @@ UNVERIFIED = 0.8
 """The most confidence for a line that may have changed while it was followed."""
 COLOURED_ABOVE = 60
 """Levels between the strongest and the weakest channel of ink that is not white, grey or black."""
+LONE_GLYPH = 24
+"""Pixels of room around a line of one flat stroke, which is read as a whole character."""
+GHOST_SHARE = 0.3
+"""Of a line's contrast."""
 
 
 class Integration:
@@ -34,7 +39,10 @@ class Integration:
         """`height` is that of the line's font; `light` ink is lighter than its ground."""
         self._line, self._height, self._light = line, height, light
         size = line.box
-        self._margin = max(height, min(size.width, 48)), max(height // 2, 24 - size.height)
+        self._margin = (
+            max(height, min(size.width, 2 * LONE_GLYPH)),
+            max(height // 2, LONE_GLYPH - size.height),
+        )
         self._box = size.shift(self._margin[0] - size.left, self._margin[1] - size.top)
         self._extreme = self._view(shown[-1:], line.box)
         self._total, self._samples = np.zeros(self._extreme.shape, np.float32), 0
@@ -95,7 +103,7 @@ class Integration:
         inked, found = tighten(self._extreme, self._box), self._box
         # Ink that changes colour is wiped out as well, so a much lower box needs the average to agree.
         lower = inked.height < 0.8 * found.height and inked.iou(tighten(self._average(), found)) < 0.7
-        if inked.shared_columns(found) > 0.7 * found.width and not lower:
+        if inked.shared_columns(found) > ALIKE * found.width and not lower:
             # Paler glyphs at its ends are easily lost, so a line only grows longer.
             self._box = inked._replace(left=min(inked.left, found.left), right=max(inked.right, found.right))
         if plate := plate_amid(self._average(), self._box, light=self._light):
@@ -139,7 +147,7 @@ class Integration:
     def _has_ghosts(self) -> bool:
         """Whether something as strong as the ink has come and gone within the box."""
         average, extreme = self._average()[self._box.slices], self._extreme[self._box.slices]
-        return cv2.norm(average, extreme, cv2.NORM_INF) > 0.3 * np.ptp(average)
+        return cv2.norm(average, extreme, cv2.NORM_INF) > GHOST_SHARE * np.ptp(average)
 
     def _quad(self) -> Quad | None:
         quad, box = self._line.quad, self._line.box

@@ -12,6 +12,7 @@ from overtext.geometry import Box, enclose, move_quad
 from overtext.media import Pixels
 from overtext.results import Line
 from overtext.strokes import Ink
+from overtext.tracking.boxes import ALIKE, OUTLINE, SMALLEST_FONT, WITHIN, font_height, is_wordy
 from overtext.tracking.gate import Region
 from overtext.tracking.history import Moment, blend
 from overtext.tracking.template import RIM, StrokeTemplate
@@ -38,6 +39,12 @@ SAME_LINE = 0.6
 """Overlap, over their union, of the boxes that two searches draw around one line."""
 MOST_SEARCHES = 3
 """Of one place, each wider than the last."""
+STROKE_SHAPE = 4
+"""Length over thickness from which a patch is one stroke, or one row, and no square glyph."""
+LONE_ROW = 1.5
+"""Row heights. A lower patch has one row."""
+WORD_GAP, RUN_ON = 0.6, 8
+"""Line heights: how near the end of a search a line may go on, and how much further it is then sought."""
 
 Search = tuple[Box, float]
 """A part of the frame, and its scale."""
@@ -71,17 +78,17 @@ class Locator:
 
     def guess(self, region: Region, shown: list[Moment]) -> Line:
         """Take the strokes of a region for a line, without asking the detector."""
-        box = tightened(region.box.grow(3, 3), shown)
+        box = tightened(region.box.grow(OUTLINE, OUTLINE), shown)
         long, short = max(box.width, box.height), min(box.width, box.height)
-        if long > 4 * short and long * self._scale < LARGEST_GLYPH:
+        if long > STROKE_SHAPE * short and long * self._scale < LARGEST_GLYPH:
             # A lone stroke, such as 一 or I, is only a character with the room of one around it.
-            box = box.grow((long - box.width) // 4, (long - box.height) // 2)
+            box = box.grow((long - box.width) // STROKE_SHAPE, (long - box.height) // 2)
         return Line(box, UNSEEN_SCORE)
 
     def in_front(self, region: Region, line: Line, shown: list[Moment]) -> Line | None:
         """The strokes of `region` alone, if the detector has joined them to duller text behind them."""
         box, whole = region.box, line.box
-        if not region.bold or box.width < 3 * box.height or box.share_inside(whole) < 0.7:
+        if not region.bold or not is_wordy(box) or box.share_inside(whole) < ALIKE:
             return None
         rest = max(
             whole._replace(right=box.left), whole._replace(left=box.right), key=lambda side: side.width
@@ -117,11 +124,11 @@ class Locator:
 
     def _scale_for(self, region: Region) -> float:
         box, row = region.box, region.row_height
-        if box.width < 4 * row:
+        if box.width < STROKE_SHAPE * row:
             return self._scale
         if row * self._scale < SMALL_ROW:
             return self._close_scale
-        lone_row = region.bold and box.height < 1.5 * row and box.height * self._scale < 2 * AMPLE_ROW
+        lone_row = region.bold and box.height < LONE_ROW * row and box.height * self._scale < 2 * AMPLE_ROW
         return min(self._scale, AMPLE_ROW / box.height) if lone_row else self._scale
 
     def _search(self, box: Box, scale: float, view: View, known: list[Box]) -> list[Line]:
@@ -136,8 +143,8 @@ class Locator:
 
     def _room_for(self, line: Box, searched: Box) -> Box:
         """More of the frame on each side where `line` may go on past what was searched."""
-        gap = min(line.height, round(CONTEXT[0] / self._scale)) * 0.6
-        run = max(searched.width, 8 * line.height)
+        gap = min(line.height, round(CONTEXT[0] / self._scale)) * WORD_GAP
+        run = max(searched.width, RUN_ON * line.height)
         return Box(
             line.left - run * (line.left - searched.left < gap),
             line.top - line.height * (line.top - searched.top < 2),
@@ -149,7 +156,7 @@ class Locator:
 def ink_of(box: Box, shown: list[Moment], size: int | None = None) -> Ink:
     """Of the line in `box`, whose font has `size` if that is not plain from the box."""
     return StrokeTemplate(
-        blend(shown, box.grow(RIM, RIM)), size or max(16, min(box.height, 2 * box.width))
+        blend(shown, box.grow(RIM, RIM)), size or max(2 * SMALLEST_FONT, font_height(box))
     ).ink
 
 
@@ -160,7 +167,7 @@ def tightened(box: Box, shown: list[Moment]) -> Box:
 
 
 def _lies_within(line: Box, known: Box) -> bool:
-    return line.share_inside(known) > 0.8 and known.shared_columns(line) > line.width - line.height / 2
+    return line.share_inside(known) > WITHIN and known.shared_columns(line) > line.width - line.height / 2
 
 
 def _cost(box: Box, scale: float) -> float:

@@ -24,6 +24,10 @@ LEAST_LIKENESS = 0.6
 """Correlation of a line's edges with those of the tick before."""
 PATH_ERROR = 1.5
 """Pixels by which a path may cut a corner."""
+TIE = 0.01
+"""Of correlation."""
+MEASURED_LENGTH = 10
+"""Line heights."""
 
 Velocity = tuple[float, float]
 """Pixels a second, across and down."""
@@ -42,7 +46,7 @@ def best_match(pattern: Pixels, surroundings: Pixels) -> Match:
     _, likeness, _, (x, y) = cv2.minMaxLoc(scores)
     middle_y, middle_x = (side // 2 for side in scores.shape)
     # A straight stroke fits equally well all along itself, which is no sign of movement.
-    if scores[middle_y, middle_x] > likeness - 0.01:
+    if scores[middle_y, middle_x] > likeness - TIE:
         return Match(0, 0, likeness)
     return Match(x - middle_x, y - middle_y, likeness)
 
@@ -58,7 +62,7 @@ def measure_velocity(box: Box, before: Moment, now: Moment) -> Velocity | None:
     if not 0 < elapsed < LONGEST_STEP:
         return 0, 0
     # The middle of the line, since a ticker's ends were outside its band a moment ago.
-    middle = box.grow(-max(0, box.width - 10 * box.height) // 2, 2)
+    middle = box.grow(-max(0, box.width - MEASURED_LENGTH * box.height) // 2, 2)
     reach = (round(FASTEST * side * elapsed) + 2 for side in (now.window.width, now.window.height))
     match = best_match(edges_of(now.crop(middle)), edges_of(before.crop(middle.grow(*reach))))
     if match.likeness <= LEAST_LIKENESS:

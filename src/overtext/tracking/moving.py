@@ -40,6 +40,12 @@ NESTED = 0.7
 """Share of a box. A line that is half covered, or half in the picture, is found as a part of itself."""
 NOISE = 10
 """Levels of luma within which a pale line has not changed at all."""
+SAME_SIZE = 1.6
+"""Ratio of the heights at which one line is found twice."""
+LEAST_REACH = 6
+"""Pixels of the pattern by which a line may stray from its course in a tick."""
+FITTING = 0.4
+"""The least overlap of a track with the line that the detector finds for it."""
 
 
 class MovingTrack(LiveTrack):
@@ -72,8 +78,10 @@ class MovingTrack(LiveTrack):
         if self.state != State.STEADY:
             return 0.0
         nested = max(box.share_inside(self.box), self.box.share_inside(box)) > NESTED
-        sized = max(box.height, self.box.height) < 1.6 * min(box.height, self.box.height)
-        return max(box.iou(self.box), 0.5 * (nested and sized), box.iou(self._found.box) * self._is_back(box))
+        sized = max(box.height, self.box.height) < SAME_SIZE * min(box.height, self.box.height)
+        return max(
+            box.iou(self.box), FITTING * (nested and sized), box.iou(self._found.box) * self._is_back(box)
+        )
 
     def follow(self, history: History, *, covered: bool) -> None:
         """Take in the frame of a tick. While the line is `covered` by another, its pattern learns nothing."""
@@ -202,7 +210,7 @@ class MovingTrack(LiveTrack):
         """Where the line is in a frame near in time to `known`, how well it fits there, and its edges."""
         dx, dy = (round(speed * (moment.time - known.time)) for speed in self.velocity)
         box = known.box.shift(dx, dy)
-        reach = min(PATTERN_HEIGHT, 6 + max(abs(dx), abs(dy)) // (2 * self._step))
+        reach = min(PATTERN_HEIGHT, LEAST_REACH + max(abs(dx), abs(dy)) // (2 * self._step))
         edges = self._edges(moment, box, reach)
         match = best_match(self._pattern, edges)
         fitted = Box(0, 0, *self._pattern.shape[::-1]).shift(reach + match.dx, reach + match.dy)

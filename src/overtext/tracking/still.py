@@ -8,9 +8,10 @@ from overtext.detection import is_row
 from overtext.geometry import Box, move_quad
 from overtext.reading import NOTHING, Reader, Reading
 from overtext.results import Line, Waypoint
+from overtext.tracking.boxes import SMALLEST_FONT, font_height, is_wordy
 from overtext.tracking.history import History, Moment, blend
 from overtext.tracking.integration import Integration
-from overtext.tracking.motion import best_match, has_travelled
+from overtext.tracking.motion import JITTER, best_match, has_travelled
 from overtext.tracking.segment import Origin, Tracklet
 from overtext.tracking.template import RIM, Change, Difference, StrokeTemplate
 from overtext.tracking.track import LiveTrack, State
@@ -41,6 +42,10 @@ FADE_SECONDS, FADE_STEP = 1.5, 0.15
 """The longest fade in, and the share of its contrast by which a line must gain to be learned anew."""
 FLASH_SECONDS, FLASH_LEVELS = 0.5, 48
 """The longest that a line may be drowned in a flash, and the least change of luma that is one."""
+PATIENCE_STEP, SHAKEN_PATIENCE = 1.5, 3
+"""Factors: for each false alarm, and for a line that shifts by parts of a pixel."""
+LEAST_TYPED, SHAKE = 4, 1 / 16
+"""Line heights: the shortest line whose opening tells of typing, and how far a tape shakes one."""
 
 
 class StillTrack(LiveTrack):
@@ -48,7 +53,7 @@ class StillTrack(LiveTrack):
         """`shown` are the latest frames, in which `line` is at its box."""
         super().__init__(line.box, shown[-1])
         self.line, self.guessed, self.typed = line, guessed, False
-        self.height = max(8, min(self.box.height, 2 * self.box.width))
+        self.height = font_height(self.box)
         self._shifts, self._patience = 0, SUSPECT_ABOVE
         self._doubt: Difference | None = None
         self._learn(shown)
@@ -156,7 +161,7 @@ class StillTrack(LiveTrack):
         if reader and self._shifts and self.integration.is_illegible:
             reading = NOTHING
         elif reader:
-            if line.box.width > 3 * line.box.height and not (line.quad or self._shifts):
+            if is_wordy(line.box) and not (line.quad or self._shifts):
                 line = self.integration.refit()
             reading, colour = self.integration.read(reader, history.since(self.integration.span.start))
         if reader and reading.confidence < POOR_BELOW and not reading.unreadable and self.views.are_credible:
@@ -185,7 +190,7 @@ class StillTrack(LiveTrack):
     def _opening_shows(self, heights: float, moment: Moment) -> bool:
         """Whether the first glyphs are in the row: words may be added faster than they can be found."""
         template = self.template
-        if self.box.width < 4 * self.height or not template.ink.is_bold:
+        if self.box.width < LEAST_TYPED * self.height or not template.ink.is_bold:
             return False
         opening = template.top_hat[:, : RIM + round(heights * self.height)]
         # Centred text shifts as it grows. One glyph is too common to be sought away from its place.
@@ -206,7 +211,7 @@ class StillTrack(LiveTrack):
         lasting = difference & self._doubt if self._doubt and not sudden else difference
         change = template.local_change(lasting)
         doubted_ticks = sum(len(moment.ticks) for moment in self._unconfirmed(history))
-        if change.most < self._patience * (3 if self._shifts else 1):
+        if change.most < self._patience * (SHAKEN_PATIENCE if self._shifts else 1):
             if not self._doubt or self._shifts or template.local_change(difference).most < self._patience:
                 template.remember(patch)
             self._confirm(now)
@@ -215,7 +220,7 @@ class StillTrack(LiveTrack):
         elif self._has_changed(history, change, reader):
             self._finish(history, lasting)
         else:
-            self._patience = min(1.5 * self._patience, MOST_PATIENCE)
+            self._patience = min(PATIENCE_STEP * self._patience, MOST_PATIENCE)
             self._adopt(self._latest(history), light=template.light)
             self._confirm(now)
 
@@ -267,7 +272,7 @@ class StillTrack(LiveTrack):
         )
         if not self._shifts and (difference.kept > INTACT_ABOVE or not jitter):
             return self.box, difference
-        reach = 2 + self.height // 16
+        reach = JITTER + int(SHAKE * self.height)
         match = best_match(
             template.top_hat, template.top_hat_of(moment.crop(self._rimmed.grow(reach, reach)))
         )
@@ -291,7 +296,7 @@ class StillTrack(LiveTrack):
         self.state, self._doubt = State.STEADY, None
 
     def _adopt(self, shown: list[Moment], *, light: bool | None) -> None:
-        size = max(self.height, min(self.box.width, 16))
+        size = max(self.height, min(self.box.width, 2 * SMALLEST_FONT))
         self.template = StrokeTemplate(blend(shown, self._rimmed), size, light=light)
 
     def _latest(self, history: History) -> list[Moment]:

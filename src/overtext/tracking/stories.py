@@ -17,7 +17,7 @@ from overtext.tracking.ticker import TickerTrack
 WORD_GAP, PHRASE_GAP, STORY_GAP = 0.22, 0.6, 1.5
 WIDEST_PIECE = 16
 """The recogniser grows slow, and then careless, on longer pictures."""
-WIDEST_SEPARATOR = 0.8
+WIDEST_SEPARATOR, LONGEST_WORD = 0.8, 8
 SEPARATOR = re.compile(r"[|｜•●■◆★▪►▶]+|(?:\+ ?){3}|/{2,}|\*{3}")
 
 
@@ -76,7 +76,7 @@ def _whole_glyphs(inked: Pixels, height: int) -> Pixels:
         if words and abs(words[index][index, index] - edge) < WORD_GAP * height:
             word = words[index]
             # A script without spaces makes one long word; then only the last glyph goes.
-            spaced = word[-1, 1] - word[0, 0] < 8 * height
+            spaced = word[-1, 1] - word[0, 0] < LONGEST_WORD * height
             words[index] = word[:0] if spaced else word[np.abs(word.mean(axis=1) - edge) > height]
             words = [word for word in words if word.size]
     return np.vstack(words) if words else np.empty((0, 2), int)

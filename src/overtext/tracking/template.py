@@ -24,6 +24,16 @@ PROBE_POINTS, PROBE_CHANGE = 192, 0.3
 """Stroke pixels that are watched on every frame, and the share of their contrast that they may lose."""
 NOISE = 24
 """Levels of luma within which a patch has not changed at all."""
+THICKEST_STROKE, GLYPH_WIDTH = 1 / 3, 0.6
+"""Line heights."""
+THINNEST_KERNEL, LEAST_INK = 5, 12.0
+"""Pixels: across a stroke and its blur, and in a glyph, however small the font."""
+INKY, BRIGHT, VISIBLE = 0.3, 0.4, 0.12
+"""Shares of the contrast: within which a shade may be ink, or bright ground; the least top-hat of ink."""
+LEAST_ENCLOSED, DROWNED = 0.4, 0.9
+"""Shares: of the ink, that must lie clear of bright ground to stand for the line; of a patch, in a flash."""
+UPPER_QUARTILE = 0.75
+"""The rest of a stroke's pixels lie on its blurred edges."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +78,7 @@ class StrokeTemplate:
     """Built from a patch that holds the line and its rim. Later patches must have its size."""
 
     def __init__(self, patch: Pixels, line_height: int, *, light: bool | None = None) -> None:
-        self._kernel = np.ones((max(5, line_height // 3) | 1,) * 2, np.uint8)
+        self._kernel = np.ones((max(THINNEST_KERNEL, int(THICKEST_STROKE * line_height)) | 1,) * 2, np.uint8)
         if light is None:
             line = Box(0, 0, *patch.shape[::-1]).grow(-RIM, -RIM)
             light = not find_strokes(patch, line, size=line_height).inverted
@@ -78,19 +88,19 @@ class StrokeTemplate:
         self._level, self._contrast = _ink_shade(shade, self.top_hat)
         self._full_shade = self._least_peak(shade, self.top_hat)
         ink = self._ink(shade, self.top_hat)
-        enclosed = ink & _enclosed(shade > self._level - 0.4 * self._contrast)
-        core = enclosed if np.count_nonzero(enclosed) > 0.4 * np.count_nonzero(ink) else ink
+        enclosed = ink & _enclosed(shade > self._level - BRIGHT * self._contrast)
+        core = enclosed if np.count_nonzero(enclosed) > LEAST_ENCLOSED * np.count_nonzero(ink) else ink
         self._points = np.flatnonzero(core)
         self._columns = self._points % patch.shape[1]
         self._shades = shade.take(self._points).astype(np.int16)
         self._top_hats = self.top_hat.take(self._points)
         self._blank = cv2.dilate(ink.view(np.uint8), np.ones((3, 3), np.uint8)) == 0
-        self._inked_above = cv2.add(shade, np.array([0.4 * self._contrast]))
+        self._inked_above = cv2.add(shade, np.array([BRIGHT * self._contrast]))
         self._inked_above[self._blank] = np.minimum(self._inked_above[self._blank], max(0, self._full_shade))
         self._inked_above[ink] = 255
-        self._glyph_width = max(3, min(patch.shape[1], round(0.6 * line_height)))
+        self._glyph_width = min(patch.shape[1], round(GLYPH_WIDTH * line_height))
         per_glyph = self._per_glyph(np.count_nonzero(core, axis=0))
-        self._glyph_ink = max(12.0, float(np.median(per_glyph[per_glyph > 0]))) if core.any() else 12.0
+        self._glyph_ink = max(LEAST_INK, float(np.median(per_glyph[per_glyph > 0])) if core.any() else 0)
         self._probe = np.unravel_index(self._points[:: 1 + self._points.size // PROBE_POINTS], patch.shape)
         self.remember(patch)
 
@@ -136,7 +146,7 @@ class StrokeTemplate:
         top_hats = top_hat.take(self._points)
         # Recoloured ink keeps its top-hat; ink before a changed picture keeps its shade.
         same_shade = np.abs(shade.take(self._points) - self._shades) < SAME_SHADE * self._contrast
-        visible = top_hats > max(LEAST_CONTRAST, 0.12 * self._contrast)
+        visible = top_hats > max(LEAST_CONTRAST, VISIBLE * self._contrast)
         return Difference(~((top_hats > KEPT_TOP_HAT * self._top_hats) | (same_shade & visible)), gained)
 
     def local_change(self, difference: Difference) -> Change:
@@ -153,11 +163,11 @@ class StrokeTemplate:
 
     def is_drowned(self, patch: Pixels) -> bool:
         """Whether the whole patch has the ink's shade, so that the line could be there unseen."""
-        return bool(np.mean(self._shade(patch) > self._level - SAME_SHADE * self._contrast) > 0.9)
+        return bool(np.mean(self._shade(patch) > self._level - SAME_SHADE * self._contrast) > DROWNED)
 
     def _clear_of_ground(self, shade: Pixels) -> Pixels:
         """A bright picture reaches in between words from above or below; added glyphs come from the side."""
-        bright = (shade > self._level - 0.4 * self._contrast).view(np.uint8)
+        bright = (shade > self._level - BRIGHT * self._contrast).view(np.uint8)
         return _enclosed(cv2.copyMakeBorder(bright, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=(0,)))[:, 1:-1]
 
     def _per_glyph(self, columns: Pixels) -> Pixels:
@@ -176,7 +186,7 @@ class StrokeTemplate:
         return is_ink.take(labels)
 
     def _blobs(self, shade: Pixels, top_hat: Pixels) -> tuple[int, Pixels]:
-        likely = (top_hat > self._contrast // 2) & (shade > int(self._level - 0.3 * self._contrast))
+        likely = (top_hat > self._contrast // 2) & (shade > int(self._level - INKY * self._contrast))
         return cv2.connectedComponents(likely.view(np.uint8))
 
     def _least_peak(self, shade: Pixels, top_hat: Pixels) -> int:
@@ -185,7 +195,7 @@ class StrokeTemplate:
         inked = labels > 0
         peaks = np.zeros(count, np.uint8)
         np.maximum.at(peaks, labels[inked], shade[inked])
-        usual = _quantile(peaks[labels[inked]], 0.25) if count > 1 else 255
+        usual = _quantile(peaks[labels[inked]], 1 - UPPER_QUARTILE) if count > 1 else 255
         return int(min(self._level - FULL_SHADE * self._contrast, usual - 2 * FULL_SHADE * self._contrast))
 
 
@@ -196,9 +206,11 @@ def _ink_shade(shade: Pixels, top_hat: Pixels) -> tuple[int, int]:
         return 255, LEAST_CONTRAST
     # Past the edge of a plate, a bright picture shows as a thin stroke along the rim.
     within = strong & _enclosed(strong)
-    if 4 * np.count_nonzero(within) > np.count_nonzero(strong):
+    if np.count_nonzero(within) > (1 - UPPER_QUARTILE) * np.count_nonzero(strong):
         strong = within
-    return _quantile(shade[strong], 0.75), max(LEAST_CONTRAST, _quantile(top_hat[strong], 0.75))
+    return _quantile(shade[strong], UPPER_QUARTILE), max(
+        LEAST_CONTRAST, _quantile(top_hat[strong], UPPER_QUARTILE)
+    )
 
 
 def _quantile(levels: Pixels, share: float) -> int:

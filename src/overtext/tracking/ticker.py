@@ -1,11 +1,14 @@
 """Following a ticker: what scrolls past is pasted into one long strip, to be read once."""
 
+import math
+
 import cv2
 import numpy as np
 
 from overtext.geometry import Box, enclose
 from overtext.media import Pixels
 from overtext.strokes import runs
+from overtext.tracking.boxes import OUTLINE, are_level
 from overtext.tracking.history import Moment
 from overtext.tracking.motion import Velocity, best_match, measure_velocity
 from overtext.tracking.template import RIM, StrokeTemplate
@@ -19,16 +22,22 @@ LEAST_WIDTH = 0.25
 """Share of the frame's width. A narrower moving line is followed as a line."""
 EMPTY_SECONDS = 3.0
 """A band that stays empty for this long has ended."""
+LEVEL_SLOPE, SAME_SPEED, SPEED_GAIN = 0.1, 0.3, 0.3
+"""Shares of its speed: up or down, by which two measures of it differ, and that each step decides anew."""
+WALL, MARGIN = 3, 0.25
+"""Line heights: to where the picture beside a band is measured, and kept above and below it."""
+FIXED = 1.1
+"""Ratio of the ink that matches in place to that which matches when shifted, in a fixed label."""
 
 
 def is_ticker(box: Box, velocity: Velocity, before: Moment, now: Moment) -> bool:
     """Whether a line runs level, and on its own: a camera that pans past a sign moves the wall as well."""
     across, down = map(abs, velocity)
-    if down > across / 10 or across <= box.height or box.width <= LEAST_WIDTH * now.window.width:
+    if down > LEVEL_SLOPE * across or across <= box.height or box.width <= LEAST_WIDTH * now.window.width:
         return False
-    beside = (box.shift(0, rows * box.height) for rows in (-3, 3))
+    beside = (box.shift(0, rows * box.height) for rows in (-WALL, WALL))
     others = (measure_velocity(band, before, now) for band in beside if band.share_inside(now.bounds) == 1)
-    return not any(other and abs(other[0] - velocity[0]) < across / 5 for other in others)
+    return not any(other and abs(other[0] - velocity[0]) < SAME_SPEED * across for other in others)
 
 
 class TickerTrack(LiveTrack):
@@ -36,7 +45,7 @@ class TickerTrack(LiveTrack):
         """`speed` is in pixels a second, negative for text that runs to the left."""
         super().__init__(box, now)
         self.speed, self.seen, self._inked = speed, now.time, now.time
-        self.margin = max(4, box.height // 4)
+        self.margin = max(RIM, round(MARGIN * box.height))
         self.template = StrokeTemplate(now.crop(box.grow(RIM, RIM)), box.height)
         # With room to tell a first word from one that the band's end cuts off.
         band = box.grow(box.height, 0).clip(now.window.width, now.window.height)
@@ -47,8 +56,7 @@ class TickerTrack(LiveTrack):
 
     def carries(self, box: Box, speed: float) -> bool:
         """Whether a moving line is a part of this ticker."""
-        in_band = self.box.shared_rows(box) > 0.6 * min(self.box.height, box.height)
-        return in_band and abs(speed - self.speed) < 0.3 * abs(self.speed)
+        return are_level(self.box, box) and abs(speed - self.speed) < SAME_SPEED * abs(self.speed)
 
     def widen(self, box: Box, before: Moment, now: Moment) -> None:
         """Take in more of the band, where its text has now been seen too."""
@@ -77,7 +85,7 @@ class TickerTrack(LiveTrack):
         if shift is None or now.time - self._inked > EMPTY_SECONDS:
             self.end, self.state = now.time, State.ENDED
             return
-        self.speed = float(np.copysign(0.7 * abs(self.speed) + 0.3 * shift / elapsed, self.speed))
+        self.speed += SPEED_GAIN * (math.copysign(shift / elapsed, self.speed) - self.speed)
         self._view, self.seen = view, now.time
         self._paste(shift, now.time)
 
@@ -97,7 +105,7 @@ class TickerTrack(LiveTrack):
     @property
     def _inset(self) -> int:
         """Text often fades in at the very edge, so it is copied from a little further on."""
-        return max(1, min(2 * self.box.height, self.box.width // 4))
+        return max(1, min(2 * self.box.height, int(LEAST_WIDTH * self.box.width)))
 
     def _paste(self, columns: int, time: float) -> None:
         if columns:
@@ -105,7 +113,7 @@ class TickerTrack(LiveTrack):
             self._entered.append((self._entered[-1][0] + self._pieces[-1].shape[1], time))
 
     def _shift_to(self, view: Pixels, expected: int) -> int | None:
-        reach = 3 + expected // 3
+        reach = OUTLINE + round(SAME_SPEED * expected)
         if expected + 2 * reach > view.shape[1] // 2:
             return None
         pattern = self._view[:, expected + reach : -reach]
@@ -133,8 +141,8 @@ class TickerTrack(LiveTrack):
             np.convolve((ink & self.template.ink_in(before.crop(place))).sum(axis=0), window, "same")
             for place in (box, moved)
         )
-        moving = runs((in_place <= 1.1 * shifted + 2).tolist())
+        moving = runs((in_place <= FIXED * shifted + 2).tolist())
         left, right = max(moving, key=lambda run: run[1] - run[0], default=(0, 0))
-        if right - left < box.width // 4:
+        if right - left < LEAST_WIDTH * box.width:
             return box
         return box._replace(left=box.left + left, right=box.left + right)

@@ -8,6 +8,7 @@ import numpy as np
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.results import Waypoint
+from overtext.tracking.boxes import font_height
 from overtext.tracking.history import Moment
 from overtext.tracking.motion import extend_path
 from overtext.tracking.views import Views
@@ -18,6 +19,8 @@ PARALLAX_LEVELS = 12
 """Levels of luma. A smaller change is noise."""
 SURROUNDINGS = 2
 """Line heights."""
+SAMPLES = 6, 32
+"""Rows on each side, and columns."""
 
 
 class State(Enum):
@@ -70,13 +73,13 @@ class Parallax:
 
     @property
     def share(self) -> float:
-        return round(float(self._total) / max(1, self._count), 3)
+        return float(self._total) / max(1, self._count)
 
 
 def _around(box: Box, moment: Moment) -> Pixels:
     """A sparse sample of the bands above and below, repeating the frame's rim where they pass it."""
-    size = min(box.height, 2 * box.width)
-    outward = np.linspace(size / 2, SURROUNDINGS * size, 6)
+    size = font_height(box)
+    outward = np.linspace(size / 2, SURROUNDINGS * size, SAMPLES[0])
     rows = np.concatenate([box.top - outward, box.bottom + outward]).astype(np.intp)
-    columns = np.linspace(box.left - size, box.right + size, 32).astype(np.intp)
+    columns = np.linspace(box.left - size, box.right + size, SAMPLES[1]).astype(np.intp)
     return moment.luma.take(rows, 0, mode="clip").take(columns, 1, mode="clip")

@@ -7,7 +7,8 @@ from overtext.geometry import Box
 from overtext.reading import Reader
 from overtext.rectify import sides_of
 from overtext.results import Line, Waypoint
-from overtext.tracking.association import Vacancies, claims, collide, place
+from overtext.tracking.association import Vacancies, claims, place
+from overtext.tracking.boxes import OUTLINE, are_alike, collide, lies_in
 from overtext.tracking.finder import Finder
 from overtext.tracking.gate import BOLD, SLOW_PERIOD, CueRow, Gate
 from overtext.tracking.history import History, Moment
@@ -15,7 +16,7 @@ from overtext.tracking.integration import SURE_GLANCE
 from overtext.tracking.locator import BOLDER, Locator, ink_of
 from overtext.tracking.memory import RememberingReader
 from overtext.tracking.motion import Velocity, measure_velocity, steady_velocity
-from overtext.tracking.moving import MovingTrack
+from overtext.tracking.moving import FITTING, MovingTrack
 from overtext.tracking.scrolling import LEAST_LINES, scrolled_by
 from overtext.tracking.segment import Origin, Tracklet
 from overtext.tracking.still import INTACT_ABOVE, PRESENT_ABOVE, StillTrack
@@ -38,8 +39,6 @@ SURE_CHARACTER = 0.97
 """Clarity. Wheels and posts pass for one character with less."""
 SURE_PATCH = 0.85
 """The detector's confidence from which a character or two are taken for a whole line."""
-FITTING = 0.4
-"""The least overlap of a track with the line that the detector finds for it."""
 
 
 class Tracker:
@@ -145,7 +144,7 @@ class Tracker:
         if now.is_due(SHAKY_PERIOD if shaky else MOVING_PERIOD):
             owned = self._still_boxes + self._bands + [each.box for each in self._moving if each.has_moved]
             lines = self._locator.lines_in(self._gate.moving(owned), [now], self._known)
-            self._admit_any(lines, self._history.recent(2 if shaky else 3))
+            self._admit_any(lines, self._history.recent(SHAKY_PERIOD if shaky else BOLD.age))
 
     def _admit_any(self, lines: list[Line], shown: list[Moment]) -> list[MovingTrack]:
         """Take lines that were found in the last of `shown`. Returns the moving tracks that have one."""
@@ -210,7 +209,7 @@ class Tracker:
         new.trace_back(self._history, self._vacancies.since(line.box))
         new.start, new.typed = min(each.start for each in (new, *grown)), new.typed or bool(grown)
         for covered in under:
-            if covered.box.share_inside(new.box.grow(3, 3)) > 0.8:
+            if lies_in(covered.box, new.box):
                 covered.end, covered.state = max(covered.start, new.start), State.ENDED
         if not new.template.ink.is_dull:
             # A search may have met the line a moment before the gate did.
@@ -300,10 +299,12 @@ class Tracker:
     def _known(self) -> list[Box]:
         """Places whose text need not be found whole again. A ticker may run on across the frame."""
         bands = [band.grow(self._frame.width, 0) for band in self._bands]
-        return [box.grow(4, 4) for box in bands + [track.box for track in self._still if track.is_overlay]]
+        return [
+            box.grow(OUTLINE, OUTLINE)
+            for box in bands + [track.box for track in self._still if track.is_overlay]
+        ]
 
 
 def _has(track: StillTrack, box: Box) -> bool:
     """The box of faint strokes is less to be trusted: the detector may have a better one."""
-    inside = box.share_inside(track.box.grow(4, 4)) > 0.8
-    return inside and (track.template.ink.is_bold or box.iou(track.box) > 0.6)
+    return lies_in(box, track.box) and (track.template.ink.is_bold or are_alike(box, track.box))

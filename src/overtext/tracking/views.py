@@ -12,6 +12,7 @@ from overtext.reading import Reader, Reading
 from overtext.rectify import sides_of
 from overtext.results import DOUBTFUL_BELOW, Line
 from overtext.strokes import Strokes, find_strokes, to_grey
+from overtext.tracking.boxes import OUTLINE, SMALLEST_FONT
 from overtext.tracking.history import Moment, crop
 from overtext.tracking.wording import squeezed
 
@@ -23,6 +24,8 @@ SURELY_TEXT = 0.88
 """The detector's confidence from which a line that reads as nothing gets another try."""
 LEAST_SCORES = 0.85, 0.75
 """The detector's best confidence in a line that it has found once, and more often."""
+WIDE = 2 / 3
+"""The quantile of a pale logo's widths that is likeliest to have it all, and no more."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,9 @@ class View:
         return replace(reading, quad=reading.quad and move_quad(reading.quad, left, top))
 
     def strokes(self) -> Strokes:
-        return find_strokes(to_grey(self.pixels), self.box, size=max(8, round(min(sides_of(self.line)))))
+        return find_strokes(
+            to_grey(self.pixels), self.box, size=max(SMALLEST_FONT, round(min(sides_of(self.line))))
+        )
 
 
 def worth(reading: Reading) -> float:
@@ -75,7 +80,7 @@ class Views:
 
     def add(self, line: Line, moment: Moment) -> None:
         self._latest = moment.time
-        margin, luma = round(min(sides_of(line))) + 4, moment.crop(line.box)
+        margin, luma = round(min(sides_of(line))) + OUTLINE + 1, moment.crop(line.box)
         # Edges add up where a line is whole, large and sharp.
         edges = cv2.norm(luma[:, 1:], luma[:, :-1], cv2.NORM_L2) if line.box.width > 1 else 0
         whole = line.box.grow(margin // 2, 1).share_inside(moment.bounds) == 1
@@ -112,4 +117,4 @@ class Views:
         """The picture behind a pale logo blurs out of it. The wider boxes are likelier to have it all."""
         by_width = sorted(self._in_place, key=lambda view: view.line.box.width)
         pixels = np.mean([view.pixels for view in by_width], axis=0).astype(np.uint8)
-        return replace(by_width[2 * len(by_width) // 3], pixels=pixels)
+        return replace(by_width[int(WIDE * len(by_width))], pixels=pixels)
