@@ -44,8 +44,9 @@ def test_a_row_is_no_surer_than_all_its_pieces():
         piece("LIVE", 232, 300, end=9),
         piece("LIVE", 232, 300, start=3.5),
         piece("LIVE", 0, 0, box=Box(232, 515, 300, 530)),
+        piece("LIVE", 232, 300, ink=Ink(110, 70)),
     ],
-    ids=["further off", "stays longer", "comes late", "smaller"],
+    ids=["further off", "stays longer", "comes late", "smaller", "duller"],
 )
 def test_a_neighbour_stays_apart(neighbour):
     lines = [piece("Mind the", 100, 220), neighbour]

@@ -14,10 +14,6 @@ MOSTLY = 0.6
 """Share of a duplicate's time, or of its box, that its line covers."""
 NEARLY_ALL = 0.85
 """Share of its time for which a line that only steps from place to place is at rest."""
-TALLER = 1.3
-"""Times a line's height. A row that repeats part of its neighbour is not taller than this."""
-UNCLEAR_BELOW = 0.85
-"""Clarity. What is read of two lines at once, or of half the height of one, has less."""
 SCRAP = 1 / 3
 """Share of a line's area."""
 
@@ -80,8 +76,5 @@ def _repeats(line: Tracklet, other: Tracklet) -> bool:
         return line.travels and (inside > MOSTLY or one[:-1] in whole)
     if _shared_time(line, other) < min(MOSTLY * line.duration, line.duration - SLACK):
         return False
-    unclear = line.reading.clarity < min(UNCLEAR_BELOW, other.reading.clarity)
-    if one and (one in whole or (len(one) <= len(whole) + 1 and may_be_one(line, other))):
-        return inside > 1 / 2
-    in_front = line.ink.contrast > TALLER * other.ink.contrast and line.origin == Origin.STILL
-    return unclear and inside > MOSTLY and not in_front and line.box.height < 2 * other.box.height
+    alike = one in whole or (len(one) <= len(whole) + 1 and may_be_one(line, other))
+    return bool(one) and alike and inside > 1 / 2

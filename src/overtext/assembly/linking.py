@@ -73,9 +73,7 @@ def link_moving(lines: Iterable[Tracklet]) -> list[Tracklet]:
 
     def goes_on(chain: Chain, line: Tracklet) -> bool:
         last = max(chain, key=lambda piece: piece.end)
-        # A sign that creeps along is taken for a still line again and again, a little further on each time.
-        crept = not (line.ink.is_bold or last.ink.is_bold) and abs(line.box.right - last.box.right) >= OUTLINE
-        loose = crept or Origin.MOVING in (line.origin, last.origin)
+        loose = Origin.MOVING in (line.origin, last.origin)
         return loose and _takes_up_course(last, line) and may_be_one(best_read(chain[-VOTERS:]), line)
 
     return [merged(chain) for chain in _chains(lines, goes_on, MOVING_DROPOUT)]

@@ -41,6 +41,8 @@ def _adjoin(earlier: Tracklet, later: Tracklet) -> bool:
         return False
     if later.duration < SHORTEST_SHARE * earlier.duration or Origin.STORY in (earlier.origin, later.origin):
         return False
+    if earlier.ink.is_bold != later.ink.is_bold:
+        return False
     places = ((earlier.box_at(time), later.box_at(time)) for time in (later.start, later.end))
     return all(
         share_a_font(one, other) and -one.shared_columns(other) < WIDEST_SPACE * max(one.height, other.height)

@@ -10,7 +10,7 @@ import numpy as np
 
 from overtext.geometry import Box, enclose
 from overtext.results import Line
-from overtext.tracking.boxes import OUTLINE, are_alike, collide, lies_in, share_a_font
+from overtext.tracking.boxes import ALIKE, OUTLINE, are_alike, collide, lies_in, share_a_font
 from overtext.tracking.history import KEPT_SECONDS, Moment
 from overtext.tracking.locator import BOLDER, UNSEEN_SCORE, ink_of, tightened
 from overtext.tracking.still import StillTrack
@@ -19,6 +19,8 @@ GROWTH_SECONDS = 8.0
 """A line that gains words within this time is one line, revealed bit by bit."""
 FAR_LARGER = 2.5
 """Ratio of heights that parts a line from the filmed text behind it."""
+FAR_BOLDER = 2
+"""Ratio of contrasts. Two cues in turn differ by less, whatever their colours."""
 SCRAP_SHAPE = 2
 """Line heights. What is narrower, and lies amid a new line, is a glyph of that or scenery."""
 YOUNG_SECONDS, CUT_OFF = 0.6, 0.3
@@ -40,22 +42,28 @@ class Placement(NamedTuple):
     """Tracks whose boxes were guessed or too low, and that give way."""
 
 
+class Vacancy(NamedTuple):
+    box: Box
+    time: float
+    contrast: int
+    scrolled: bool = False
+    """A page scrolls on under the cues that are laid over it, so it frees only its own rows."""
+
+
 class Vacancies:
-    """Where lines have lately ended. No later one in such a place can have begun before."""
+    """Where lines have lately ended. No later one there, unless far bolder, can have begun before."""
 
     def __init__(self) -> None:
-        self._left: list[tuple[Box, float, bool]] = []
+        self._left: list[Vacancy] = []
 
-    def add(self, box: Box, time: float, *, scrolled: bool = False) -> None:
-        self._left = [each for each in self._left if each[1] > time - KEPT_SECONDS] + [(box, time, scrolled)]
+    def add(self, vacancy: Vacancy) -> None:
+        self._left = [each for each in self._left if each.time > vacancy.time - KEPT_SECONDS] + [vacancy]
 
-    def since(self, box: Box) -> float:
-        """A page scrolls on under the cues that are laid over it, so it frees only its own rows."""
-        times = (
-            time
-            for place, time, scrolled in self._left
-            if collide(place, box) and (not scrolled or share_a_font(place, box))
+    def since(self, box: Box, contrast: int = 0) -> float:
+        places = (
+            each for each in self._left if collide(each.box, box) and contrast < FAR_BOLDER * each.contrast
         )
+        times = (each.time for each in places if not each.scrolled or share_a_font(each.box, box))
         return max(times, default=-math.inf)
 
 
@@ -115,7 +123,7 @@ def _lying_under(met: list[StillTrack], line: Line, shown: list[Moment]) -> list
 def _was_cut(track: StillTrack, box: Box, now: Moment) -> bool:
     """Whether the glyphs of a track that has only just begun go on, above or below it, to fill `box`."""
     old = track.box
-    if now.time - track.start > YOUNG_SECONDS or not lies_in(old, box):
+    if now.time - track.start > YOUNG_SECONDS or not lies_in(old, box) or old.width < ALIKE * box.width:
         return False
     inked = track.template.ink_in(now.crop(box)).sum(axis=1)
     inside = inked[max(0, old.top - box.top) : old.bottom - box.top].sum()

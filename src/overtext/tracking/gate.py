@@ -230,11 +230,6 @@ class Gate:
 
     def _holds_a_row(self, box: Box, dense: Pixels) -> bool:
         crowded = _box(cv2.boundingRect(dense.view(np.uint8))).shift(box.left, box.top)
-        if (
-            crowded.share_inside(self._expected.grow(WINDOW[0], 3)) > 0.7
-            and crowded.width > 4 * crowded.height
-        ):
-            return True
         return holds_a_row(self.frame[crowded.grow(WINDOW[0] // 2, WINDOW[1]).clip(*self._size).slices])
 
     def _region(self, box: Box, strokes: Pixels, *, bold: bool) -> Region:

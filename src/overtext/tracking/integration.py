@@ -9,9 +9,9 @@ from overtext.detection.ink import tighten
 from overtext.geometry import Box, Quad, move_quad
 from overtext.media import Pixels
 from overtext.reading import Reader, Reading
-from overtext.results import DOUBTFUL_BELOW, Line, Span
+from overtext.results import Line, Span
 from overtext.strokes import ink_colour
-from overtext.tracking.boxes import ALIKE
+from overtext.tracking.boxes import ALIKE, WITHIN, are_alike
 from overtext.tracking.history import Moment, blend, crop
 from overtext.tracking.plates import plate_amid
 from overtext.tracking.wording import is_figures, squeezed
@@ -26,8 +26,6 @@ SMEARED_BELOW = 0.3
 """Confidence in the reading of an average, under which one frame may do better."""
 UNVERIFIED = 0.8
 """The most confidence for a line that may have changed while it was followed."""
-COLOURED_ABOVE = 60
-"""Levels between the strongest and the weakest channel of ink that is not white, grey or black."""
 LONE_GLYPH = 24
 """Pixels of room around a line of one flat stroke, which is read as a whole character."""
 GHOST_SHARE = 0.3
@@ -101,8 +99,8 @@ class Integration:
     def refit(self) -> Line:
         """With the moving picture wiped out, the line's rows are plainer than when it was found."""
         inked, found = tighten(self._extreme, self._box), self._box
-        # Ink that changes colour is wiped out as well, so a much lower box needs the average to agree.
-        lower = inked.height < 0.8 * found.height and inked.iou(tighten(self._average(), found)) < 0.7
+        # Ink that changes colour or place is wiped out too, so a much lower box needs the average to agree.
+        lower = inked.height < WITHIN * found.height and not are_alike(inked, tighten(self._average(), found))
         if inked.shared_columns(found) > ALIKE * found.width and not lower:
             # Paler glyphs at its ends are easily lost, so a line only grows longer.
             self._box = inked._replace(left=min(inked.left, found.left), right=max(inked.right, found.right))
@@ -128,16 +126,8 @@ class Integration:
             single = reader.read([self._view(still[-1:], self._line.box)], self._box, self._quad())
             reading = max(reading, single, key=lambda each: each.confidence)
         if still and (reading.text or reading.unreadable or self._box.width > 2 * self._box.height):
-            around = self._line.box.grow(*self._margin)
-            views = [crop(still[0].colour(), around)]
-            inside = self._box.slices
-            colour = ink_colour(views[0][inside], light=self._light, shades=self._average()[inside])
-            if reading.clarity < DOUBTFUL_BELOW and np.ptp(list(bytes.fromhex(colour[1:]))) > COLOURED_ABOVE:
-                # Yellow on a pale picture has next to no contrast in luma.
-                views += [crop(moment.colour(), around) for moment in still[: 0 : -max(1, len(still) // 3)]]
-                average = np.mean(views, axis=0).astype(np.uint8)
-                in_colour = reader.read([average, views[0]], self._box, self._quad())
-                reading = max(reading, in_colour, key=lambda each: each.confidence)
+            inside, view = self._box.slices, crop(still[0].colour(), self._line.box.grow(*self._margin))
+            colour = ink_colour(view[inside], light=self._light, shades=self._average()[inside])
         dx, dy = self._line.box.left - self._margin[0], self._line.box.top - self._margin[1]
         confidence = min(reading.confidence, UNVERIFIED if self.unverified else 1.0)
         return replace(

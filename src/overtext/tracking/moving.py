@@ -160,7 +160,7 @@ class MovingTrack(LiveTrack):
 
     def tracklet(self, reader: Reader | None) -> Tracklet:
         """Read the line from its best frames, once it has ended."""
-        view, reading = self.views.read(reader, moved=(travels := self.has_moved))
+        view, reading = self.views.read(reader)
         strokes = view.strokes()
         return Tracklet(
             self.start,
@@ -170,7 +170,7 @@ class MovingTrack(LiveTrack):
             strokes.ink,
             Origin.MOVING,
             reading.quad or view.line.quad,
-            tuple(self.path) if travels else (),
+            tuple(self.path) if self.has_moved else (),
             colour=ink_colour(view.pixels[view.box.slices], light=not strokes.inverted),
             score=self.views.score,
             parallax=self._parallax.share,

@@ -166,7 +166,7 @@ class StillTrack(LiveTrack):
             reading, colour = self.integration.read(reader, history.since(self.integration.span.start))
         if reader and reading.confidence < POOR_BELOW and not reading.unreadable and self.views.are_credible:
             # The strokes of a logo or a sign can mislead, where the detector's own box in colour does not.
-            view, other = self.views.read(reader, moved=False)
+            view, other = self.views.read(reader)
             line, reading = (view.line, other) if worth(other) > worth(reading) else (line, reading)
         return Tracklet(
             self.start,

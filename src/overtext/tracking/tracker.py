@@ -5,14 +5,12 @@ import math
 from overtext.detection import Detector, is_row
 from overtext.geometry import Box
 from overtext.reading import Reader
-from overtext.rectify import sides_of
 from overtext.results import Line, Waypoint
-from overtext.tracking.association import Vacancies, claims, place
-from overtext.tracking.boxes import OUTLINE, are_alike, collide, lies_in
+from overtext.tracking.association import Vacancies, Vacancy, claims, place
+from overtext.tracking.boxes import OUTLINE, collide, lies_in
 from overtext.tracking.finder import Finder
 from overtext.tracking.gate import BOLD, SLOW_PERIOD, CueRow, Gate
 from overtext.tracking.history import History, Moment
-from overtext.tracking.integration import SURE_GLANCE
 from overtext.tracking.locator import BOLDER, Locator, ink_of
 from overtext.tracking.memory import RememberingReader
 from overtext.tracking.motion import Velocity, measure_velocity, steady_velocity
@@ -33,10 +31,6 @@ SHORTEST_LINE, SHORTEST_SIGN, SHORTEST_TICKER = 0.12, 0.3, 1.0
 """Seconds. Nobody can read what is gone sooner, and a banner that slides in has stopped by the last."""
 UNSETTLED_ABOVE = 0.2
 """Share of a new line's strokes. If the frames that it was found in differ by more, they hold two lines."""
-HUGE = 0.15
-"""Share of the frame's height. Most shapes that a detector finds at this size are not writing."""
-SURE_CHARACTER = 0.97
-"""Clarity. Wheels and posts pass for one character with less."""
 SURE_PATCH = 0.85
 """The detector's confidence from which a character or two are taken for a whole line."""
 
@@ -91,7 +85,7 @@ class Tracker:
         if len(page) < LEAST_LINES:
             return
         for track in page:
-            self._vacancies.add(track.box, now.time, scrolled=True)
+            self._vacancies.add(Vacancy(track.box, now.time, track.template.ink.contrast, scrolled=True))
             self._gate.reopen(track.box, age=0)
             track.scroll(step, before, now)
         for moving in self._moving:
@@ -164,7 +158,7 @@ class Tracker:
             if moving:
                 moving.confirm(line, now)
                 found.append(moving)
-            if any(_has(track, box) for track in self._still):
+            if any(lies_in(box, track.box) for track in self._still):
                 continue
             velocity = steady_velocity(box, shown)
             if (
@@ -206,7 +200,7 @@ class Tracker:
         new = StillTrack(line, shown, guessed=guessed)
         if not self._is_plausible(new) or not self._is_settled(new, shown):
             return
-        new.trace_back(self._history, self._vacancies.since(line.box))
+        new.trace_back(self._history, self._vacancies.since(line.box, new.template.ink.contrast))
         new.start, new.typed = min(each.start for each in (new, *grown)), new.typed or bool(grown)
         for covered in under:
             if lies_in(covered.box, new.box):
@@ -223,13 +217,9 @@ class Tracker:
         if new.guessed:
             return bold
         there = (each for each in self._moving if each.overlap(new.box) >= FITTING)
-        if any(each.is_under_way(self._history.now.time) if bold else each.has_moved for each in there):
-            return False
-        huge = min(sides_of(new.line)) > HUGE * max(self._frame.height, self._frame.width // 2)
-        if not huge or self._reader is None:
-            return True
-        glimpse = new.integration.glance(self._reader)
-        return glimpse.clarity > (SURE_GLANCE if len(glimpse.text or "") > 1 else SURE_CHARACTER)
+        return not any(
+            each.is_under_way(self._history.now.time) if bold else each.has_moved for each in there
+        )
 
     def _is_settled(self, new: StillTrack, shown: list[Moment]) -> bool:
         first, last = new.difference_in(shown[0]).kept, new.difference_in(shown[-1]).kept
@@ -281,7 +271,7 @@ class Tracker:
         self.tracklets.append(tracklet)
         reading = tracklet.reading
         if tracklet.origin != Origin.MOVING and (reading.unreadable or reading.clarity or not self._reader):
-            self._vacancies.add(box, tracklet.end)
+            self._vacancies.add(Vacancy(box, tracklet.end, tracklet.ink.contrast))
             self._cue_row = CueRow.after(tracklet, self._cue_row)
 
     def _is_free(self, box: Box) -> bool:
@@ -303,8 +293,3 @@ class Tracker:
             box.grow(OUTLINE, OUTLINE)
             for box in bands + [track.box for track in self._still if track.is_overlay]
         ]
-
-
-def _has(track: StillTrack, box: Box) -> bool:
-    """The box of faint strokes is less to be trusted: the detector may have a better one."""
-    return lies_in(box, track.box) and (track.template.ink.is_bold or are_alike(box, track.box))

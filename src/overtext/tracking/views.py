@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, replace
 
 import cv2
-import numpy as np
 
 from overtext.geometry import Box, move_quad
 from overtext.media import Pixels
@@ -16,16 +15,14 @@ from overtext.tracking.boxes import OUTLINE, SMALLEST_FONT
 from overtext.tracking.history import Moment, crop
 from overtext.tracking.wording import squeezed
 
-READ, KEPT, AVERAGED = 3, 7, 16
-"""The most frames of one line that are read, that are kept to choose from, and that are averaged."""
+READ, KEPT = 3, 7
+"""The most frames of one line that are read, and that are kept to choose from."""
 FRESH_IN_MOTION, FRESH_AT_REST = 0.9, 0.4
 """Seconds between views: of a line that moves, and for each that one at rest has had already."""
 SURELY_TEXT = 0.88
 """The detector's confidence from which a line that reads as nothing gets another try."""
 LEAST_SCORES = 0.85, 0.75
 """The detector's best confidence in a line that it has found once, and more often."""
-WIDE = 2 / 3
-"""The quantile of a pale logo's widths that is likeliest to have it all, and no more."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +58,7 @@ def worth(reading: Reading) -> float:
 class Views:
     def __init__(self) -> None:
         self._best: list[View] = []
-        self._in_place: list[View] = []
-        self._latest = -math.inf
+        self._latest, self._count = -math.inf, 0
 
     @property
     def score(self) -> float:
@@ -75,11 +71,11 @@ class Views:
 
     def are_ample(self, time: float, *, moved: bool) -> bool:
         """Whether the detector need not look at the line again just now."""
-        pause = FRESH_IN_MOTION if moved else FRESH_AT_REST * len(self._in_place)
-        return len(self._best) >= READ and time - self._latest < pause
+        pause = FRESH_IN_MOTION if moved else FRESH_AT_REST * self._count
+        return self._count >= READ and time - self._latest < pause
 
     def add(self, line: Line, moment: Moment) -> None:
-        self._latest = moment.time
+        self._latest, self._count = moment.time, self._count + 1
         margin, luma = round(min(sides_of(line))) + OUTLINE + 1, moment.crop(line.box)
         # Edges add up where a line is whole, large and sharp.
         edges = cv2.norm(luma[:, 1:], luma[:, :-1], cv2.NORM_L2) if line.box.width > 1 else 0
@@ -87,11 +83,8 @@ class Views:
         area, colour = line.box.grow(2 * margin, margin), moment.colour()
         view = View(line, area, crop(colour, area).copy(), edges * line.confidence**2 * (1 + whole))
         self._best = sorted([*self._best, view], key=lambda each: -each.quality)[:KEPT]
-        area = self._in_place[0].area if self._in_place else area
-        if line.box.share_inside(area) == 1 and len(self._in_place) < AVERAGED:
-            self._in_place.append(replace(view, area=area, pixels=crop(colour, area).copy()))
 
-    def read(self, reader: Reader | None, *, moved: bool) -> tuple[View, Reading]:
+    def read(self, reader: Reader | None) -> tuple[View, Reading]:
         """Read the best views until one is sure or two agree. Each votes for its text."""
         if reader is None:
             return self._best[0], Reading(None, self.score)
@@ -100,8 +93,6 @@ class Views:
             (len(self._best) - 1) // 2
         ]
         views = sorted(self._best, key=lambda view: view is not self._best[0] and view is not usual)
-        if not moved and len(self._in_place) >= READ:
-            views.insert(0, self._average())
         read: list[tuple[View, Reading]] = []
         votes: dict[str, float] = {}
         for view in views[:READ]:
@@ -112,9 +103,3 @@ class Views:
             if earlier is not None or hopeless or reading.confidence >= DOUBTFUL_BELOW:
                 break
         return max(read, key=lambda each: (votes[squeezed(each[1].text)], each[1].confidence))
-
-    def _average(self) -> View:
-        """The picture behind a pale logo blurs out of it. The wider boxes are likelier to have it all."""
-        by_width = sorted(self._in_place, key=lambda view: view.line.box.width)
-        pixels = np.mean([view.pixels for view in by_width], axis=0).astype(np.uint8)
-        return replace(by_width[int(WIDE * len(by_width))], pixels=pixels)
