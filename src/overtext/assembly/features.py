@@ -109,6 +109,7 @@ def _of_block(block: Block, setting: Setting) -> dict[str, float]:
         "unread": setting.was_read and not text and not main.reading.unreadable,
         "unreadable": main.reading.unreadable,
         "clarity": main.reading.clarity,
+        "confidence": main.reading.confidence if text else 0,
         "length": math.log(max(1, sum(max(row.box.width, row.box.height) for row in block) / size)),
         **_of_wording(text),
         "seconds": math.log(min(max(seconds, INSTANT), LONG)) if whole else 0,

@@ -47,6 +47,11 @@ def is_wordy(box: Box) -> bool:
     return box.width > WORDY * box.height
 
 
+def is_tiny(box: Box) -> bool:
+    """Print this small is at the edge of legibility, and a second try reads it no better."""
+    return box.height < SMALLEST_FONT
+
+
 def font_height(box: Box) -> int:
     """Pixels, of a row or a column."""
     return max(SMALLEST_FONT, min(box.height, 2 * box.width))

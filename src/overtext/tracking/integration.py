@@ -11,7 +11,7 @@ from overtext.media import Pixels
 from overtext.reading import Reader, Reading
 from overtext.results import Line, Span
 from overtext.strokes import ink_colour
-from overtext.tracking.boxes import ALIKE, WITHIN, are_alike
+from overtext.tracking.boxes import ALIKE, WITHIN, are_alike, is_tiny
 from overtext.tracking.history import Moment, blend, crop
 from overtext.tracking.plates import plate_amid
 from overtext.tracking.wording import is_figures, squeezed
@@ -121,7 +121,13 @@ class Integration:
             reading, self.unverified = (
                 (reading, self.unverified) if single.text == reading.text else (single, True)
             )
-        elif still and reading.text and reading.confidence < SMEARED_BELOW and self._has_ghosts():
+        elif (
+            still
+            and reading.text
+            and reading.confidence < SMEARED_BELOW
+            and not is_tiny(self._box)
+            and self._has_ghosts()
+        ):
             # Text that grew or slid into place is sharper in its last frame than in its average.
             single = reader.read([self._view(still[-1:], self._line.box)], self._box, self._quad())
             reading = max(reading, single, key=lambda each: each.confidence)

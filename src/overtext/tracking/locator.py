@@ -33,8 +33,8 @@ UNSEEN_SCORE = 0.5
 """For a line whose box the detector did not draw."""
 CALL_COST = 48 * 96
 """What one call of a detector costs before any pixel, expressed in pixels."""
-SPOT_ROW, SPOT_ENLARGED = 18, 2.0
-"""Pixels to which the rows of a spot are scaled, and the most that they are enlarged for it."""
+SPOT_ROWS, SPOT_ENLARGED = (18, 40), 2.0
+"""Pixels within which the rows of a spot are brought, and the most that they are enlarged for it."""
 SAME_LINE = 0.6
 """Overlap, over their union, of the boxes that two searches draw around one line."""
 MOST_SEARCHES = 3
@@ -68,10 +68,7 @@ class Locator:
     def lines_at(self, spots: list[Spot], now: Moment, known: list[Box]) -> list[Line]:
         """The same in colour, with each spot at the scale that suits its rows."""
         searches = [
-            (
-                spot.box.grow(round(spot.height), round(spot.height / 2)),
-                min(SPOT_ROW / spot.height, SPOT_ENLARGED),
-            )
+            (spot.box.grow(round(spot.height), round(spot.height / 2)), self._scale_at(spot))
             for spot in spots
         ]
         return self._search_all(searches, lambda box: now.colour()[box.slices], known)
@@ -121,6 +118,10 @@ class Locator:
                     box, scale = both
             searches.append((box, scale))
         return searches
+
+    def _scale_at(self, spot: Spot) -> float:
+        least, most = (row / spot.height for row in SPOT_ROWS)
+        return min(max(least, self._scale), most, SPOT_ENLARGED)
 
     def _scale_for(self, region: Region) -> float:
         box, row = region.box, region.row_height

@@ -8,7 +8,7 @@ from overtext.detection import is_row
 from overtext.geometry import Box, move_quad
 from overtext.reading import NOTHING, Reader, Reading
 from overtext.results import Line, Waypoint
-from overtext.tracking.boxes import SMALLEST_FONT, font_height, is_wordy
+from overtext.tracking.boxes import SMALLEST_FONT, font_height, is_tiny, is_wordy
 from overtext.tracking.history import History, Moment, blend
 from overtext.tracking.integration import Integration
 from overtext.tracking.motion import JITTER, best_match, has_travelled
@@ -164,7 +164,8 @@ class StillTrack(LiveTrack):
             if is_wordy(line.box) and not (line.quad or self._shifts):
                 line = self.integration.refit()
             reading, colour = self.integration.read(reader, history.since(self.integration.span.start))
-        if reader and reading.confidence < POOR_BELOW and not reading.unreadable and self.views.are_credible:
+        poor = reading.confidence < POOR_BELOW and not (reading.unreadable or is_tiny(line.box))
+        if reader and poor and self.views.are_credible:
             # The strokes of a logo or a sign can mislead, where the detector's own box in colour does not.
             view, other = self.views.read(reader)
             line, reading = (view.line, other) if worth(other) > worth(reading) else (line, reading)
@@ -226,7 +227,7 @@ class StillTrack(LiveTrack):
 
     def _has_changed(self, history: History, change: Change, reader: Reader | None) -> bool:
         replaced = min(change.lost, change.gained)
-        if reader is None:
+        if reader is None or is_tiny(self.box):
             return replaced > 2 * SUSPECT_ABOVE
         if replaced > REPLACED_ABOVE and not self._shifts:
             return True

@@ -7,7 +7,7 @@ from overtext.geometry import Box
 from overtext.reading import Reader
 from overtext.results import Line, Waypoint
 from overtext.tracking.association import Vacancies, Vacancy, claims, place
-from overtext.tracking.boxes import OUTLINE, collide, lies_in
+from overtext.tracking.boxes import OUTLINE, WITHIN, collide, lies_in
 from overtext.tracking.finder import Finder
 from overtext.tracking.gate import BOLD, SLOW_PERIOD, CueRow, Gate
 from overtext.tracking.history import History, Moment
@@ -31,6 +31,8 @@ SHORTEST_LINE, SHORTEST_SIGN, SHORTEST_TICKER = 0.12, 0.3, 1.0
 """Seconds. Nobody can read what is gone sooner, and a banner that slides in has stopped by the last."""
 UNSETTLED_ABOVE = 0.2
 """Share of a new line's strokes. If the frames that it was found in differ by more, they hold two lines."""
+GROWN = 0.9
+"""Share of its width. A line that was narrower a moment before has popped in, and counts from then."""
 SURE_PATCH = 0.85
 """The detector's confidence from which a character or two are taken for a whole line."""
 
@@ -149,7 +151,8 @@ class Tracker:
             if box.area > self._frame.area / 2:
                 continue
             for track in self._still:
-                if track.box.iou(box) >= FITTING and track.state == State.STEADY:
+                whole = track.box.iou(box) >= FITTING and box.width > WITHIN * track.box.width
+                if whole and track.state == State.STEADY:
                     track.views.add(line, now)
             # A line that runs into an overlay has that overlay's words, and says nothing of what moves.
             fused = any(claims(track, line) for track in self._still if track.is_overlay)
@@ -210,6 +213,8 @@ class Tracker:
             early = (each for each in self._moving if each.start > new.start - SHORTEST_SIGN)
             copies = [each for each in early if not each.has_moved and each.overlap(new.box) >= FITTING]
             self._moving = [each for each in self._moving if each not in copies]
+            popped = (each.start for each in copies if each.path[0].box.width < GROWN * new.box.width)
+            new.start = min([new.start, *popped])
         self._still = [each for each in self._still if each not in grown + guesses] + [new]
 
     def _is_plausible(self, new: StillTrack) -> bool:

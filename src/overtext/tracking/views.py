@@ -11,13 +11,13 @@ from overtext.reading import Reader, Reading
 from overtext.rectify import sides_of
 from overtext.results import DOUBTFUL_BELOW, Line
 from overtext.strokes import Strokes, find_strokes, to_grey
-from overtext.tracking.boxes import OUTLINE, SMALLEST_FONT
+from overtext.tracking.boxes import OUTLINE, SMALLEST_FONT, is_tiny
 from overtext.tracking.history import Moment, crop
 from overtext.tracking.wording import squeezed
 
 READ, KEPT = 3, 7
 """The most frames of one line that are read, and that are kept to choose from."""
-FRESH_IN_MOTION, FRESH_AT_REST = 0.9, 0.4
+FRESH_IN_MOTION, FRESH_AT_REST = 0.9, 1.4
 """Seconds between views: of a line that moves, and for each that one at rest has had already."""
 SURELY_TEXT = 0.88
 """The detector's confidence from which a line that reads as nothing gets another try."""
@@ -71,8 +71,8 @@ class Views:
 
     def are_ample(self, time: float, *, moved: bool) -> bool:
         """Whether the detector need not look at the line again just now."""
-        pause = FRESH_IN_MOTION if moved else FRESH_AT_REST * self._count
-        return self._count >= READ and time - self._latest < pause
+        pause = FRESH_IN_MOTION if self._count >= READ else 0
+        return time - self._latest < (pause if moved else FRESH_AT_REST * self._count)
 
     def add(self, line: Line, moment: Moment) -> None:
         self._latest, self._count = moment.time, self._count + 1
@@ -95,7 +95,7 @@ class Views:
         views = sorted(self._best, key=lambda view: view is not self._best[0] and view is not usual)
         read: list[tuple[View, Reading]] = []
         votes: dict[str, float] = {}
-        for view in views[:READ]:
+        for view in views[: 1 if is_tiny(self._best[0].box) else READ]:
             read.append((view, reading := view.read(reader)))
             earlier = votes.get(text := squeezed(reading.text))
             votes[text] = (earlier or 0) + worth(reading)

@@ -23,6 +23,15 @@ FRAME_SECONDS = 0.06
 SLIDING_IN = {Role.CAPTION: 0.06, Role.WATERMARK: 0.06, Role.SUBTITLE: 0.005, Role.SCENE: 0.03}
 """The chance that a line moves as it comes, or that its track strays for a moment."""
 
+MISREAD: dict[Role | None, float] = {
+    Role.SUBTITLE: 0.08,
+    Role.CAPTION: 0.2,
+    Role.TICKER: 0.15,
+    Role.WATERMARK: 0.35,
+    Role.SCENE: 0.45,
+}
+"""The chance that a line is clearly writing, and yet the reader doubts its letters."""
+
 Layout = tuple[dict[Tracklet, Role | None], Setting]
 
 
@@ -97,6 +106,8 @@ class Canvas:
         size = look.size * min(self.width, self.height)
         for above, text in enumerate(reversed(rows)):
             line = self._measured(text, start, end, look, size, above * look.pitch * size)
+            if line.text and self.chance(MISREAD.get(role, 0)):
+                line = replace(line, reading=replace(line.reading, confidence=self.rng.random() ** 2))
             self.roles[replace(line, **seen)] = role  # type: ignore[arg-type]
             if role in SLIDING_IN and self.chance(SLIDING_IN[role]):
                 self.slide_in_last()

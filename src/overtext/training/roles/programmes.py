@@ -350,7 +350,7 @@ def signs(canvas: Canvas) -> None:
         axes = rng.choices([(1, 1), (1, 0), (0, 1)], [60, 25, 15])[0]
         pan = rng.gauss(0, 0.16), rng.gauss(0, 0.1)
         steady, crisp = busy < 0.08 or canvas.chance(0.2), rng.triangular(30, 200, 85)
-        crisp = rng.uniform(130, 210) if busy > 0.08 and canvas.chance(0.15) else crisp
+        crisp = rng.uniform(130, 210) if canvas.chance(0.2 if busy > 0.08 else 0.06) else crisp
         for _ in range(rng.choice([1, 1, 2, 3, 5, 10])):
             ink = Ink(
                 rng.choice([rng.randint(35, 130), rng.randint(110, 235)]),
@@ -393,9 +393,9 @@ def signs(canvas: Canvas) -> None:
 def broken_sign(canvas: Canvas) -> None:
     """A sign that creeps or is passed in front of, and is seen in brief pieces. Cues may be laid over it."""
     rng, (time, end, _) = canvas.rng, canvas.rng.choice(canvas.shots)
-    ink, y = Ink(rng.randint(50, 200), rng.randint(60, 115)), rng.random()
+    ink, y = Ink(rng.randint(50, 200), round(rng.triangular(60, 175, 80))), rng.random()
     cues = [line for line, role in canvas.roles.items() if role == Role.SUBTITLE and line.ink.contrast > 170]
-    if cues and canvas.chance(0.6):
+    if cues and ink.contrast < 115 and canvas.chance(0.6):
         time, end, y = (cue := rng.choice(cues)).start - 1, cue.end + 4, cue.box.centre[1] / canvas.height
     look, text = (
         Look(canvas.between(0.03, 0.1), rng.uniform(0.3, 1), y, 1, ink),
