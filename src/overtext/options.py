@@ -39,7 +39,7 @@ class Options:
     tesseract: bool = False
     """Read `lang` with Tesseract, even where a shipped head reads it."""
     scene: bool = True
-    """Search every shot for filmed text. `subtitles` turns it off unless another role is asked for."""
+    """Search every shot for filmed text, and read clocks every second. `subtitles` has no need to."""
 
     def __post_init__(self) -> None:
         if self.method == Method.NEURAL and (self.as_published or self.model):

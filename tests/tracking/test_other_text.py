@@ -155,3 +155,14 @@ def test_text_after_a_long_pause_in_a_screen_recording(scanned):
     times = [0, 0.04, 0.08, *(60.25 + n / 25 for n in range(25))]
     scan = scanned(Text("The build has finished.", 60.25, 62), times=times, name="clip.mkv", motion=0)
     assert [(track.text, track.start) for track in scan.tracks] == [("The build has finished.", 60.25)]
+
+
+def test_a_clock_is_read_every_second_unless_only_subtitles_are_wanted(tmp_path):
+    corner = Style(size=20, x=0.1, y=0.1, outline=0, box=BLACK)
+    clock = [Text(f"18:04:{second + 23}", second, second + 1, corner) for second in range(4)]
+    cues = [Text("5:15", 0.4, 1.4), Text("5:45", 1.4, 2.4)]
+    clip = make_clip(tmp_path / "clock.mp4", [*clock, *cues], seconds=4)
+    whole, spared = (overtext.scan(clip, scene=scene, jobs=1).tracks for scene in (True, False))
+    assert [track.text for track in whole if track.box.top < 100] == [tick.text for tick in clock]
+    assert [(t.start, t.end, t.confidence < 0.9) for t in spared if t.box.top < 100] == [(0, 4, True)]
+    assert [track.text for track in spared if track.box.top > 100] == ["5:15", "5:45"]

@@ -90,7 +90,7 @@ def test_the_gate_reports_a_line_once():
 
 
 def test_a_picture_that_rests_is_searched_once_and_closely():
-    gate, survey, zooms = Gate(FRAME.width, FRAME.height), Survey(None, None, scene=True), []
+    gate, survey, zooms = Gate(FRAME.width, FRAME.height), Survey(None, scene=True), []
     for moment in moments([], seconds=3, rate=12):
         gate.watch(moment.luma, 1)
         zooms.append(survey.scale(moment, gate))

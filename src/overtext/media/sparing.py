@@ -30,6 +30,8 @@ SHARP_LEVELS = 48
 """Luma. The change from one picture to the other differs by this across the edge of a stroke."""
 LEAST_EDGES, SUDDEN = 28, 2.0
 """Text fills so many 255ths of a cell with such edges, on top of so many times what motion just did."""
+GLYPH_EDGES, TEXT_EDGES = 6, 20
+"""The same for one glyph that changes where all was at rest, and for the text that it stands in."""
 
 
 class DisorderError(Exception):
@@ -151,15 +153,14 @@ class Changes:
         earlier, later = self._sample(before), self._sample(after)
         if earlier.shape != later.shape:
             return True
-        change = cv2.absdiff(earlier, later)
-        sharp = cv2.threshold(cv2.absdiff(change, np.roll(change, 1)), SHARP_LEVELS, 255, cv2.THRESH_BINARY)[
-            1
-        ]
-        edges = cv2.resize(sharp, None, fx=1 / CELL[0], fy=1 / CELL[1], interpolation=cv2.INTER_AREA)
+        edges = _edges(cv2.absdiff(earlier, later), SHARP_LEVELS)
         usual, self._usual = self._usual, edges
         if usual is None or usual.shape != edges.shape:
             return True
-        return bool((edges > LEAST_EDGES + SUDDEN * usual).any())
+        if (edges > LEAST_EDGES + SUDDEN * usual).any():
+            return True
+        stirred = (edges > GLYPH_EDGES) & (usual == 0)
+        return bool(stirred.any() and (_edges(earlier, 2 * SHARP_LEVELS)[stirred] > TEXT_EDGES).any())
 
     def _sample(self, picture: av.VideoFrame) -> Pixels:
         import cv2
@@ -171,6 +172,14 @@ class Changes:
             sample = cv2.resize(luma_plane(picture), (across, down), interpolation=cv2.INTER_NEAREST)
             self._sampled = picture, sample
         return self._sampled[1]
+
+
+def _edges(sample: Pixels, levels: int) -> Pixels:
+    """For each cell, in 255ths of its pixels."""
+    import cv2
+
+    sharp = cv2.threshold(cv2.absdiff(sample, np.roll(sample, 1)), levels, 255, cv2.THRESH_BINARY)[1]
+    return cv2.resize(sharp, None, fx=1 / CELL[0], fy=1 / CELL[1], interpolation=cv2.INTER_AREA)
 
 
 def _stamp(picture: Picture) -> int:

@@ -41,7 +41,7 @@ HOLE_SECONDS = 0.3
 UNREAD_SHARE = 0.02
 """What follows the last fragment of a whole MP4 file is far less than this share of it."""
 FETCH_COST, WARY_SECONDS = 8.0, 30.0
-"""Seconds of video whose savings one fetch undoes. Two so close mean faint text, and a pause in sparing."""
+"""Seconds of video whose savings one fetch undoes. Three so close mean faint text, and a pause in sparing."""
 AHEAD_PIXELS = 64 * 1280 * 720
 """Decoded ahead of the caller, in about 90 MB: enough to stay busy while it runs a network."""
 
@@ -55,7 +55,7 @@ class Video:
         With `sparing`, a frame that nothing is built on may be given only as the `spare` of the next.
         """
         self._path, self._threads, self._rough, self._sparing = path, threads, rough, sparing
-        self._careful, self._fetched = False, -math.inf
+        self._careful, self._fetched = False, (-math.inf, -math.inf)
         self._decoder: Decoder | None = None
         self._layout = read_layout(path)
         self._runs: list[Generator[Frame, None, None]] = []
@@ -110,9 +110,9 @@ class Video:
     def _fetch(self, decoded: Decoded, size: tuple[int, int]) -> Frame:
         if not isinstance(decoded.picture, LeftOut):
             return self._frame(decoded, size)
-        if self._decoder and decoded.time < self._fetched + FETCH_COST:
+        if self._decoder and decoded.time < self._fetched[0] + 2 * FETCH_COST:
             self._decoder.spare_none_before(decoded.time + WARY_SECONDS)
-        self._fetched = decoded.time
+        self._fetched = self._fetched[1], decoded.time
         with Video(self._path, rough=self._rough) as again:
             return next(again.frames(decoded.time, size=size))
 

@@ -14,7 +14,7 @@ from overtext.strokes import ink_colour
 from overtext.tracking.boxes import ALIKE, WITHIN, are_alike, is_tiny
 from overtext.tracking.history import Moment, blend, crop
 from overtext.tracking.plates import plate_amid
-from overtext.tracking.wording import is_figures, squeezed
+from overtext.tracking.wording import is_figures, is_next_second, squeezed
 
 AVERAGED_TICKS = 96
 """Eight seconds wipe out any background that more would."""
@@ -95,6 +95,13 @@ class Integration:
         if squeezed(first.text) == squeezed(second.text):
             return True
         return False if min(first.clarity, second.clarity) > SURE_GLANCE else None
+
+    def has_ticked(self, reader: Reader, shown: list[Moment], box: Box) -> bool:
+        """Whether it is a clock, which these frames show a second on."""
+        before = self.glance(reader).text
+        return is_figures(before) and is_next_second(
+            before, reader.glance(self._view(shown, box), self._box).text
+        )
 
     def refit(self) -> Line:
         """With the moving picture wiped out, the line's rows are plainer than when it was found."""

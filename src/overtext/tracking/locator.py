@@ -1,7 +1,8 @@
 """Showing the gate's regions to a detector: as few pixels as will do, and never half a line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Protocol
 
 import cv2
 
@@ -51,13 +52,18 @@ Search = tuple[Box, float]
 View = Callable[[Box], Pixels]
 
 
+class Spotter(Protocol):
+    def spot(self, image: Pixels) -> list[Spot]: ...
+
+
 class Locator:
-    def __init__(self, detector: Detector, scale: float, frame: Box) -> None:
-        self._detector, self._scale, self._frame = detector, scale, frame
+    def __init__(self, spotter: Spotter, detector: Detector, scale: float, frame: Box) -> None:
+        self._spotter, self._detector, self._scale, self._frame = spotter, detector, scale, frame
         self._close_scale = min(2 * scale, MOST_ENLARGED)
 
     def lines_in(self, regions: list[Region], shown: list[Moment], known: list[Box]) -> list[Line]:
         """Only a line within a `known` box may come cut off, where the search ended."""
+        regions = [region for region in regions if region.bold or self._is_spotted(region, shown)]
         searches = [
             (region.box.grow(round(region.row_height / 2), 0), self._scale_for(region)) for region in regions
         ]
@@ -65,8 +71,17 @@ class Locator:
             searches, lambda box: cv2.cvtColor(blend(shown, box), cv2.COLOR_GRAY2BGR), known
         )
 
+    def spots(self, now: Moment, scale: float, known: Sequence[Box]) -> list[Spot]:
+        """Where the spotter sees text in the whole frame, outside the `known` boxes."""
+        image = cv2.resize(now.colour(), None, fx=scale, fy=scale)
+        for box in known:
+            patch = image[box.scale(scale).grow(1, 1).clip(*image.shape[1::-1]).slices]
+            patch[:] = cv2.mean(patch)[:3]
+        found = self._spotter.spot(image)
+        return [replace(spot, box=spot.box.scale(1 / scale), height=spot.height / scale) for spot in found]
+
     def lines_at(self, spots: list[Spot], now: Moment, known: list[Box]) -> list[Line]:
-        """The same in colour, with each spot at the scale that suits its rows."""
+        """The lines there, sought in colour, with each spot at the scale that suits its rows."""
         searches = [
             (spot.box.grow(round(spot.height), round(spot.height / 2)), self._scale_at(spot))
             for spot in spots
@@ -94,6 +109,14 @@ class Locator:
             return None
         front, behind = (ink_of(part, shown, box.height) for part in (box, rest))
         return self.guess(region, shown) if front.contrast > BOLDER * behind.contrast else None
+
+    def _is_spotted(self, region: Region, shown: list[Moment]) -> bool:
+        """Most weak strokes are scenery, which the spotter tells for a tenth of the detector's time."""
+        scale = max(self._scale, self._scale_for(region))
+        patch = blend(shown, region.box.grow(*(round(side / scale) for side in CONTEXT)))
+        return bool(
+            self._spotter.spot(cv2.cvtColor(cv2.resize(patch, None, fx=scale, fy=scale), cv2.COLOR_GRAY2BGR))
+        )
 
     def _search_all(self, wanted: list[Search], view: View, known: list[Box]) -> list[Line]:
         lines: list[Line] = []

@@ -40,6 +40,8 @@ OPENINGS = 1.5, 0.6
 """Line heights: enough of a line to tell that it was typed, and then its first glyph."""
 FADE_SECONDS, FADE_STEP = 1.5, 0.15
 """The longest fade in, and the share of its contrast by which a line must gain to be learned anew."""
+FIRST_TICK = 1.5
+"""Seconds within which a clock has been seen to change."""
 FLASH_SECONDS, FLASH_LEVELS = 0.5, 48
 """The longest that a line may be drowned in a flash, and the least change of luma that is one."""
 PATIENCE_STEP, SHAKEN_PATIENCE = 1.5, 3
@@ -49,11 +51,24 @@ LEAST_TYPED, SHAKE = 4, 1 / 16
 
 
 class StillTrack(LiveTrack):
-    def __init__(self, line: Line, shown: list[Moment], *, guessed: bool = False) -> None:
-        """`shown` are the latest frames, in which `line` is at its box."""
+    def __init__(
+        self,
+        line: Line,
+        shown: list[Moment],
+        reader: Reader | None,
+        *,
+        guessed: bool = False,
+        clocks: bool = True,
+    ) -> None:
+        """`shown` are the latest frames, in which `line` is at its box.
+
+        Without `clocks`, a running clock stays one line instead of being read every second.
+        """
         super().__init__(line.box, shown[-1])
+        self._reader = reader
         self.line, self.guessed, self.typed = line, guessed, False
         self.height = font_height(self.box)
+        self._may_run, self._runs = not clocks, False
         self._shifts, self._patience = 0, SUSPECT_ABOVE
         self._doubt: Difference | None = None
         self._learn(shown)
@@ -82,7 +97,7 @@ class StillTrack(LiveTrack):
     def difference_in(self, moment: Moment) -> Difference:
         return self._seek(moment)[1]
 
-    def follow(self, history: History, reader: Reader | None) -> None:
+    def follow(self, history: History) -> None:
         """Take in the frame of a tick."""
         now = history.now
         patch = now.crop(self._rimmed)
@@ -96,9 +111,9 @@ class StillTrack(LiveTrack):
             # Centred text also shifts a little when a mark is added to it.
             wider = range(-self.height // 2, box.width + self.height // 2)
             if (
-                reader
+                self._reader
                 and not self._shifts
-                and self.integration.reads_the_same(reader, [now], box, wider) is False
+                and self.integration.reads_the_same(self._reader, [now], box, wider) is False
             ):
                 self._finish(history, self.template.compare(patch))
                 return
@@ -106,7 +121,7 @@ class StillTrack(LiveTrack):
         if has_travelled([Waypoint(self.start, self.line.box), Waypoint(now.time, box)]):
             self.state = State.DRIFTED
         else:
-            self._weigh(history, difference, reader)
+            self._weigh(history, difference)
 
     def is_disturbed_in(self, moment: Moment) -> bool:
         return self.template.has_lost_strokes(moment.crop(self._rimmed))
@@ -155,19 +170,19 @@ class StillTrack(LiveTrack):
                 break
         self.start = max(earliest, self._onset(first, shows) if earlier else first.time)
 
-    def tracklet(self, history: History, reader: Reader | None) -> Tracklet:
+    def tracklet(self, history: History) -> Tracklet:
         """Read the line, once it has ended."""
         line, reading, colour = self.line, Reading(None, self.line.confidence), None
-        if reader and self._shifts and self.integration.is_illegible:
+        if self._reader and self._shifts and self.integration.is_illegible:
             reading = NOTHING
-        elif reader:
+        elif self._reader:
             if is_wordy(line.box) and not (line.quad or self._shifts):
                 line = self.integration.refit()
-            reading, colour = self.integration.read(reader, history.since(self.integration.span.start))
+            reading, colour = self.integration.read(self._reader, history.since(self.integration.span.start))
         poor = reading.confidence < POOR_BELOW and not (reading.unreadable or is_tiny(line.box))
-        if reader and poor and self.views.are_credible:
+        if self._reader and poor and self.views.are_credible:
             # The strokes of a logo or a sign can mislead, where the detector's own box in colour does not.
-            view, other = self.views.read(reader)
+            view, other = self.views.read(self._reader)
             line, reading = (view.line, other) if worth(other) > worth(reading) else (line, reading)
         return Tracklet(
             self.start,
@@ -199,7 +214,7 @@ class StillTrack(LiveTrack):
         row = template.top_hat_of(moment.crop(self._rimmed._replace(right=reach)))
         return row.max() > template.ink.contrast / 2 and best_match(opening, row).likeness > OPENING_LIKENESS
 
-    def _weigh(self, history: History, difference: Difference, reader: Reader | None) -> None:
+    def _weigh(self, history: History, difference: Difference) -> None:
         """Most of the line is there: has one glyph changed, or only the picture behind it?"""
         now, template = history.now, self.template
         patch = now.crop(self._rimmed)
@@ -218,21 +233,27 @@ class StillTrack(LiveTrack):
             self._confirm(now)
         elif doubted_ticks < (LOSS_TICKS if change.lost > SUSPECT_ABOVE else GAIN_TICKS):
             self._doubt, self.state = lasting, State.DOUBTED
-        elif self._has_changed(history, change, reader):
+        elif not self._is_running(history) and self._has_changed(history, change):
             self._finish(history, lasting)
         else:
             self._patience = min(PATIENCE_STEP * self._patience, MOST_PATIENCE)
             self._adopt(self._latest(history), light=template.light)
             self._confirm(now)
 
-    def _has_changed(self, history: History, change: Change, reader: Reader | None) -> bool:
+    def _is_running(self, history: History) -> bool:
+        if self._reader and self._may_run and not self._runs and history.now.time - self.start < FIRST_TICK:
+            self._runs = self.integration.has_ticked(self._reader, self._latest(history), self.box)
+        self.integration.unverified |= self._runs
+        return self._runs
+
+    def _has_changed(self, history: History, change: Change) -> bool:
         replaced = min(change.lost, change.gained)
-        if reader is None or is_tiny(self.box):
+        if self._reader is None or is_tiny(self.box):
             return replaced > 2 * SUSPECT_ABOVE
         if replaced > REPLACED_ABOVE and not self._shifts:
             return True
         columns = range(change.left, change.right)
-        same = self.integration.reads_the_same(reader, self._latest(history), self.box, columns)
+        same = self.integration.reads_the_same(self._reader, self._latest(history), self.box, columns)
         if same is not None:
             return not same
         self.integration.unverified |= change.lost > 2 * SUSPECT_ABOVE
@@ -263,7 +284,14 @@ class StillTrack(LiveTrack):
 
     def _onset(self, first: Moment, holds: Callable[[Moment], bool]) -> float:
         """Scenery comes to rest and stirs all the time, and is not worth a frame that was passed over."""
-        return first.time if self.template.ink.is_dull and not is_row(self.line) else first.onset(holds)
+        if (
+            first.frame.spare
+            and self._reader
+            and not is_row(self.line)
+            and not self.integration.glance(self._reader).text
+        ):
+            return first.time
+        return first.onset(holds)
 
     def _seek(self, moment: Moment, *, jitter: bool = True) -> tuple[Box, Difference]:
         """Where the line is in a frame, within a few pixels of its box, and how it differs there."""

@@ -2,12 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Protocol
 
 import cv2
 
-from overtext.detection.spotter import Spot
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.results import Line
@@ -31,13 +28,9 @@ BARREN_SECONDS, SAME_SPOT = 1.9, 0.5
 """How long a spot is passed over once the detector has found nothing in it, and its overlap with itself."""
 
 
-class Spotter(Protocol):
-    def spot(self, image: Pixels) -> list[Spot]: ...
-
-
 class Survey:
-    def __init__(self, spotter: Spotter, locator: Locator, *, scene: bool) -> None:
-        self._spotter, self._locator, self._scene = spotter, locator, scene
+    def __init__(self, locator: Locator, *, scene: bool) -> None:
+        self._locator, self._scene = locator, scene
         self._searched: Pixels | None = None
         self._searched_closely: Pixels | None = None
         self._close_time, self._new_shot = -math.inf, True
@@ -62,14 +55,7 @@ class Survey:
 
     def lines(self, now: Moment, scale: float, known: Sequence[Box]) -> list[Line]:
         """Those that the detector finds where the spotter sees text outside the `known` boxes."""
-        image = cv2.resize(now.colour(), None, fx=scale, fy=scale)
-        for box in known:
-            patch = image[box.scale(scale).grow(1, 1).clip(*image.shape[1::-1]).slices]
-            patch[:] = cv2.mean(patch)[:3]
-        spots = (
-            replace(spot, box=spot.box.scale(1 / scale), height=spot.height / scale)
-            for spot in self._spotter.spot(image)
-        )
+        spots = self._locator.spots(now, scale, known)
         self._barren = [(box, time) for box, time in self._barren if time > now.time - BARREN_SECONDS]
         fresh = [spot for spot in spots if not any(spot.box.iou(box) > SAME_SPOT for box, _ in self._barren)]
         lines = self._locator.lines_at(fresh, now, list(known))

@@ -11,7 +11,7 @@ from overtext.tracking.boxes import OUTLINE, WITHIN, collide, lies_in
 from overtext.tracking.finder import Finder
 from overtext.tracking.gate import BOLD, SLOW_PERIOD, CueRow, Gate
 from overtext.tracking.history import History, Moment
-from overtext.tracking.locator import BOLDER, Locator, ink_of
+from overtext.tracking.locator import BOLDER, Locator, Spotter, ink_of
 from overtext.tracking.memory import RememberingReader
 from overtext.tracking.motion import Velocity, measure_velocity, steady_velocity
 from overtext.tracking.moving import FITTING, MovingTrack
@@ -19,7 +19,7 @@ from overtext.tracking.scrolling import LEAST_LINES, scrolled_by
 from overtext.tracking.segment import Origin, Tracklet
 from overtext.tracking.still import INTACT_ABOVE, PRESENT_ABOVE, StillTrack
 from overtext.tracking.stories import read_stories
-from overtext.tracking.survey import Spotter, Survey
+from overtext.tracking.survey import Survey
 from overtext.tracking.ticker import TickerTrack, is_ticker
 from overtext.tracking.track import State
 
@@ -41,7 +41,7 @@ class Tracker:
     def __init__(
         self, frame: Box, spotter: Spotter, detector: Detector, reader: Reader | None, *, scene: bool = True
     ) -> None:
-        """With `scene`, every shot is searched for filmed text and pale logos."""
+        """With `scene`, every shot is searched for filmed text and pale logos, and clocks are read."""
         self.tracklets: list[Tracklet] = []
         self.cuts: list[float] = []
         self._still: list[StillTrack] = []
@@ -49,11 +49,11 @@ class Tracker:
         self._tickers: list[TickerTrack] = []
         self._frame, self._reader, self._history = frame, reader and RememberingReader(reader), History()
         self._gate = Gate(frame.width, frame.height)
-        self._locator = Locator(detector, self._gate.scale, frame)
-        self._finder, self._survey = Finder(frame, self._locator), Survey(spotter, self._locator, scene=scene)
+        self._locator = Locator(spotter, detector, self._gate.scale, frame)
+        self._finder, self._survey = Finder(frame, self._locator), Survey(self._locator, scene=scene)
         self._vacancies = Vacancies()
         self._cue_row: CueRow | None = None
-        self._trembled = -math.inf
+        self._scene, self._trembled = scene, -math.inf
 
     def take(self, now: Moment) -> None:
         self._history.add(now)
@@ -103,7 +103,7 @@ class Tracker:
             self.cuts.append(now.time)
             self._finder.forget_shot()
         for track in self._still:
-            track.follow(self._history, self._reader)
+            track.follow(self._history)
             if track.trembles:
                 self._trembled = now.time
         overlays = [track.box for track in self._still if track.is_overlay]
@@ -200,7 +200,7 @@ class Tracker:
         if (placement := place(line, self._still, self._bands, shown)) is None:
             return
         line, grown, under, guesses = placement
-        new = StillTrack(line, shown, guessed=guessed)
+        new = StillTrack(line, shown, self._reader, guessed=guessed, clocks=self._scene)
         if not self._is_plausible(new) or not self._is_settled(new, shown):
             return
         new.trace_back(self._history, self._vacancies.since(line.box, new.template.ink.contrast))
@@ -247,7 +247,7 @@ class Tracker:
                 ticks = sum(len(moment.ticks) for moment in self._history.since(track.end))
                 self._gate.reopen(track.box, age=ticks)
                 if track.end - track.start >= SHORTEST_LINE:
-                    self._record(track.tracklet(self._history, self._reader), track.box)
+                    self._record(track.tracklet(self._history), track.box)
         for moving in self._moving:
             if (
                 not moving.is_live

@@ -20,3 +20,9 @@ def digits(text: str | None) -> str:
 def is_figures(text: str | None) -> bool:
     """A clock, a score or a counter."""
     return text is not None and len(re.findall(r"\d", text)) > len(re.findall(r"[^\W\d]", text))
+
+
+def is_next_second(before: str | None, after: str | None) -> bool:
+    """Whether they are one clock, a second apart."""
+    timed = all(re.search(r"\d:\d\d$", text or "") for text in (before, after))
+    return timed and abs(int(digits(before)) - int(digits(after))) == 1
