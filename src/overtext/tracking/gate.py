@@ -36,6 +36,8 @@ CUT_SUDDENNESS = 2.5
 """Times the change of the tick before."""
 CUE_LENGTH, CUE_CONTRAST, SHARP_ROW = 8, 0.6, 24
 """The next cue: line heights wide, and its share of the last one's contrast if so many pixels high."""
+LONE_GAIN = 1.5
+"""Factor on the strokes in the middle of that row."""
 ROW_SHARE = 0.15
 """Of the ink in a patch's fullest row of pixels. A row with less lies between its lines."""
 
@@ -153,6 +155,9 @@ class Gate:
             least = max(
                 CLEAR.contrast, round(CUE_CONTRAST * row.contrast * min(1, self._expected.height / SHARP_ROW))
             )
+            # A lone flat stroke, such as 一, is thinner than a pixel here, and its outline cancels most of it.
+            middle = top_hat[self._reduced(row.box.grow((row.box.height - row.box.width) // 2, 0)).slices]
+            middle[:] = cv2.dilate(cv2.convertScaleAbs(middle, alpha=LONE_GAIN), np.ones((2, 1), np.uint8))
         for part in (self._reduced(box).slices for box in overlays):
             top_hat[part] = self._unseen[part] = 0
         regions = list(self._fire(BOLD, self._strokes(top_hat, BOLD, least)))

@@ -92,7 +92,7 @@ class StillTrack(LiveTrack):
     def is_known(self, time: float) -> bool:
         """Whether the detector has nothing to add to it just now."""
         plain = self.is_overlay and is_row(self.line) and self.line.confidence > SURELY_TEXT
-        return plain or self.views.are_ample(time, moved=False)
+        return (plain and self.views.are_credible) or self.views.are_ample(time, moved=False)
 
     def difference_in(self, moment: Moment) -> Difference:
         return self._seek(moment)[1]
@@ -179,7 +179,7 @@ class StillTrack(LiveTrack):
             if is_wordy(line.box) and not (line.quad or self._shifts):
                 line = self.integration.refit()
             reading, colour = self.integration.read(self._reader, history.since(self.integration.span.start))
-        poor = reading.confidence < POOR_BELOW and not (reading.unreadable or is_tiny(line.box))
+        poor = reading.confidence < POOR_BELOW and not (reading.unreadable or is_tiny(self.box))
         if self._reader and poor and self.views.are_credible:
             # The strokes of a logo or a sign can mislead, where the detector's own box in colour does not.
             view, other = self.views.read(self._reader)
