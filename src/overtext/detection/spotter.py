@@ -21,7 +21,7 @@ CELL = 8
 """Pixels, each way, for which the network gives one probability and one height."""
 COARSEST_CELL = 32
 """Pixels. Each side of the network's input is a multiple of this."""
-LEAST_PEAK = 0.3
+LEAST_PEAK = 0.4
 """Probability that some cell of a spot must reach. It keeps 0.96 of the lines that real frames show."""
 LEAST_CELL = 0.15
 """Probability down to which a spot takes in its neighbours, so that it holds the whole row."""

@@ -188,7 +188,8 @@ class MovingTrack(LiveTrack):
 
     def _onset(self, first: Moment, holds: Callable[[Moment], bool]) -> float:
         """A sign in motion comes into view by degrees, and is not worth a frame that was passed over."""
-        return first.time if self.has_moved or not self.views.are_credible else first.onset(holds)
+        rests = self.path[0].box == self.path[-1].box and self.views.are_credible
+        return first.onset(holds) if rests else first.time
 
     def _is_back(self, box: Box) -> bool:
         return not self._roams and box.iou(self._found.box) > SAME_PLACE > box.iou(self.box)

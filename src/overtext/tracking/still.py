@@ -223,7 +223,7 @@ class StillTrack(LiveTrack):
             self._learn([now])
             return
         # Overlay text changes at once and stays so; a picture in motion changes again on the next tick.
-        sudden = self._doubt is None or self._doubt.kept - difference.kept > SUDDEN_LOSS
+        sudden = self._doubt is not None and self._doubt.kept - difference.kept > 2 * SUDDEN_LOSS
         lasting = difference & self._doubt if self._doubt and not sudden else difference
         change = template.local_change(lasting)
         doubted_ticks = sum(len(moment.ticks) for moment in self._unconfirmed(history))
@@ -231,7 +231,7 @@ class StillTrack(LiveTrack):
             if not self._doubt or self._shifts or template.local_change(difference).most < self._patience:
                 template.remember(patch)
             self._confirm(now)
-        elif doubted_ticks < (LOSS_TICKS if change.lost > SUSPECT_ABOVE else GAIN_TICKS):
+        elif sudden or doubted_ticks < (LOSS_TICKS if change.lost > SUSPECT_ABOVE else GAIN_TICKS):
             self._doubt, self.state = lasting, State.DOUBTED
         elif not self._is_running(history) and self._has_changed(history, change):
             self._finish(history, lasting)
