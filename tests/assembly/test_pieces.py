@@ -51,3 +51,8 @@ def test_a_row_is_no_surer_than_all_its_pieces():
 def test_a_neighbour_stays_apart(neighbour):
     lines = [piece("Mind the", 100, 220), neighbour]
     assert with_rows_whole(lines) == lines
+
+
+def test_a_letter_that_ends_one_piece_and_begins_the_next_is_kept():
+    [row] = with_rows_whole([piece("Mind the", 100, 220), piece("edge", 224, 285)])
+    assert row.text == "Mind the edge"

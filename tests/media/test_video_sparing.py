@@ -2,6 +2,7 @@
 
 import random
 
+import av
 import numpy as np
 import pytest
 from clips import Style, Text, make_clip
@@ -95,3 +96,28 @@ def test_damage_to_a_frame_that_is_used_is_still_reported(source, tmp_path, seed
     with Video(path) as plain, Video(path, sparing=True) as sparing:
         assert list(plain.frames()) and list(sparing.frames())
     assert sparing.lost == plain.lost != []
+
+
+def outcome(path, threads):
+    with Video(path, threads=threads, sparing=True) as video:
+        return [frame.time for frame in video.frames()], video.lost
+
+
+@pytest.mark.parametrize("cut", [0.1, 0.3, 0.5])
+def test_clips_that_were_cut_and_joined_give_the_same_with_any_number_of_threads(source, tmp_path, cut):
+    ffmpeg("-ss", cut, "-i", source, "-t", 1, "-c", "copy", tmp_path / "part.mp4")
+    (parts := tmp_path / "parts.txt").write_text("file part.mp4\n" * 3)
+    ffmpeg("-f", "concat", "-i", parts, "-c", "copy", joined := tmp_path / "joined.mp4")
+    assert outcome(joined, 1) == outcome(joined, 3)
+
+
+@pytest.mark.parametrize("kept_bytes", [5, 12])
+def test_damage_to_a_spare_frame_is_no_loss_with_any_number_of_threads(source, tmp_path, kept_bytes):
+    with av.open(source) as container:
+        packet = next(each for each in container.demux() if round(each.pts * each.time_base * 25) == 35)
+    with Video(source, sparing=True) as video:
+        assert 1.4 in {frame.spare.time for frame in video.frames() if frame.spare}
+    content = bytearray(source.read_bytes())
+    content[packet.pos + kept_bytes : packet.pos + packet.size] = b"\xff" * (packet.size - kept_bytes)
+    (path := tmp_path / "damaged.mp4").write_bytes(content)
+    assert outcome(path, 1)[1] == outcome(path, 3)[1] == []

@@ -10,6 +10,7 @@ from overtext.results import Line
 from overtext.tracking.association import place
 from overtext.tracking.gate import FAINT, SLOW_PERIOD, Gate
 from overtext.tracking.history import TICK, History, Moment
+from overtext.tracking.memory import RememberingReader
 from overtext.tracking.plates import plate_amid
 from overtext.tracking.segment import Origin
 from overtext.tracking.still import StillTrack
@@ -61,10 +62,10 @@ def test_a_still_track_is_hidden_by_a_flash_and_ended_by_its_absence():
     frames = list(moments([word], seconds=1, rate=10))
     frames[3].frame.luma[:] = 235
     history.add(frames[0])
-    still, states = StillTrack(Line(word.box_at(0), 1), frames[:1]), []
+    still, states = StillTrack(Line(word.box_at(0), 1), frames[:1], None), []
     for frame in frames[1:9]:
         history.add(frame)
-        still.follow(history, None)
+        still.follow(history)
         states.append(still.state)
     assert states == [State.STEADY] * 2 + [State.HIDDEN] + [State.STEADY] * 4 + [State.ENDED]
     assert still.end == 0.8
@@ -73,7 +74,7 @@ def test_a_still_track_is_hidden_by_a_flash_and_ended_by_its_absence():
 def test_a_line_beside_a_track_is_what_the_track_leaves_of_it():
     logo, cue = Word("logo", 0, 1, left=330, level=200), Word("harbourside", 0, 1)
     shown = list(moments([logo, cue], seconds=0.04))
-    tracks = [StillTrack(Line(logo.box_at(0), 1), shown)]
+    tracks = [StillTrack(Line(logo.box_at(0), 1), shown, None)]
     tracks[0].start = -60
     both = cue.box_at(0)._replace(right=logo.box_at(0).right)
     assert place(Line(both, 1), tracks, [], shown).line.box.iou(cue.box_at(0)) > 0.9
@@ -118,13 +119,19 @@ def test_a_plate_amid_a_line_is_told_from_a_pillar_behind_it(dark, found):
     assert plate == (Box(142, 11, 258, 29) if found else None)
 
 
-def test_a_page_that_scrolls_moves_as_one_and_each_line_is_read_once():
-    rows = ["abcdefg", "abcdehi", "ijklmnop", "qrstu", "abcdevw", "wxyzab", "cdefghi", "jklmn"]
-    page = [
+def scrolling(rows, tops):
+    """Five of `rows` at a time, from each of `tops` for half a second."""
+    return [
         Word(text, step / 2, step / 2 + 0.5, left=30, top=30 + 32 * place)
-        for step in range(4)
-        for place, text in enumerate(rows[step : step + 5])
+        for step, top in enumerate(tops)
+        for place, text in enumerate(rows[top : top + 5])
     ]
+
+
+@pytest.mark.parametrize("tops", [(0, 1, 2, 3), (3, 2, 1, 0), (0, 2, 2, 3)])
+def test_a_page_that_scrolls_moves_as_one_and_each_line_is_read_once(tops):
+    rows = ["abcdefg", "abcdehi", "ijklmnop", "qrstu", "abcdevw", "wxyzab", "cdefghi", "jklmn"]
+    page = scrolling(rows, tops)
     cue = Word("OVERLAID", 0.2, 1.8, left=200)
     oracle = Oracle([*page, cue])
     lines = track([*page, cue], seconds=2, rate=24, oracle=oracle)
@@ -134,6 +141,33 @@ def test_a_page_that_scrolls_moves_as_one_and_each_line_is_read_once():
         words = shown.get(line.text, [cue])
         assert (line.start, line.end) == pytest.approx((words[0].start, words[-1].end), abs=1 / 24)
         assert all(line.box_at(word.start + 0.25).iou(word.box_at(0)) > 0.8 for word in words)
+
+
+def test_a_page_of_like_lines_that_is_turned_has_not_scrolled():
+    rows = [f"abcdefghijkl{end}" for end in ("mn", "op", "qr", "st", "uv", "wx", "yz", "AB", "CD", "EF")]
+    page = scrolling(rows, (0, 0, 5, 5))
+    lines = track(page, seconds=2, rate=24)
+    assert [(line.start, line.end) for line in lines] == [(0, 1)] * 5 + [(1, 2)] * 5
+    assert not any(line.travels for line in lines)
+
+
+def test_equal_lines_of_a_page_each_keep_a_track():
+    rows = ["abcdefg", "qrstu", "qrstu", "ijklmnop", "wxyzab", "qrstu", "cdefghi", "jklmn"]
+    lines = track(scrolling(rows, range(4)), seconds=2, rate=24)
+    shown = [(text, max(0, n - 4) / 2, min(4, n + 1) / 2) for n, text in enumerate(rows)]
+    assert sorted((line.text, round(line.start, 1), round(line.end, 1)) for line in lines) == sorted(shown)
+
+
+def test_a_pale_line_beside_something_bright_is_not_taken_for_one_like_it():
+    oracle, box = Oracle([]), Box(20, 10, 80, 30)
+    first = np.full((40, 100), 100, np.uint8)
+    first[:, 12:16], first[12:28, 24:76:6] = 255, 125
+    second = first.copy()
+    second[12:20, 36] = 100
+    reader = RememberingReader(oracle)
+    for picture in (first, second, first):
+        reader.read([picture], box)
+    assert oracle.readings == 2
 
 
 def test_a_line_that_returns_unchanged_is_not_read_again():

@@ -63,8 +63,10 @@ def _shared_time(one: Tracklet, other: Tracklet) -> float:
 
 
 def _inside(line: Tracklet, other: Tracklet) -> float:
-    time = (max(line.start, other.start) + min(line.end, other.end)) / 2
-    return line.box_at(time).share_inside(other.box_at(time).grow(OUTLINE, OUTLINE))
+    """The least share of its box, early, midway and late in their joint time. A line may only be passing."""
+    start, end = max(line.start, other.start), min(line.end, other.end)
+    times = (start + part * (end - start) for part in (1 / 4, 2 / 4, 3 / 4))
+    return min(line.box_at(time).share_inside(other.box_at(time).grow(OUTLINE, OUTLINE)) for time in times)
 
 
 def _repeats(line: Tracklet, other: Tracklet) -> bool:

@@ -61,8 +61,11 @@ def _joined(left: Tracklet, right: Tracklet) -> Tracklet:
     head, tail = (piece.text or "" for piece in (left, right))
     if runs_leftward(head + tail):
         head, tail = tail, head
-    shared = max(n for n in range(len(tail) + 1) if head.endswith(tail[:n])) if gap < NARROWEST_SPACE else 0
-    unspaced = shared or (gap < NARROWEST_SPACE) or (is_wide(head[-1]) and is_wide(tail[0]))
+    pitch = main.box.width / main.box.height / len(main.text or " ")
+    # Only the glyphs that lie in both boxes were read twice.
+    doubled = round(-gap / pitch) + 1 if gap < -NARROWEST_SPACE else 0
+    shared = max(count for count in range(min(doubled, len(tail)) + 1) if head.endswith(tail[:count]))
+    unspaced = shared or gap <= 0 or (is_wide(head[-1]) and is_wide(tail[0]))
     confidence = left.reading.confidence * right.reading.confidence
     text = head + ("" if unspaced else " ") + tail[shared:]
     before, after = boxes[0].left - _last_box(main).left, enclose(boxes).right - _last_box(main).right

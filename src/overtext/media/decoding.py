@@ -33,17 +33,25 @@ class Decoder:
     """After damage, pictures are built on the wrong references up to the next key frame.
 
     They are given all the same, since their text can mostly still be read. To tell which they are takes
-    one thread and every picture; a decoder with more `threads`, or that is `sparing`, raises DisorderError.
+    one thread and every picture; a decoder with more `threads`, or `sparing` and not `careful`, raises
+    DisorderError. With `sparing`, damage to a spare picture is no loss: it need never be decoded.
     """
 
     def __init__(
-        self, stream: av.VideoStream, timeline: Timeline, threads: int, *, sparing: bool = False
+        self,
+        stream: av.VideoStream,
+        timeline: Timeline,
+        threads: int,
+        *,
+        sparing: bool = False,
+        careful: bool = False,
     ) -> None:
         self._codec = stream.codec_context
         self._codec.thread_count = threads
         self._codec.thread_type = av.codec.context.ThreadType.AUTO
         self._timeline, self._spares = timeline, Spares(stream, timeline)
-        sparing = sparing and threads == 1 and SparingCodec.suits(stream, self._spares)
+        self._lenient, self._broken_spare = sparing, False
+        sparing = sparing and not careful and threads == 1 and SparingCodec.suits(stream, self._spares)
         self._sparing = SparingCodec(stream, self._spares) if sparing else None
         self._hasty = sparing or threads > 1
         self._waiting: deque[int] = deque()
@@ -80,7 +88,9 @@ class Decoder:
             # Gap upon gap is a stretch at a lower rate.
             expected = self._timeline.constant_rate and not gap
             gap = self._due is not None and stamp - self._due > (GAP_FRAMES - 1) * length
-            if picture.is_corrupt:
+            if self._broken_spare and gap and stamp - (self._due or 0) < GAP_FRAMES * length:
+                gap = self._broken_spare = False
+            if picture.is_corrupt and not self._is_forgiven(stamp):
                 self._spoil(stamp + 1)
             elif gap and (expected or self._broken_before(stamp)):
                 self._spoil(stamp)
@@ -112,6 +122,9 @@ class Decoder:
                 yield current
             current = following or next(stamped, None)
 
+    def _is_forgiven(self, stamp: int | None) -> bool:
+        return self._lenient and stamp in self._spares.stamps
+
     def _broken_before(self, stamp: int) -> bool:
         """Where the rate varies, a gap in time is a loss only if the reading was not clean."""
         slack = REORDER_FRAMES * self._timeline.step
@@ -132,7 +145,9 @@ class Decoder:
                 pictures = self._decode(packet)
             except av.FFmpegError:
                 # A recording may begin between key frames, which is no damage.
-                if self._due is not None:
+                if packet is not None and not self._hasty and self._is_forgiven(packet.pts):
+                    self._broken_spare = True
+                elif self._due is not None:
                     self._spoil(self._due if packet is None else self._trusted(packet, self._due) + 1)
                 continue
             for picture in pictures:

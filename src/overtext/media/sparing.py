@@ -109,6 +109,8 @@ class SparingCodec:
             return self._given(len(self._held))
         if packet.pts is None or packet.is_corrupt or not (packet.is_keyframe or self._first is not None):
             raise DisorderError
+        if packet.is_keyframe and self._held and packet.pts <= _stamp(self._held[-1]):
+            raise DisorderError  # Two clips were joined, and the run-up of the second overlaps the first.
         self._first = packet.pts if self._first is None else self._first
         if self._may_leave_out(packet.pts):
             pictures: list[Picture] = [LeftOut(packet.pts, packet.duration or 0)]

@@ -151,8 +151,10 @@ class Video:
         with open_container(self._path) as container:
             stream = main_stream(container, self._path, rough=self._rough)
             reader = PacketReader(container, stream, self._layout.timeline)
-            threads, sparing = (1, False) if self._careful else (self._threads, self._sparing)
-            decoder = self._decoder = Decoder(stream, self._layout.timeline, threads, sparing=sparing)
+            threads = 1 if self._careful else self._threads
+            decoder = self._decoder = Decoder(
+                stream, self._layout.timeline, threads, sparing=self._sparing, careful=self._careful
+            )
             last = None
             for decoded in decoder.pictures(reader.packets(target)):
                 if last:

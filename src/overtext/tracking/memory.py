@@ -15,8 +15,8 @@ REMEMBERED = 200
 """Lines: a few screens full."""
 SLACK = 2
 """Pixels by which the boxes of one line differ when it is found twice."""
-UNCHANGED = 0.2
-"""Share of a line's contrast. Compression changes no pixel by as much, and the palest accent does."""
+UNCHANGED, NOISE = 0.2, 16
+"""Share of the contrast within a box, and levels of luma. A new accent changes a pixel by more."""
 
 
 class RememberingReader:
@@ -32,15 +32,17 @@ class RememberingReader:
             return self._reader.read(views, box, quad)
         views, around = list(views), box.grow(box.height // 2, 1)
         patch, room = crop(views[0], around), crop(views[0], around.grow(2 * SLACK, 2 * SLACK))
+        tolerance = min(NOISE, UNCHANGED * np.ptp(crop(views[0], box)))
         for earlier, reading in self._read:
             sized = all(abs(a - b) <= SLACK for a, b in zip(earlier.shape, patch.shape, strict=False))
-            if sized and earlier.ndim == patch.ndim and _lies_in(earlier, room):
+            if sized and earlier.ndim == patch.ndim and _difference(earlier, room) < tolerance:
                 return reading
         self._read.append((patch.copy(), reading := self._reader.read(views, box)))
         return reading
 
 
-def _lies_in(patch: Pixels, room: Pixels) -> bool:
+def _difference(patch: Pixels, room: Pixels) -> float:
+    """The greatest of any pixel, where the patch fits best."""
     x, y = cv2.minMaxLoc(cv2.matchTemplate(room, patch, cv2.TM_SQDIFF))[2]
     there = room[y : y + patch.shape[0], x : x + patch.shape[1]]
-    return cv2.norm(patch, there, cv2.NORM_INF) < UNCHANGED * np.ptp(patch)
+    return cv2.norm(patch, there, cv2.NORM_INF)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import cv2
+import numpy as np
 
 from overtext.geometry import Box, enclose
 from overtext.tracking.history import Moment
@@ -13,17 +14,31 @@ LEAST_STEP = 3
 """Pixels. Each line follows a smaller step by itself."""
 COLUMNS = 96
 """To which a page is narrowed: enough to tell its lines apart."""
+PARTS = 3
+"""Of a page, which are sought apart: some will have left the frame."""
+AMBIGUOUS = 0.3
+"""Share of the misfit at the next best place. The lines of a log fit nearly as well anywhere."""
 
 
 def scrolled_by(boxes: Sequence[Box], before: Moment, now: Moment) -> int:
-    """Pixels down, to where the middle of the page in `boxes` fits best. 0 if that is no scroll."""
-    if len(boxes) < LEAST_LINES:
+    """Pixels down, to where a part of the page in `boxes` clearly fits best. 0 if there is no such place."""
+    if (
+        len(boxes) < LEAST_LINES
+        or min((page := enclose(boxes).intersect(now.bounds)).width, page.height) < PARTS
+    ):
         return 0
-    page = enclose(boxes).intersect(now.bounds)
-    middle, whole = page.grow(0, -(page.height // 4)), page._replace(top=0, bottom=now.bounds.bottom)
-    pattern, column = (
-        cv2.resize(moment.crop(box), (min(COLUMNS, box.width), box.height), interpolation=cv2.INTER_AREA)
-        for moment, box in ((before, middle), (now, whole))
+    earlier, later = (
+        cv2.resize(
+            moment.luma[:, page.left : page.right], (COLUMNS, now.bounds.height), interpolation=cv2.INTER_AREA
+        )
+        for moment in (before, now)
     )
-    step = int(cv2.matchTemplate(column, pattern, cv2.TM_SQDIFF).argmin()) - middle.top
-    return step if abs(step) >= LEAST_STEP else 0
+    height, reach, steps = page.height // PARTS, min(box.height for box in boxes) // 2 + 1, {AMBIGUOUS: 0}
+    for top in range(page.top, page.bottom - height + 1, height):
+        misfits = cv2.matchTemplate(later, earlier[top : top + height], cv2.TM_SQDIFF).ravel()
+        best = int(misfits.argmin())
+        others = misfits[abs(np.arange(len(misfits)) - best) > reach]
+        if abs(best - top) >= LEAST_STEP and others.size:
+            # One level of noise in each pixel keeps two perfect fits from seeming far apart.
+            steps[(misfits[best] + height * COLUMNS) / (others.min() + height * COLUMNS)] = best - top
+    return steps[min(steps)]

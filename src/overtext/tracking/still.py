@@ -132,12 +132,14 @@ class StillTrack(LiveTrack):
         if self.template.is_as_last_seen(there):
             return True
         stayed, moved = (self.template.compare(patch, loosely=True) for patch in (here, there))
-        return moved.kept >= PRESENT_ABOVE and moved.extent < stayed.extent
+        return self.template.local_change(moved).most < 2 * SUSPECT_ABOVE and moved.extent <= stayed.extent
 
     def scroll(self, step: int, before: Moment, now: Moment) -> None:
         self._jump(self.box.shift(0, step), before, now)
         self.line = self.line_now
         self.integration.move(self.line, now.time)
+        if not self.template.is_as_last_seen(now.crop(self._rimmed)):
+            self._adopt([now], light=self.template.light)
 
     def peek(self, history: History) -> None:
         """Between ticks, only watch for a blink: the gap between two equal lines may be that short."""
@@ -296,9 +298,7 @@ class StillTrack(LiveTrack):
     def _seek(self, moment: Moment, *, jitter: bool = True) -> tuple[Box, Difference]:
         """Where the line is in a frame, within a few pixels of its box, and how it differs there."""
         template = self.template
-        difference = template.compare(
-            moment.crop(self._rimmed), loosely=self._shifts > 0 or self.has_scrolled
-        )
+        difference = template.compare(moment.crop(self._rimmed), loosely=self._shifts > 0)
         if not self._shifts and (difference.kept > INTACT_ABOVE or not jitter):
             return self.box, difference
         reach = JITTER + int(SHAKE * self.height)

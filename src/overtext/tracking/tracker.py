@@ -1,13 +1,14 @@
 """The owner of the tracks: frames in, and a tracklet out for each line as it ends."""
 
 import math
+from functools import partial
 
 from overtext.detection import Detector, is_row
 from overtext.geometry import Box
 from overtext.reading import Reader
 from overtext.results import Line, Waypoint
 from overtext.tracking.association import Vacancies, Vacancy, claims, place
-from overtext.tracking.boxes import OUTLINE, WITHIN, collide, lies_in
+from overtext.tracking.boxes import OUTLINE, WITHIN, are_alike, collide, lies_in
 from overtext.tracking.finder import Finder
 from overtext.tracking.gate import BOLD, SLOW_PERIOD, CueRow, Gate
 from overtext.tracking.history import History, Moment
@@ -86,15 +87,17 @@ class Tracker:
         page = [track for track in self._still if step and track.fits_at(step, now)]
         if len(page) < LEAST_LINES:
             return
+        time = now.onset(partial(page[0].fits_at, step))
         for track in page:
-            self._vacancies.add(Vacancy(track.box, now.time, track.template.ink.contrast, scrolled=True))
+            self._vacancies.add(Vacancy(track.box, time, track.template.ink.contrast, scrolled=True))
             self._gate.reopen(track.box, age=0)
             track.scroll(step, before, now)
         for moving in self._moving:
             moving.scroll(step, before, now)
-        for track in disturbed:
-            if track not in page and any(collide(track.box, other.box) for other in page):
-                track.end, track.state = now.time, State.ENDED
+        for track in (track for track in self._still if track not in page):
+            meets = collide if track in disturbed else are_alike
+            if any(meets(track.box, other.box) for other in page):
+                track.end, track.state = time, State.ENDED
         self._retire()
 
     def _follow(self, now: Moment) -> None:
@@ -246,6 +249,10 @@ class Tracker:
             elif not track.is_live:
                 ticks = sum(len(moment.ticks) for moment in self._history.since(track.end))
                 self._gate.reopen(track.box, age=ticks)
+                if track.has_scrolled:
+                    self._vacancies.add(
+                        Vacancy(track.box, track.end, track.template.ink.contrast, scrolled=True)
+                    )
                 if track.end - track.start >= SHORTEST_LINE:
                     self._record(track.tracklet(self._history), track.box)
         for moving in self._moving:
