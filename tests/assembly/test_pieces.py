@@ -53,6 +53,13 @@ def test_a_neighbour_stays_apart(neighbour):
     assert with_rows_whole(lines) == lines
 
 
+def test_a_word_of_low_letters_belongs_to_its_row():
+    [row] = with_rows_whole(
+        [piece("Help yourself", 100, 220), piece("now", 0, 0, box=Box(230, 507, 270, 524))]
+    )
+    assert row.text == "Help yourself now"
+
+
 def test_a_letter_that_ends_one_piece_and_begins_the_next_is_kept():
     [row] = with_rows_whole([piece("Mind the", 100, 220), piece("edge", 224, 285)])
     assert row.text == "Mind the edge"

@@ -17,6 +17,8 @@ SAME_END = 0.1
 """Seconds. The pieces of a row go together, even in a fade."""
 SHORTEST_SHARE = 0.5
 """Of the longer piece's time. A word that comes later still is no part of the row."""
+X_HEIGHT = 0.5
+"""Share of a row with ascenders and tails that its lowest letters span, at the least."""
 
 
 def with_rows_whole(lines: Sequence[Tracklet]) -> list[Tracklet]:
@@ -45,9 +47,17 @@ def _adjoin(earlier: Tracklet, later: Tracklet) -> bool:
         return False
     places = ((earlier.box_at(time), later.box_at(time)) for time in (later.start, later.end))
     return all(
-        share_a_font(one, other) and -one.shared_columns(other) < WIDEST_SPACE * max(one.height, other.height)
+        _may_share_a_font(one, other)
+        and -one.shared_columns(other) < WIDEST_SPACE * max(one.height, other.height)
         for one, other in places
     )
+
+
+def _may_share_a_font(one: Box, other: Box) -> bool:
+    """A word such as "so" has neither ascenders nor tails, and lies amid the rows of one that has both."""
+    low, tall = sorted((one, other), key=lambda box: box.height)
+    amid = tall.top < low.top and low.bottom < tall.bottom and low.height > X_HEIGHT * tall.height
+    return amid or share_a_font(one, other)
 
 
 def _joined(left: Tracklet, right: Tracklet) -> Tracklet:

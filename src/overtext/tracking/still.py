@@ -132,7 +132,8 @@ class StillTrack(LiveTrack):
         if self.template.is_as_last_seen(there):
             return True
         stayed, moved = (self.template.compare(patch, loosely=True) for patch in (here, there))
-        return self.template.local_change(moved).most < 2 * SUSPECT_ABOVE and moved.extent <= stayed.extent
+        # Gains tell nothing here: a thin glyph that compression had dimmed comes back as the page is redrawn.
+        return self.template.local_change(moved).lost < 2 * SUSPECT_ABOVE and moved.kept >= stayed.kept
 
     def scroll(self, step: int, before: Moment, now: Moment) -> None:
         self._jump(self.box.shift(0, step), before, now)
