@@ -62,10 +62,8 @@ def test_the_same_frames_are_passed_over_with_any_number_of_threads(source):
 def test_only_spares_beside_a_change_of_text_are_decoded(source, monkeypatch):
     with Video(source, sparing=True) as video:
         spares = [frame.spare for frame in video.frames() if frame.spare]
-    fetched, frames = [], Video.frames
-    monkeypatch.setattr(
-        Video, "frames", lambda self, at, **size: fetched.append(at) or frames(self, at, **size)
-    )
+    fetched, landing = [], Video._landing
+    monkeypatch.setattr(Video, "_landing", lambda self, at: fetched.append(at) or landing(self, at))
     decoded = {spare.time for spare in spares if spare.fetch().time not in fetched}
     assert {0.36, 1.96, 2.76} <= decoded and len(decoded) < len(spares) / 3
 

@@ -80,6 +80,16 @@ class Decoder:
         )
         return next(decoded, None)
 
+    def only(self, stamp: int, packets: Iterable[VideoPacket]) -> Decoded | None:
+        """The picture that shows at `stamp`, from those that it may be built on."""
+        needed = (each for each in packets if each.pts == stamp or self._spares.is_referenced(each))
+        shown = None
+        for decoded in self.pictures(needed):
+            if (decoded.picture.pts or 0) >= stamp:
+                return decoded if decoded.picture.pts == stamp else shown
+            shown = decoded
+        return shown
+
     def pictures(self, packets: Iterable[VideoPacket]) -> Iterator[Decoded]:
         tick, step = self._timeline.tick, self._timeline.step
         gap = False

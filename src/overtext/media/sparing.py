@@ -32,6 +32,8 @@ LEAST_EDGES, SUDDEN = 28, 2.0
 """Text fills so many 255ths of a cell with such edges, on top of so many times what motion just did."""
 GLYPH_EDGES, TEXT_EDGES = 6, 20
 """The same for one glyph that changes where all was at rest, and for the text that it stands in."""
+STARK_LEVELS, STARK_EDGES = 110, 14
+"""Luma, and 255ths. Motion seldom makes edges as strong as those of a bold cue, so fewer of them will do."""
 
 
 class DisorderError(Exception):
@@ -67,7 +69,7 @@ class Spares:
         if not self.prefix or packet.pts is None:
             return
         self._key = packet.pts if packet.is_keyframe else self._key
-        entry, tick = (packet.pts, self._is_referenced(packet)), self._timeline.tick
+        entry, tick = (packet.pts, self.is_referenced(packet)), self._timeline.tick
         place = bisect(self._recent, entry)
         if not (entry[1] or packet.is_discard) and 0 < place < len(self._recent):
             (before, sound), (after, _) = self._recent[place - 1 : place + 1]
@@ -77,7 +79,7 @@ class Spares:
         insort(self._recent, entry)
         del self._recent[:-REORDER_FRAMES]
 
-    def _is_referenced(self, packet: VideoPacket) -> bool:
+    def is_referenced(self, packet: VideoPacket) -> bool:
         data, at = memoryview(cast(bytes, packet)), self.prefix
         while at < len(data):
             if data[at] % 32 in SLICE_TYPES:
@@ -146,7 +148,7 @@ class Changes:
     """Text comes and goes as a crowd of sharp edges, all at once. Motion makes such edges all the time."""
 
     def __init__(self) -> None:
-        self._usual: Pixels | None = None
+        self._usual: tuple[Pixels, Pixels] | None = None
         self._sampled: tuple[av.VideoFrame, Pixels] | None = None
 
     def may_be_text(self, before: av.VideoFrame, after: av.VideoFrame) -> bool:
@@ -155,11 +157,14 @@ class Changes:
         earlier, later = self._sample(before), self._sample(after)
         if earlier.shape != later.shape:
             return True
-        edges = _edges(cv2.absdiff(earlier, later), SHARP_LEVELS)
-        usual, self._usual = self._usual, edges
-        if usual is None or usual.shape != edges.shape:
+        change = cv2.absdiff(earlier, later)
+        edges = _edges(change, SHARP_LEVELS)
+        stark = cv2.max(_edges(change, STARK_LEVELS), _edges(change, STARK_LEVELS, axis=0))
+        past, self._usual = self._usual, (edges, stark)
+        if past is None or past[0].shape != edges.shape:
             return True
-        if (edges > LEAST_EDGES + SUDDEN * usual).any():
+        usual, usual_stark = past
+        if (edges > LEAST_EDGES + SUDDEN * usual).any() or (stark > STARK_EDGES + SUDDEN * usual_stark).any():
             return True
         stirred = (edges > GLYPH_EDGES) & (usual == 0)
         return bool(stirred.any() and (_edges(earlier, 2 * SHARP_LEVELS)[stirred] > TEXT_EDGES).any())
@@ -176,11 +181,11 @@ class Changes:
         return self._sampled[1]
 
 
-def _edges(sample: Pixels, levels: int) -> Pixels:
-    """For each cell, in 255ths of its pixels."""
+def _edges(sample: Pixels, levels: int, axis: int = 1) -> Pixels:
+    """For each cell, in 255ths of its pixels. Along axis 0 it finds the flat strokes."""
     import cv2
 
-    sharp = cv2.threshold(cv2.absdiff(sample, np.roll(sample, 1)), levels, 255, cv2.THRESH_BINARY)[1]
+    sharp = cv2.threshold(cv2.absdiff(sample, np.roll(sample, 1, axis)), levels, 255, cv2.THRESH_BINARY)[1]
     return cv2.resize(sharp, None, fx=1 / CELL[0], fy=1 / CELL[1], interpolation=cv2.INTER_AREA)
 
 

@@ -11,6 +11,7 @@ from typing import Self
 import av
 from av.container import InputContainer
 
+from overtext.errors import InputError
 from overtext.media.ahead import run_ahead
 from overtext.media.container import VIDEO_SUFFIXES, main_stream, open_container
 from overtext.media.decoding import Decoded, Decoder
@@ -113,8 +114,13 @@ class Video:
         if self._decoder and decoded.time < self._fetched[0] + 2 * FETCH_COST:
             self._decoder.spare_none_before(decoded.time + WARY_SECONDS)
         self._fetched = self._fetched[1], decoded.time
-        with Video(self._path, rough=self._rough) as again:
-            return next(again.frames(decoded.time, size=size))
+        with open_container(self._path) as container:
+            stream, timeline = main_stream(container, self._path, rough=self._rough), self._layout.timeline
+            packets = PacketReader(container, stream, timeline).packets(self._landing(decoded.time))
+            again = Decoder(stream, timeline, 1).only(decoded.picture.pts, packets)
+        if again is None:
+            raise InputError(f"{self._path}: changed while it was being read")
+        return self._frame(again._replace(time=decoded.time), size)
 
     def _lasting(self, asked: Span) -> Generator[tuple[Decoded, bool, Decoded | None], None, None]:
         """Each picture with its true duration, whether it follows a hole, and any spare one before it."""

@@ -155,7 +155,7 @@ class Gate:
             least = max(
                 CLEAR.contrast, round(CUE_CONTRAST * row.contrast * min(1, self._expected.height / SHARP_ROW))
             )
-            # A lone flat stroke, such as 一, is thinner than a pixel here, and its outline cancels most of it.
+            # A lone flat stroke, such as 一, is thinner than a pixel here, and its outline nearly cancels it.
             middle = top_hat[self._reduced(row.box.grow((row.box.height - row.box.width) // 2, 0)).slices]
             middle[:] = cv2.dilate(cv2.convertScaleAbs(middle, alpha=LONE_GAIN), np.ones((2, 1), np.uint8))
         for part in (self._reduced(box).slices for box in overlays):
