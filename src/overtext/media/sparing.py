@@ -26,14 +26,13 @@ SAMPLED_PIXELS = 640 * 360
 """The area at which neighbours are compared, on every second row."""
 CELL = 16, 8
 """Columns and rows of the samples: about a glyph and a half."""
-SHARP_LEVELS = 48
+SHARP_LEVELS = 32
 """Luma. The change from one picture to the other differs by this across the edge of a stroke."""
-LEAST_EDGES, SUDDEN = 28, 2.0
-"""Text fills so many 255ths of a cell with such edges, on top of so many times what motion just did."""
-GLYPH_EDGES, TEXT_EDGES = 6, 20
-"""The same for one glyph that changes where all was at rest, and for the text that it stands in."""
-STARK_LEVELS, STARK_EDGES = 110, 14
-"""Luma, and 255ths. Motion seldom makes edges as strong as those of a bold cue, so fewer of them will do."""
+LEAST_EDGES = 20
+"""255ths of a cell that text fills with such edges, on top of what motion just did there or next door.
+
+Fewer would have a pan decoded in full. More would have too many pictures fetched, each at the cost of sixty.
+"""
 
 
 class DisorderError(Exception):
@@ -148,7 +147,7 @@ class Changes:
     """Text comes and goes as a crowd of sharp edges, all at once. Motion makes such edges all the time."""
 
     def __init__(self) -> None:
-        self._usual: tuple[Pixels, Pixels] | None = None
+        self._usual: Pixels | None = None
         self._sampled: tuple[av.VideoFrame, Pixels] | None = None
 
     def may_be_text(self, before: av.VideoFrame, after: av.VideoFrame) -> bool:
@@ -157,17 +156,11 @@ class Changes:
         earlier, later = self._sample(before), self._sample(after)
         if earlier.shape != later.shape:
             return True
-        change = cv2.absdiff(earlier, later)
-        edges = _edges(change, SHARP_LEVELS)
-        stark = cv2.max(_edges(change, STARK_LEVELS), _edges(change, STARK_LEVELS, axis=0))
-        past, self._usual = self._usual, (edges, stark)
-        if past is None or past[0].shape != edges.shape:
+        edges = _edges(cv2.absdiff(earlier, later))
+        usual, self._usual = self._usual, cv2.dilate(edges, np.ones((3, 3), np.uint8))
+        if usual is None or usual.shape != edges.shape:
             return True
-        usual, usual_stark = past
-        if (edges > LEAST_EDGES + SUDDEN * usual).any() or (stark > STARK_EDGES + SUDDEN * usual_stark).any():
-            return True
-        stirred = (edges > GLYPH_EDGES) & (usual == 0)
-        return bool(stirred.any() and (_edges(earlier, 2 * SHARP_LEVELS)[stirred] > TEXT_EDGES).any())
+        return bool(cv2.subtract(edges, usual).max() > LEAST_EDGES)
 
     def _sample(self, picture: av.VideoFrame) -> Pixels:
         import cv2
@@ -181,11 +174,11 @@ class Changes:
         return self._sampled[1]
 
 
-def _edges(sample: Pixels, levels: int, axis: int = 1) -> Pixels:
-    """For each cell, in 255ths of its pixels. Along axis 0 it finds the flat strokes."""
+def _edges(sample: Pixels) -> Pixels:
+    """For each cell, in 255ths of its pixels."""
     import cv2
 
-    sharp = cv2.threshold(cv2.absdiff(sample, np.roll(sample, 1, axis)), levels, 255, cv2.THRESH_BINARY)[1]
+    sharp = cv2.threshold(cv2.absdiff(sample, np.roll(sample, 1)), SHARP_LEVELS, 255, cv2.THRESH_BINARY)[1]
     return cv2.resize(sharp, None, fx=1 / CELL[0], fy=1 / CELL[1], interpolation=cv2.INTER_AREA)
 
 

@@ -10,7 +10,7 @@ from overtext.reading import NOTHING, Reader, Reading
 from overtext.results import Line, Waypoint
 from overtext.tracking.boxes import SMALLEST_FONT, font_height, is_tiny, is_wordy
 from overtext.tracking.history import History, Moment, blend
-from overtext.tracking.integration import LEGIBLE, Integration
+from overtext.tracking.integration import Integration
 from overtext.tracking.motion import JITTER, best_match, has_travelled
 from overtext.tracking.segment import Origin, Tracklet
 from overtext.tracking.template import RIM, Change, Difference, StrokeTemplate
@@ -287,11 +287,11 @@ class StillTrack(LiveTrack):
 
     def _onset(self, first: Moment, holds: Callable[[Moment], bool]) -> float:
         """Scenery comes to rest and stirs all the time, and is not worth a frame that was passed over."""
-        plain = is_row(self.line) and self.template.ink.is_bold
-        if first.frame.spare and self._reader and not plain:
-            glance = self.integration.glance(self._reader)
-            if not glance.unreadable and glance.clarity < LEGIBLE:
-                return first.time
+        doubtful = first.frame.spare and not is_row(self.line)
+        if doubtful and self.template.ink.is_dull:
+            return first.time
+        if doubtful and self._reader and not self.integration.glance(self._reader).text:
+            return first.time
         return first.onset(holds)
 
     def _seek(self, moment: Moment, *, jitter: bool = True) -> tuple[Box, Difference]:
