@@ -55,7 +55,7 @@ def looks(monkeypatch):
 )
 def test_a_line_is_read_as_shown(reader, text, style, request):
     if (text, style) == ("等一下……", "outlined on white"):
-        request.applymarker(pytest.mark.xfail(reason="six outlined dots on white are miscounted"))
+        request.applymarker(pytest.mark.xfail(reason="six outlined dots on white may be miscounted"))
     image, box = one_line(text, *STYLES[style])
     assert reader.read([bgr(image)], box).text == text
 
