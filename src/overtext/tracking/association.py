@@ -8,7 +8,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from overtext.detection import is_row
 from overtext.geometry import Box, enclose
+from overtext.rectify import sides_of
 from overtext.results import Line
 from overtext.tracking.boxes import ALIKE, OUTLINE, are_alike, collide, lies_in, share_a_font
 from overtext.tracking.history import KEPT_SECONDS, Moment
@@ -94,8 +96,10 @@ def _laps(band: Box, line: Box) -> bool:
 
 
 def claims(track: StillTrack, line: Line) -> bool:
-    """The upright boxes of tilted rows overlap where their glyphs do not."""
+    """Scenery has no claim on the rows in it, and tilted rows overlap only where their glyphs do."""
     if not collide(track.box, line.box):
+        return False
+    if is_row(line) and track.height > 2 * min(sides_of(line)) and track.may_be_scenery:
         return False
     if not (track.line.quad and line.quad):
         return True

@@ -10,7 +10,7 @@ from overtext.reading import NOTHING, Reader, Reading
 from overtext.results import Line, Waypoint
 from overtext.tracking.boxes import SMALLEST_FONT, font_height, is_tiny, is_wordy
 from overtext.tracking.history import History, Moment, blend
-from overtext.tracking.integration import Integration
+from overtext.tracking.integration import SURE_GLANCE, Integration
 from overtext.tracking.motion import JITTER, best_match, has_travelled
 from overtext.tracking.segment import Origin, Tracklet
 from overtext.tracking.template import RIM, Change, Difference, StrokeTemplate
@@ -48,6 +48,8 @@ PATIENCE_STEP, SHAKEN_PATIENCE = 1.5, 3
 """Factors: for each false alarm, and for a line that shifts by parts of a pixel."""
 LEAST_TYPED, SHAKE = 4, 1 / 16
 """Line heights: the shortest line whose opening tells of typing, and how far a tape shakes one."""
+ROOMY = 3 * SMALLEST_FONT
+"""Pixels. A box so high could hold two rows."""
 
 
 class StillTrack(LiveTrack):
@@ -85,12 +87,22 @@ class StillTrack(LiveTrack):
         return self._shifts > way + 1 and self.template.ink.is_bold
 
     @property
+    def may_be_scenery(self) -> bool:
+        """It has room for rows of text, and reads as none: a car, a badge, or two rows taken for one."""
+        if not self._reader or self.height < ROOMY:
+            return False
+        glance = self.integration.glance(self._reader)
+        return not glance.unreadable and glance.clarity < SURE_GLANCE
+
+    @property
     def line_now(self) -> Line:
         dx, dy = self.box.left - self.line.box.left, self.box.top - self.line.box.top
         return replace(self.line, box=self.box, quad=self.line.quad and move_quad(self.line.quad, dx, dy))
 
     def is_known(self, time: float) -> bool:
         """Whether the detector has nothing to add to it just now."""
+        if self.may_be_scenery:
+            return False
         plain = self.is_overlay and is_row(self.line) and self.line.confidence > SURELY_TEXT
         return (plain and self.views.are_credible) or self.views.are_ample(time, moved=False)
 

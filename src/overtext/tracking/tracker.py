@@ -164,7 +164,7 @@ class Tracker:
             if moving:
                 moving.confirm(line, now)
                 found.append(moving)
-            if any(lies_in(box, track.box) for track in self._still):
+            if any(lies_in(box, track.box) and claims(track, line) for track in self._still):
                 continue
             velocity = steady_velocity(box, shown)
             if (
