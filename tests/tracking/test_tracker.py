@@ -7,7 +7,7 @@ from arrays import FRAME, Frame, Oracle, Word, moments, timed, track
 from overtext.assembly.linking import link_still
 from overtext.geometry import Box
 from overtext.results import Line
-from overtext.tracking.association import place
+from overtext.tracking.association import claims, place
 from overtext.tracking.gate import FAINT, SLOW_PERIOD, Gate
 from overtext.tracking.history import TICK, History, Moment
 from overtext.tracking.memory import RememberingReader
@@ -79,6 +79,14 @@ def test_a_line_beside_a_track_is_what_the_track_leaves_of_it():
     both = cue.box_at(0)._replace(right=logo.box_at(0).right)
     assert place(Line(both, 1), tracks, [], shown).line.box.iou(cue.box_at(0)) > 0.9
     assert place(Line(logo.box_at(0), 1), tracks, [], shown) is None
+
+
+@pytest.mark.parametrize("legible", [False, True])
+def test_a_track_of_scenery_leaves_the_rows_within_it_to_be_found(legible):
+    word = Word("harbour", 0, 1, top=100)
+    shown, row = list(moments([word], seconds=0.04)), Line(word.box_at(0), 1)
+    patch = StillTrack(Line(row.box.grow(40, 30), 1), shown, Oracle([word] * legible))
+    assert claims(patch, row) == legible
 
 
 def test_the_gate_reports_a_line_once():
