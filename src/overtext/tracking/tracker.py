@@ -206,7 +206,12 @@ class Tracker:
         new = StillTrack(line, shown, self._reader, guessed=guessed, clocks=self._scene)
         if not self._is_plausible(new) or not self._is_settled(new, shown):
             return
-        new.trace_back(self._history, self._vacancies.since(line.box, new.template.ink.contrast))
+        earliest = self._vacancies.since(line.box, new.template.ink.contrast)
+        if shown[0].time < earliest <= shown[-1].time:
+            # The line that has just gone is a ghost in the blend of these frames.
+            later = [moment for moment in shown if moment.time >= earliest]
+            new = StillTrack(line, later, self._reader, guessed=guessed, clocks=self._scene)
+        new.trace_back(self._history, earliest)
         new.start, new.typed = min(each.start for each in (new, *grown)), new.typed or bool(grown)
         for covered in under:
             if lies_in(covered.box, new.box):
