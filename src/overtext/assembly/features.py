@@ -34,6 +34,7 @@ RESTING = 0.1
 CUT_EARLY, CUT_LATE = 0.02, 0.15
 """Seconds. A cut is noticed on the tick after it."""
 SENTENCE_END = re.compile(r"[.!?…,;。！？，、؟।♪♫][\"'”’»」』)）]?$")
+CLAUSE_END = re.compile(r"(?:[,،] |[，、])\w")
 ADDRESS = re.compile(r"^[@#©]|www\.|\.(com|org|net|tv)\b", re.IGNORECASE)
 INSTANT, LONG, CROWD = 0.1, 120, 24
 """Seconds, seconds and blocks, past which more or less tells nothing new."""
@@ -132,6 +133,7 @@ def _of_wording(text: str) -> dict[str, float]:
         "letters": math.log1p(letters),
         "stroke_like": bool(text) and set(squeezed(text)) <= set("lOoiH-_.:·一二三川口"),
         "sentence": bool(SENTENCE_END.search(text)),
+        "clauses": bool(CLAUSE_END.search(text)),
         "colon": ":" in text and not is_figures(text),
         "capitals": text.isupper() and letters > 1,
         "title_case": len(words) > 1

@@ -19,7 +19,7 @@ from overtext.assembly.roles import CLASSES, blocks_of
 from overtext.media import Pixels
 from overtext.training.roles.programmes import draw_layout
 
-LAYOUTS, HELD_OUT = 12000, 0.1
+LAYOUTS, HELD_OUT = 30000, 0.1
 MOST_OF_A_ROLE = 5
 """Blocks from one layout, so that long films do not drown out short clips."""
 NETWORKS = 4

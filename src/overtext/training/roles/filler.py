@@ -26,6 +26,8 @@ class Filler:
             text = rng.choice("一二三" if self.wide else ["I", "Oh", "Hi", "1", "O"])
         elif rng.random() < 0.04:
             text = f"{text} {rng.randrange(200)}" if count > 1 else str(rng.randrange(20))
+        elif count > 2 and rng.random() < (0.3 if punctuated else 0.1):
+            text = self._clauses(count)
         if rng.random() < (0.8 if punctuated else 0.35):
             text = text.title() if count == 2 and rng.random() < 0.2 else text.capitalize()
         return text + rng.choice("....??!,") * (rng.random() < (0.8 if punctuated else 0.04))
@@ -34,6 +36,8 @@ class Filler:
         rng, text = self._rng, self.words(count)
         if count > 1 and rng.random() < 0.15:
             text += f" {rng.randrange(2030)}"
+        elif count > 1 and rng.random() < 0.06:
+            text = self._clauses(count)
         cased = rng.choices([text.upper(), text.title(), text.capitalize(), text], [35, 30, 28, 7])[0]
         return cased + rng.choices(["", ":", "?", "!", "."], [80, 11, 3, 4, 2])[0]
 
@@ -60,3 +64,7 @@ class Filler:
             ["1Il0OoH-.:", "一二三川口", ascii_lowercase, ascii_lowercase.upper(), "0123456789", HAN]
         )
         return "".join(rng.choices(marks, k=rng.choice([1, 1, 1, 1, 2, 2, 3, 5])))
+
+    def _clauses(self, count: int) -> str:
+        first = self._rng.randrange(1, count)
+        return self.words(first) + ("，" if self.wide else ", ") + self.words(count - first)

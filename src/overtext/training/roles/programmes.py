@@ -70,6 +70,8 @@ def dialogue(canvas: Canvas) -> None:
         "top": replace(usual, y=rng.uniform(0.08, 0.2)),
         "column": replace(usual, x=rng.choice([0.07, 0.93]), y=0.1, column=True),
     }.get(kind, usual)
+    if canvas.chance(0.06):
+        usual = replace(usual, ink=Ink(rng.randint(150, 235), rng.randint(60, 130)))
     if canvas.chance(0.02):
         canvas.width, canvas.height = 1280, rng.randint(70, 220)
         usual = replace(usual, size=rng.uniform(25, 45) / canvas.height, y=rng.uniform(0.45, 0.75))
@@ -101,9 +103,13 @@ def dialogue(canvas: Canvas) -> None:
             look = replace(look, x=rng.uniform(0.15, 0.85), y=rng.uniform(0.15, 0.92))
         elif canvas.chance(0.3 if kind == "jumping" else 0.01):
             look = replace(look, y=0.1 + look.size * len(rows))
-        canvas.write(
-            Role.SUBTITLE, [row.upper() if capitals else row for row in rows], time, time + seconds, look
-        )
+        # Outlined dots pass for letters, and a glyph or two give the reader nothing else to go by.
+        seen = {}
+        if len(rows) == count == 1 and canvas.chance(0.15):
+            clarity = rng.uniform(0.55, 0.95)
+            seen["reading"] = Reading(filler.scrap(), clarity**6, clarity=clarity)
+        rows = [row.upper() if capitals else row for row in rows]
+        canvas.write(Role.SUBTITLE, rows, time, time + seconds, look, **seen)
         if kind != "popping" and canvas.chance(0.02):
             aside = replace(usual, y=0.12)
             canvas.write(
@@ -441,11 +447,14 @@ def scenery(canvas: Canvas) -> None:
 
 
 def posts(canvas: Canvas) -> None:
-    """A pole or a door frame in the middle of the picture, which reads clearly as one stroke."""
+    """A pole, a door frame or a slider, which reads clearly as one stroke."""
     rng = canvas.rng
     look = Look(canvas.between(0.04, 0.12), 0.5, rng.uniform(0.2, 0.95), 0.5, canvas.bold_ink())
+    if canvas.chance(0.4):
+        look = replace(look, size=canvas.between(0.015, 0.1), x=rng.random(), column=canvas.chance(0.6))
     for _ in range(rng.randint(1, 5)):
         start, origin = rng.uniform(0, canvas.seconds), rng.choice([Origin.STILL, Origin.GUESSED])
-        canvas.write(
-            None, [rng.choice("1Il0|一")], start, start + canvas.between(0.3, 4), look, origin=origin
-        )
+        text, end = rng.choice("1Il0|一!…"), start + canvas.between(0.3, 6)
+        clarity = rng.uniform(0.7, 1)
+        seen = {"reading": Reading(text, clarity**4, clarity=clarity)} if look.column else {}
+        canvas.write(None, [text * (8 if look.column else 1)], start, end, look, origin=origin, **seen)
