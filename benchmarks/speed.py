@@ -11,6 +11,7 @@ import os
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
+import json
 import math
 import sys
 import tempfile
@@ -91,7 +92,7 @@ def report_terminal(path: Path) -> None:
     result = path.with_suffix(".json")
     command = sys.executable, "-m", "overtext", "scan", path, "--jobs", 1, "--force", "-o", result
     seconds = median(runs.run(*command).seconds for _ in range(ROUNDS))
-    texts = [track.text for track in overtext.load(result).tracks]
+    texts = [track["text"] for track in json.loads(result.read_bytes())["tracks"]]
     print(f"Terminal, one core: {TERMINAL_SECONDS / seconds:.1f} times real time")
     print(f"  {len(texts)} tracks for {len(lines)} lines, of which {len({*texts} & {*lines})} read exactly")
 
