@@ -71,6 +71,20 @@ def test_a_still_track_is_hidden_by_a_flash_and_ended_by_its_absence():
     assert still.end == 0.8
 
 
+def test_a_ground_that_has_long_been_bright_is_no_flash():
+    word, history = Word("lantern", 0, 2), History()
+    frames = list(moments([word], seconds=2, rate=10))
+    for frame in frames[12:]:
+        frame.frame.luma[: word.top - 6] = 235
+    frames[-1].frame.luma[:] = 235
+    history.add(frames[0])
+    still = StillTrack(Line(word.box_at(0), 1), frames[:1], None)
+    for frame in frames[1:]:
+        history.add(frame)
+        still.follow(history)
+    assert (still.state, still.end) == (State.ENDED, 1.9)
+
+
 def test_a_line_beside_a_track_is_what_the_track_leaves_of_it():
     logo, cue = Word("logo", 0, 1, left=330, level=200), Word("harbourside", 0, 1)
     shown = list(moments([logo, cue], seconds=0.04))

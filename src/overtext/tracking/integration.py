@@ -1,5 +1,6 @@
 """A line's picture, averaged over the frames that show it, and what a reader makes of it."""
 
+from collections import deque
 from dataclasses import replace
 
 import cv2
@@ -18,6 +19,8 @@ from overtext.tracking.wording import is_figures, is_next_second, squeezed
 
 AVERAGED_TICKS = 96
 """Eight seconds wipe out any background that more would."""
+FLASH_RISE = 3
+"""Ticks within which a flash reaches its height."""
 SURE_GLANCE, LEGIBLE = 0.8, 0.5
 """Clarities of a quick reading. Below the second, a shape is probably not writing."""
 SHORTEST_GLANCE = 4
@@ -44,6 +47,7 @@ class Integration:
         self._box = size.shift(self._margin[0] - size.left, self._margin[1] - size.top)
         self._extreme = self._view(shown[-1:], line.box)
         self._total, self._samples = np.zeros(self._extreme.shape, np.float32), 0
+        self._grounds: deque[Pixels] = deque(maxlen=FLASH_RISE)
         self._glimpse: Reading | None = None
         self.span = Span(shown[-1].time, shown[-1].time)
         """From the frame in which the line was learned to the latest that is known to show it."""
@@ -54,8 +58,9 @@ class Integration:
 
     def add(self, moment: Moment, box: Box) -> None:
         self.span = Span(self.span.start, moment.time)
+        view = moment.crop(box.grow(*self._margin))
+        self._grounds.append(view[:2].copy())
         if self._samples < AVERAGED_TICKS:
-            view = moment.crop(box.grow(*self._margin))
             cv2.accumulate(view, self._total)
             # Whatever passes behind light ink is dark at some time; the ink never is.
             self._extreme = (cv2.min if self._light else cv2.max)(self._extreme, view)
@@ -75,8 +80,9 @@ class Integration:
         return self._glimpse
 
     def ground_change(self, moment: Moment, box: Box) -> float:
-        """Levels of luma by which the picture above the line is off its average."""
-        return abs(self._view([moment], box)[:2].mean() - self._average()[:2].mean())
+        """Levels of luma by which the picture above the line is off what it just was."""
+        ground = self._view([moment], box)[:2].mean()
+        return max(abs(ground - rows.mean()) for rows in self._grounds)
 
     def reads_the_same(self, reader: Reader, shown: list[Moment], box: Box, columns: range) -> bool | None:
         """Whether these frames say the same, where the line's `columns` look different. None if unsure."""
