@@ -69,11 +69,11 @@ def _judge(blocks: Sequence[Block], setting: Setting) -> list[Verdict]:
 
 def _verdict(chances: list[float]) -> Verdict:
     *of_roles, scenery = chances
-    best = of_roles.index(max(of_roles))
-    subtitle = of_roles[CLASSES.index(Role.SUBTITLE)]
-    return Verdict(
-        list(Role)[best], round(of_roles[best] / sum(of_roles), 4), subtitle, is_text=scenery < 0.5
-    )
+    by_role = dict(zip(Role, of_roles, strict=True))
+    subtitle = by_role[Role.SUBTITLE]
+    # A cue must be likelier than all else together. One that falls short is listed as a near miss.
+    best = max((role for role in Role if role != Role.SUBTITLE or subtitle > 0.5), key=by_role.__getitem__)
+    return Verdict(best, round(by_role[best] / sum(of_roles), 4), subtitle, is_text=scenery < 0.5)
 
 
 @cache

@@ -33,6 +33,7 @@ def draw_layout(rng: random.Random) -> Layout:
         broken_sign: 0.1,
         scenery: 0.7,
         posts: 0.08,
+        crosshair: 0.02,
     }
     for draw, probability in kinds.items():
         if canvas.chance(probability):
@@ -458,3 +459,14 @@ def posts(canvas: Canvas) -> None:
         clarity = rng.uniform(0.7, 1)
         seen = {"reading": Reading(text, clarity**4, clarity=clarity)} if look.column else {}
         canvas.write(None, [text * (8 if look.column else 1)], start, end, look, origin=origin, **seen)
+
+
+def crosshair(canvas: Canvas) -> None:
+    """Amid a game or a viewfinder. It is lost and found again as the picture behind it changes."""
+    rng = canvas.rng
+    look, time = Look(canvas.between(0.015, 0.06), 0.5, 0.5, 0.5, canvas.bold_ink()), 0.0
+    for _ in range(rng.randint(1, 8)):
+        time += canvas.between(0.2, 10)
+        origin = rng.choice([Origin.STILL, Origin.GUESSED])
+        mark, seconds = rng.choice("十十+–·o"), canvas.between(0.3, 4)
+        canvas.write(None, [mark], time, time := time + seconds, look, origin=origin)
