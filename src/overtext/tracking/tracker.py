@@ -89,7 +89,7 @@ class Tracker:
             return
         time = now.onset(partial(page[0].fits_at, step))
         for track in page:
-            self._vacancies.add(Vacancy(track.box, time, track.template.ink.contrast, scrolled=True))
+            self._vacate_row(track, time)
             self._gate.reopen(track.box, age=0)
             track.scroll(step, before, now)
         for moving in self._moving:
@@ -99,6 +99,9 @@ class Tracker:
             if any(meets(track.box, other.box) for other in page):
                 track.end, track.state = time, State.ENDED
         self._retire()
+
+    def _vacate_row(self, track: StillTrack, time: float) -> None:
+        self._vacancies.add(Vacancy(track.box, time, track.template.ink.contrast, scrolled=True))
 
     def _follow(self, now: Moment) -> None:
         self._gate.watch(now.luma, len(now.ticks))
@@ -255,9 +258,7 @@ class Tracker:
                 ticks = sum(len(moment.ticks) for moment in self._history.since(track.end))
                 self._gate.reopen(track.box, age=ticks)
                 if track.has_scrolled:
-                    self._vacancies.add(
-                        Vacancy(track.box, track.end, track.template.ink.contrast, scrolled=True)
-                    )
+                    self._vacate_row(track, track.end)
                 if track.end - track.start >= SHORTEST_LINE:
                     self._record(track.tracklet(self._history), track.box)
         for moving in self._moving:
