@@ -7,8 +7,8 @@ from types import FrameType
 
 STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 """Each system has some of these."""
-IMPORT_WAIT = 0.02
-"""Seconds for which a signal is put off during an import."""
+RETRY_WAIT = 0.02
+"""Seconds for which a signal is put off when it comes where it would be lost."""
 SIGNALLED = 128
 """A shell reports a program that a signal stopped as this plus the signal's number."""
 
@@ -22,13 +22,19 @@ def run() -> None:
             received.append(number)
             raise KeyboardInterrupt
         # Compiled libraries would turn the interruption into an ImportError, or swallow it.
-        later = threading.Timer(IMPORT_WAIT, signal.raise_signal, [number])
-        later.daemon = True
-        later.start()
+        _signal_later(number)
+
+    def dropped(unraisable: "sys.UnraisableHookArgs") -> None:
+        # Python lets no exception out of a finaliser, and those run at any moment.
+        if received and unraisable.exc_type is KeyboardInterrupt:
+            _signal_later(received[-1])
+        else:
+            report(unraisable)
 
     numbers = [getattr(signal, name) for name in STOP_SIGNALS if hasattr(signal, name)]
     # `nohup` and background jobs are started deaf to some.
     heard = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+    report, sys.unraisablehook = sys.unraisablehook, dropped
     try:
         for number in heard:
             signal.signal(number, stop)
@@ -42,6 +48,12 @@ def run() -> None:
     finally:
         for number in heard:
             signal.signal(number, signal.SIG_DFL)
+
+
+def _signal_later(number: int) -> None:
+    later = threading.Timer(RETRY_WAIT, signal.raise_signal, [number])
+    later.daemon = True
+    later.start()
 
 
 def _is_importing(frame: FrameType | None) -> bool:

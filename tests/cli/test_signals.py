@@ -22,6 +22,25 @@ sys.addaudithook(hook)
 run()
 """
 
+SIGNALLED_IN_A_FINALISER = """
+import signal, time
+import overtext.cli
+from overtext.__main__ import run
+
+class Litter:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+def work():
+    Litter()
+    for _ in range(1000):
+        time.sleep(0.01)
+    print("finished")
+
+overtext.cli.main = work
+run()
+"""
+
 
 def stopped(arguments, number, event, wanted):
     """Run the command, and signal it at the first audit `event` whose subject holds `wanted`."""
@@ -33,6 +52,12 @@ def stopped(arguments, number, event, wanted):
 def test_ctrl_c_while_libraries_load(film, module):
     result = stopped(["scan", film, "-j", 1], signal.SIGINT, "import", module)
     assert (result.returncode, result.stdout, "Traceback" in result.stderr) == (130, "", False)
+
+
+def test_ctrl_c_in_a_finaliser_is_not_lost():
+    command = [sys.executable, "-c", SIGNALLED_IN_A_FINALISER]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert (result.returncode, result.stdout, result.stderr) == (130, "", "")
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
