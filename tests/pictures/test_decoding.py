@@ -116,3 +116,19 @@ def test_our_spaces_and_marks_are_joined_to_the_stock_heads_characters(ngrams):
     assert not any(HAN in text for text in candidates.texts)
     favourite = candidates.evidence[:, EVIDENCE.index("head strong")].argmax()
     assert candidates.texts[favourite] == "♪下雨 回家……"
+
+
+def sure_of_arabic(ngrams, seen):
+    """By text, what the head's vote costs when it is sure that it has `seen`."""
+    candidates = gather([Seen(to_symbols(seen, "Arab"), "a")], "Arab", ngrams, frozenset(), Narrowing())
+    return dict(zip(candidates.texts, -candidates.votes[0, 0], strict=True))
+
+
+def test_a_persian_ending_without_dots_is_the_arabic_letter_without_dots(ngrams):
+    costs = sure_of_arabic(ngrams, "مستشفی جدید")
+    assert costs["مستشفى جديد"] < 2 < 9 < costs["مستشفي جديد"]
+
+
+def test_an_arabic_ending_with_dots_is_no_persian_one(ngrams):
+    costs = sure_of_arabic(ngrams, "كرسي")
+    assert costs["كرسي"] < 0.1 and costs["کرسی"] > 9

@@ -11,7 +11,7 @@ import numpy as np
 from overtext.media import Pixels
 from overtext.reading.alphabets import HAN_CHARACTERS, STOCK_SCRIPTS, WRITABLE, to_symbols
 from overtext.reading.languages import is_letter, script_of
-from overtext.reading.look_alikes import any_size, letter_shape, plain, same
+from overtext.reading.look_alikes import ENDINGS, any_size, letter_shape, plain, same, with_endings
 from overtext.reading.looks import Look
 from overtext.reading.ngrams import Ngrams
 from overtext.reading.proposals import MOST_TEXTS, Narrowing, propose
@@ -92,9 +92,11 @@ def gather(
     if not (texts := propose(looks, script, narrowing)):
         return None
     written, known = [to_symbols(text, script) for text in texts], WRITABLE[script]
+    drawn = list(map(with_endings, written)) if script == "Arab" else written
+    drawable = known.union(ENDINGS.values())
     votes = np.zeros((len(looks), len(VOICES), len(texts)))
     for vote, look in zip(votes, looks, strict=True):
-        vote[0] = look.head(script, narrowing.barred(script)).log_probabilities(written, any_size, known)
+        vote[0] = look.head(script, narrowing.barred(script)).log_probabilities(drawn, any_size, drawable)
         if script in STOCK_SCRIPTS:
             vote[1:] = [
                 look.stock.log_probabilities(texts, fold, stock_characters) for fold in (plain, letter_shape)

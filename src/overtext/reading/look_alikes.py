@@ -17,6 +17,17 @@ PAIRS = *ONE_SHAPE, "O0", "ロ口", "カ力", "ニ二", "ー一", "タ夕"
 """The later ones differ in size or width, so a head's word on them stands."""
 ARABIC, PERSIAN = "يك", "یک"
 """Within a word they are one shape, and a line keeps to one pair."""
+DOTLESS = "ى"
+ENDINGS = {letter: chr(0xE000 + number) for number, letter in enumerate(ARABIC + PERSIAN)}
+"""Private names for these at the end of a word. There the pairs differ, and ی has the shape of `DOTLESS`."""
+DOUBLE = 0.5
+"""A symbol is at least this share as probable as its look-alike. What a head claims beyond is its own guess
+at the spelling, which the n-grams know better."""
+_ENDING_DOUBLES = {ending: {letter: 1.0} for letter, ending in ENDINGS.items()} | {
+    ENDINGS["ی"]: {"ی": 1.0, DOTLESS: DOUBLE},
+    DOTLESS: {"ی": DOUBLE},
+}
+_VOWELS, _JOINING = "\u064b-\u0652", "\u0622-\u064a\u0671-\u06d3"
 _LARGE_KANA = str.maketrans("ぁぃぅぇぉっゃゅょァィゥェォッャュョ", "あいうえおつやゆよアイウエオツヤユヨ")
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _OTHER = {pair[side]: pair[1 - side] for pair in PAIRS for side in (0, 1)}
@@ -27,12 +38,20 @@ _SHAPE = {
 
 
 @cache
-def doubles_of(character: str) -> tuple[str, ...]:
-    """The others that many fonts draw just like it."""
+def doubles_of(character: str) -> dict[str, float]:
+    """The others that many fonts draw just like it, each with the share of its probability that it lends."""
+    if character in _ENDING_DOUBLES:
+        return _ENDING_DOUBLES[character]
     shared = _SHAPE.get(character, character)
     others = {shared, *(double for double, latin in _SHAPE.items() if latin == shared)}
     others.update(*(pair for pair in ONE_SHAPE if character in tuple(pair)))
-    return tuple(sorted(others - {character}))
+    return dict.fromkeys(sorted(others - {character}), DOUBLE)
+
+
+def with_endings(symbols: str) -> str:
+    """Symbols from left to right, with `ENDINGS` where a word has one of their letters last."""
+    last = f"(?<![{_JOINING}{_VOWELS}])([{_VOWELS}]*)([{ARABIC}{PERSIAN}])"
+    return re.sub(last, lambda found: found[1] + ENDINGS[found[2]], symbols)
 
 
 @cache
@@ -62,8 +81,9 @@ def letter_shape(character: str) -> str:
 def swaps(text: str, script: str) -> Iterator[str]:
     """The text with its look-alikes all from one alphabet."""
     if script == "Arab":
-        yield text.translate(str.maketrans(ARABIC, PERSIAN))
-        yield text.translate(str.maketrans(PERSIAN, ARABIC))
+        yield text.translate(str.maketrans(ARABIC + DOTLESS, PERSIAN + "ی"))
+        ended = re.sub(f"ی(?![{_VOWELS}]*[{_JOINING}])", DOTLESS, text)
+        yield from (each.translate(str.maketrans(PERSIAN, ARABIC)) for each in (ended, text))
     if script in TWINS:
         yield re.sub(r"\w+", lambda word: _in_one_script(word[0], *TWINS[script]), text)
 

@@ -23,9 +23,6 @@ BEAM = 12
 """The most paths that it follows."""
 SURE_BLANK = 0.9995
 """A run of steps this empty counts as one, which leaves a third of the work."""
-DOUBLE = 0.5
-"""A symbol is at least this share as probable as its look-alike. What a head claims beyond is its own guess
-at the spelling, which the n-grams know better."""
 UNKNOWN_SYMBOL = 0.5
 """How well a symbol that the head lacks is taken to fit a step that holds something."""
 
@@ -84,8 +81,9 @@ class Posteriors:
         heard = self._steps @ np.eye(unknown + 1)[[columns[name] for name in folded]]
         steps = np.maximum(heard, FLOOR)
         for symbol, name in wanted.items():
-            for double in filter(None, (columns.get(fold(each)) for each in doubles_of(symbol))):
-                steps[:, columns[name]] = np.maximum(steps[:, columns[name]], DOUBLE * heard[:, double])
+            for double, share in doubles_of(symbol).items():
+                if column := columns.get(fold(double)):
+                    steps[:, columns[name]] = np.maximum(steps[:, columns[name]], share * heard[:, column])
         steps[:, unknown] = UNKNOWN_SYMBOL * (1.1 - steps[:, 0])
         column_of = {symbol: columns.get(name, unknown) for symbol, name in names.items() if name}
         return _forward(steps, [[column_of[s] for s in text if s in column_of] for text in texts])
