@@ -5,7 +5,7 @@ import pytest
 from arrays import FRAME, Frame, Oracle, Word, moments, timed, track
 
 from overtext.assembly.linking import link_still
-from overtext.geometry import Box
+from overtext.geometry import Box, enclose
 from overtext.results import Line
 from overtext.tracking.association import claims, place
 from overtext.tracking.gate import FAINT, SLOW_PERIOD, Gate
@@ -16,6 +16,7 @@ from overtext.tracking.segment import Origin
 from overtext.tracking.still import StillTrack
 from overtext.tracking.survey import Survey
 from overtext.tracking.track import State
+from overtext.tracking.tracker import Tracker
 
 
 @pytest.mark.parametrize("scene", [False, True])
@@ -197,3 +198,65 @@ def test_a_line_that_returns_unchanged_is_not_read_again():
     oracle = Oracle(words)
     assert timed(track(words, seconds=3.2, oracle=oracle)) == timed(words)
     assert oracle.readings == 2
+
+
+class HalfBlind(Oracle):
+    """Its first search gives only a `part` of the lines that are there."""
+
+    def __init__(self, words, part):
+        super().__init__(words)
+        self._part = part
+
+    def detect(self, image, *, scale=None):
+        lines, part, self._part = super().detect(image), self._part, list
+        return part(lines)
+
+    def spot(self, image):
+        return []
+
+
+def test_a_row_that_the_detector_overlooked_is_found_by_its_ink():
+    words = [Word("harbour", 0.4, 1.6, top=198), Word("lantern", 0.4, 1.6)]
+    oracle = HalfBlind(words, lambda lines: lines[1:])
+    assert sorted(timed(track(words, seconds=2, scene=False, oracle=oracle))) == timed(words)
+
+
+def test_a_line_that_was_found_in_part_is_made_whole():
+    def first_half(lines):
+        return [Line(line.box._replace(right=line.box.left + 70), line.confidence) for line in lines]
+
+    word = Word("harbourlights", 0.4, 1.6)
+    [found] = track([word], seconds=2, scene=False, oracle=HalfBlind([word], first_half))
+    assert timed([found]) == timed([word]) and found.box.iou(word.box_at(1)) > 0.9
+
+
+@pytest.mark.parametrize("legible", [False, True])
+def test_a_line_grows_from_an_old_glyph_at_its_end_but_not_from_scenery_there(legible):
+    glyph, word = Word("h", 0, 1), Word("harbour", 0, 1)
+    first = StillTrack(
+        Line(glyph.box_at(0), 1), list(moments([glyph], seconds=0.04)), Oracle([glyph] * legible)
+    )
+    first.start = -2
+    placed = place(Line(word.box_at(0), 1), [first], [], list(moments([word], seconds=0.04)))
+    assert (placed.line.box, placed.grown) == (word.box_at(0), [first] * legible)
+
+
+def test_two_short_rows_that_the_detector_takes_for_one_shape_are_parted():
+    class Fusing(Oracle):
+        def detect(self, image, *, scale=None):
+            boxes = [line.box for line in super().detect(image)]
+            return [Line(enclose(boxes), 0.9)] if boxes else []
+
+    words = [Word("harbour", 0.2, 1), Word("ab", 1.2, 2, left=180, top=194), Word("cd", 1.2, 2, left=180)]
+    assert sorted(timed(track(words, seconds=2.2, scene=False, oracle=Fusing(words)))) == sorted(timed(words))
+
+
+def test_a_row_of_one_stroke_is_found_over_a_line():
+    word, oracle = Word("harbour", 0.4, 1.6), Oracle([])
+    stroke, tracker = Box(180, 202, 204, 205), Tracker(FRAME, oracle, oracle, None, scene=False)
+    for moment in moments([word], seconds=2):
+        if word.start <= moment.time < word.end:
+            moment.luma[stroke.slices] = word.level
+        tracker.take(moment)
+    [found] = [line for line in tracker.tracklets if stroke.share_inside(line.box) == 1]
+    assert (found.start, found.end) == (word.start, word.end)

@@ -41,7 +41,7 @@ class Placement(NamedTuple):
     under: list[StillTrack]
     """Tracks that it is laid over."""
     guesses: list[StillTrack]
-    """Tracks whose boxes were guessed or too low, and that give way."""
+    """Tracks whose boxes were guessed, too low or a stray part of it, and that give way."""
 
 
 class Vacancy(NamedTuple):
@@ -78,7 +78,13 @@ def place(
     grown = [track for track in met if track not in under and _has_grown(track, line.box, shown[-1])]
     whole = enclose([line.box, *(track.box for track in grown)])
     line = replace(line, box=line.box._replace(left=whole.left, right=whole.right))
-    guesses = [track for track in met if track.guessed or _was_cut(track, line.box, shown[-1])]
+    guesses = [
+        track
+        for track in met
+        if track.guessed
+        or _was_cut(track, line.box, shown[-1])
+        or (grown and track not in grown and _is_young_part(track, line.box, shown[-1]))
+    ]
     # A detector joins a ticker to the clock at its end, and a cue to the logo beside it.
     taken = [band for band in bands if collide(band, line.box) or _laps(band, line.box)]
     for box in taken + [track.box for track in met if track not in under + grown + guesses]:
@@ -116,7 +122,11 @@ def _lying_under(met: list[StillTrack], line: Line, shown: list[Moment]) -> list
 
     def lies_under(track: StillTrack) -> bool:
         old, margin = track.box, min(track.box.left - box.left, box.right - track.box.right)
-        scrap = old.width < SCRAP_SHAPE * box.height and margin > old.height / 2
+        # At either end it may be the first glyph of a line that is being typed.
+        scrap = old.width < SCRAP_SHAPE * box.height and (
+            margin > old.height / 2
+            or (shown[-1].time - track.start > YOUNG_SECONDS and track.reads_as_nothing)
+        )
         larger = old.height > FAR_LARGER * box.height and (margin > 0 or not track.is_overlay)
         duller = contrast > BOLDER * track.template.ink.contrast and not are_alike(old, box)
         return scrap or larger or duller
@@ -124,10 +134,14 @@ def _lying_under(met: list[StillTrack], line: Line, shown: list[Moment]) -> list
     return list(filter(lies_under, met))
 
 
+def _is_young_part(track: StillTrack, box: Box, now: Moment) -> bool:
+    return now.time - track.start <= YOUNG_SECONDS and lies_in(track.box, box)
+
+
 def _was_cut(track: StillTrack, box: Box, now: Moment) -> bool:
     """Whether the glyphs of a track that has only just begun go on, above or below it, to fill `box`."""
     old = track.box
-    if now.time - track.start > YOUNG_SECONDS or not lies_in(old, box) or old.width < ALIKE * box.width:
+    if not _is_young_part(track, box, now) or old.width < ALIKE * box.width:
         return False
     inked = track.template.ink_in(now.crop(box)).sum(axis=1)
     inside = inked[max(0, old.top - box.top) : old.bottom - box.top].sum()

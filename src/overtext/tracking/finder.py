@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from overtext.geometry import Box
 from overtext.results import Line
-from overtext.tracking.boxes import LEVEL, are_alike
+from overtext.tracking.boxes import LEVEL, are_alike, is_wordy
 from overtext.tracking.gate import CueRow, Region
 from overtext.tracking.history import Moment
-from overtext.tracking.locator import Locator
+from overtext.tracking.locator import Locator, tightened
 
 BARREN_SECONDS = 2.5
 """How long weak strokes are passed over where the detector has just found nothing in this shot."""
@@ -21,6 +21,8 @@ LEAST_USUAL, USUAL_SLACK = 4, 0.1
 """Line heights: the shortest cue that is known by its place, and how far off that place it may be."""
 USUAL_HEIGHTS = 0.75, 1.1, 1.25
 """Of the last cue's height: the next without tails, at its tallest, and as the gate sees that."""
+TWO_ROWS = 1.8, 3.2
+"""Of the last cue's height: two rows and their gap, of which either may be in a larger font."""
 
 
 class Findings(NamedTuple):
@@ -62,7 +64,8 @@ class Finder:
         ]
         for region in searched:
             lines = [self._locator.in_front(region, line, shown) or line for line in lines]
-        return Findings([*plain.values(), *lines], likely)
+        rows = [row for line in lines for row in (_rows_of(line, usual, shown) if usual else [line])]
+        return Findings([*plain.values(), *rows], likely)
 
     def _is_barren(self, region: Region, usual: Box | None) -> bool:
         """A hedge in the wind comes to rest again and again. Bold strokes and the row of cues count."""
@@ -92,6 +95,19 @@ class Finder:
         )
         centred = abs(box.centre[0] - usual.centre[0]) <= slack
         return Line(box, USUAL_SCORE) if level and centred and are_alike(box, region.box) else None
+
+
+def _rows_of(line: Line, usual: Box, shown: list[Moment]) -> list[Line]:
+    """To a detector, a cue with a character or two in each of two rows is one shape, or a column."""
+    box, size = line.box, usual.height
+    fits = TWO_ROWS[0] < box.height / size < TWO_ROWS[1] and abs(box.centre[0] - usual.centre[0]) < size / 2
+    above, below = usual.top - box.top, box.bottom - usual.bottom
+    if not fits or is_wordy(box) or abs(min(above, below)) > size / 3:
+        return [line]
+    gap = usual.top - size // 5 if above > below else usual.bottom + size // 5
+    upper, lower = (tightened(part, shown) for part in (box._replace(bottom=gap), box._replace(top=gap)))
+    is_parted = upper.bottom < gap < lower.top and min(upper.height, lower.height) > size / 2
+    return [Line(upper, line.confidence), Line(lower, line.confidence)] if is_parted else [line]
 
 
 def _is_in_row(box: Box, row: Box) -> bool:

@@ -67,9 +67,12 @@ class Locator:
         searches = [
             (region.box.grow(round(region.row_height / 2), 0), self._scale_for(region)) for region in regions
         ]
-        return self._search_all(
-            searches, lambda box: cv2.cvtColor(blend(shown, box), cv2.COLOR_GRAY2BGR), known
-        )
+        return self._search_all(searches, _blended(shown), known)
+
+    def lines_around(self, line: Box, ink: Box, shown: list[Moment]) -> list[Line]:
+        """In one search that holds all of a known `line`, and the `ink` close by."""
+        search = enclose([line, ink]).grow(line.height, line.height // 2), self._scale
+        return self._search_all([search], _blended(shown), [])
 
     def spots(self, now: Moment, scale: float, known: Sequence[Box]) -> list[Spot]:
         """Where the spotter sees text in the whole frame, outside the `known` boxes."""
@@ -188,6 +191,10 @@ def tightened(box: Box, shown: list[Moment]) -> Box:
     around = box.grow(box.height, box.height // 2)
     inner = box.shift(-around.left, -around.top)
     return tighten(blend(shown, around), inner).shift(around.left, around.top)
+
+
+def _blended(shown: list[Moment]) -> View:
+    return lambda box: cv2.cvtColor(blend(shown, box), cv2.COLOR_GRAY2BGR)
 
 
 def _lies_within(line: Box, known: Box) -> bool:

@@ -89,7 +89,11 @@ class StillTrack(LiveTrack):
     @property
     def may_be_scenery(self) -> bool:
         """It has room for rows of text, and reads as none: a car, a badge, or two rows taken for one."""
-        if not self._reader or self.height < ROOMY:
+        return self.height >= ROOMY and self.reads_as_nothing
+
+    @property
+    def reads_as_nothing(self) -> bool:
+        if not self._reader:
             return False
         glance = self.integration.glance(self._reader)
         return not glance.unreadable and glance.clarity < SURE_GLANCE

@@ -100,13 +100,17 @@ class StrokeTemplate:
         self._inked_above[ink] = 255
         self._glyph_width = min(patch.shape[1], round(GLYPH_WIDTH * line_height))
         per_glyph = self._per_glyph(np.count_nonzero(core, axis=0))
-        self._glyph_ink = max(LEAST_INK, float(np.median(per_glyph[per_glyph > 0])) if core.any() else 0)
+        self.glyph_ink = max(LEAST_INK, float(np.median(per_glyph[per_glyph > 0])) if core.any() else 0)
+        """Pixels in its usual glyph."""
         self._probe = np.unravel_index(self._points[:: 1 + self._points.size // PROBE_POINTS], patch.shape)
         self.remember(patch)
 
     @property
     def ink(self) -> Ink:
         return Ink(self._level if self.light else 255 - self._level, self._contrast)
+
+    def has_shade_of(self, other: Ink) -> bool:
+        return abs(other.level - self.ink.level) < SAME_SHADE * self._contrast
 
     def remember(self, patch: Pixels) -> None:
         """Take `patch` as showing the line, for the cheap tests below."""
@@ -152,7 +156,7 @@ class StrokeTemplate:
     def local_change(self, difference: Difference) -> Change:
         columns = np.bincount(self._columns[difference.lost], minlength=difference.gained.shape[1])
         lost, gained = (
-            self._per_glyph(ink) / self._glyph_ink for ink in (columns, difference.gained.sum(axis=0))
+            self._per_glyph(ink) / self.glyph_ink for ink in (columns, difference.gained.sum(axis=0))
         )
         changed = np.flatnonzero(np.maximum(lost, gained) >= max(lost.max(), gained.max()) / 2)
         return Change(lost.max(), gained.max(), int(changed[0]), int(changed[-1]) + self._glyph_width)

@@ -9,13 +9,14 @@ from overtext.reading import Reader
 from overtext.results import Line, Waypoint
 from overtext.tracking.association import Vacancies, Vacancy, claims, place
 from overtext.tracking.boxes import OUTLINE, WITHIN, are_alike, collide, lies_in
-from overtext.tracking.finder import Finder
+from overtext.tracking.finder import Finder, Findings
 from overtext.tracking.gate import BOLD, SLOW_PERIOD, CueRow, Gate
 from overtext.tracking.history import History, Moment
 from overtext.tracking.locator import BOLDER, Locator, Spotter, ink_of
 from overtext.tracking.memory import RememberingReader
 from overtext.tracking.motion import Velocity, measure_velocity, steady_velocity
 from overtext.tracking.moving import FITTING, MovingTrack
+from overtext.tracking.remainder import SETTLING_SECONDS, find_remainder
 from overtext.tracking.scrolling import LEAST_LINES, scrolled_by
 from overtext.tracking.segment import Origin, Tracklet
 from overtext.tracking.still import INTACT_ABOVE, PRESENT_ABOVE, StillTrack
@@ -46,6 +47,7 @@ class Tracker:
         self.tracklets: list[Tracklet] = []
         self.cuts: list[float] = []
         self._still: list[StillTrack] = []
+        self._unchecked: list[StillTrack] = []
         self._moving: list[MovingTrack] = []
         self._tickers: list[TickerTrack] = []
         self._frame, self._reader, self._history = frame, reader and RememberingReader(reader), History()
@@ -64,6 +66,7 @@ class Tracker:
             self._follow(now)
             self._retire()
             self._find_still(now)
+            self._find_remainders(now)
             self._find_moving(now)
         else:
             for track in self._still:
@@ -125,10 +128,20 @@ class Tracker:
         if not regions:
             return
         shown = self._history.recent(min(region.age for region in regions))
-        lines, likely = self._finder.find(regions, shown, self._known, self._cue_row)
-        for line in lines:
+        self._admit_found(self._finder.find(regions, shown, self._known, self._cue_row), shown)
+
+    def _find_remainders(self, now: Moment) -> None:
+        due = [each for each in self._unchecked if now.time - each.integration.span.start >= SETTLING_SECONDS]
+        self._unchecked = [each for each in self._unchecked if each not in due]
+        for track in due:
+            if track in self._still and track.state == State.STEADY:
+                shown = self._history.recent(BOLD.age)
+                self._admit_found(find_remainder(track, self._still, shown, self._locator), shown)
+
+    def _admit_found(self, found: Findings, shown: list[Moment]) -> None:
+        for line in found.lines:
             self._admit_still(line, shown)
-        for region in likely:
+        for region in found.likely:
             if self._is_free(region.box) and self._is_free((guess := self._locator.guess(region, shown)).box):
                 self._admit_still(guess, shown, guessed=True)
 
@@ -227,6 +240,8 @@ class Tracker:
             popped = (each.start for each in copies if each.path[0].box.width < GROWN * new.box.width)
             new.start = min([new.start, *popped])
         self._still = [each for each in self._still if each not in grown + guesses] + [new]
+        if new.is_overlay and is_row(line):
+            self._unchecked.append(new)
 
     def _is_plausible(self, new: StillTrack) -> bool:
         bold = new.template.ink.is_bold
