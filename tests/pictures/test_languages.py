@@ -95,6 +95,21 @@ def test_a_line_that_fits_two_scripts_follows_its_neighbours(reader, neighbour, 
     assert (settled.text, settled.script, settled.rivals) == (text, around.script, ())
 
 
+@pytest.mark.parametrize(
+    ("neighbour", "seen", "written"),
+    [
+        ("أين المحطة؟", "کتاب موسی", "كتاب موسى"),
+        ("ایستگاه کجاست؟", "كتاب موسى", "کتاب موسی"),
+        ("أين المحطة؟", "کتاب بزرگ", "کتاب بزرگ"),
+        ("ایستگاه کجاست؟", "كتابي", "كتابي"),
+        ("سلام", "کتاب موسی", "کتاب موسی"),
+    ],
+)
+def test_a_line_that_looks_the_same_in_arabic_and_persian_follows_its_neighbours(neighbour, seen, written):
+    lines = [Reading(text, 0.9, script="Arab") for text in (neighbour, neighbour, seen, neighbour)]
+    assert [line.text for line in settle(lines)] == [neighbour, neighbour, written, neighbour]
+
+
 def test_clear_pixels_outweigh_the_neighbours():
     latin = Reading("Hello", 1.0, script="Latn")
     rivals = Rival("Cyrl", "да", 0.99, 0.97), Rival("Latn", "ga", 0.9, 0.03)

@@ -78,12 +78,19 @@ def letter_shape(character: str) -> str:
     return min(shared, _OTHER.get(shared, shared)).lower() if character.isalnum() else ""
 
 
+def as_persian(text: str) -> str:
+    return text.translate(str.maketrans(ARABIC + DOTLESS, PERSIAN + "ی"))
+
+
+def as_arabic(text: str) -> str:
+    ended = re.sub(f"ی(?![{_VOWELS}]*[{_JOINING}])", DOTLESS, text)
+    return ended.translate(str.maketrans(PERSIAN, ARABIC))
+
+
 def swaps(text: str, script: str) -> Iterator[str]:
     """The text with its look-alikes all from one alphabet."""
     if script == "Arab":
-        yield text.translate(str.maketrans(ARABIC + DOTLESS, PERSIAN + "ی"))
-        ended = re.sub(f"ی(?![{_VOWELS}]*[{_JOINING}])", DOTLESS, text)
-        yield from (each.translate(str.maketrans(PERSIAN, ARABIC)) for each in (ended, text))
+        yield from (as_persian(text), as_arabic(text), text.translate(str.maketrans(PERSIAN, ARABIC)))
     if script in TWINS:
         yield re.sub(r"\w+", lambda word: _in_one_script(word[0], *TWINS[script]), text)
 

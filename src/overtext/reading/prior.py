@@ -1,5 +1,6 @@
 """Letting a line that fits several scripts, such as "OK" or "сор", follow the lines around it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,6 +8,7 @@ from dataclasses import replace
 from overtext.reading import NOTHING, Reading, Rival
 from overtext.reading.alphabets import STOCK_SCRIPTS, WIDE
 from overtext.reading.languages import JAPANESE, script_of_line
+from overtext.reading.look_alikes import as_arabic, as_persian
 
 NEIGHBOURS = 12
 """Lines to either side: a minute of dialogue, so that a programme may change its language."""
@@ -16,6 +18,10 @@ FIRM = 0.85
 """Of all its rivals' shares, from which a line vouches for its script."""
 LEAST_SHARE = 0.3
 """Some head makes letters of any logo. Under this, a script needs other lines to vouch for it."""
+LEAST_SPELT = 3
+"""Lines around that must show one spelling, Arabic or Persian, for a line that fits both to take it."""
+_ONE_LANGUAGE_ONLY = re.compile(r"[ةپچژگٹڈڑںھہے]|[يكک]\b")
+"""Letters and endings that the other's spelling would draw differently."""
 
 
 def settle(readings: Sequence[Reading]) -> list[Reading]:
@@ -30,7 +36,24 @@ def settle(readings: Sequence[Reading]) -> list[Reading]:
             if reading.script == WIDE and seen[JAPANESE] >= max(1, seen[WIDE]):
                 reading = replace(reading, script=JAPANESE)
         settled.append(reading)
-    return settled
+    return [
+        _spelt_like(reading, settled[max(0, index - NEIGHBOURS) : index + NEIGHBOURS + 1])
+        for index, reading in enumerate(settled)
+    ]
+
+
+def _spelt_like(reading: Reading, around: Sequence[Reading]) -> Reading:
+    """A short line may look just the same in Arabic's letters as in Persian's."""
+    if reading.script != "Arab" or not reading.text or _ONE_LANGUAGE_ONLY.search(reading.text):
+        return reading
+    texts = [each.text for each in around if each.text]
+    votes = {
+        spell: sum(spell(text) == text != other(text) for text in texts)
+        for spell, other in ((as_arabic, as_persian), (as_persian, as_arabic))
+    }
+    spell = max(votes, key=votes.__getitem__)
+    is_firm = votes[spell] >= max(LEAST_SPELT, FIRM * (sum(votes.values()) - 1))
+    return replace(reading, text=spell(reading.text)) if is_firm else reading
 
 
 def is_weak(rival: Rival, vouching: int = 0) -> bool:
