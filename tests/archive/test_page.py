@@ -6,7 +6,7 @@ import pytest
 from clips import SIZE, Text, make_clip
 from films import BEEP, SECONDS, beeping_film
 from films import SIZE as FILM_SIZE
-from pages import download, drag, press, retype, review, selected
+from pages import download, drag, press, retype, review, saved, selected
 from playwright.sync_api import expect
 from shelf import Shelf, in_turn, line
 
@@ -41,6 +41,7 @@ def test_a_cue_is_found_played_and_corrected_and_the_correction_outlives_a_resca
     assert drawn.iou(texts[1].boxes()[0]) > 0.6
 
     retype(page, "Where is Captain Ødegård?")
+    saved(page)
     [rescanned] = overtext.index(video, db=db, rescan=True, jobs=1)
     assert rescanned.status == "scanned"
     page.reload()

@@ -1,5 +1,7 @@
 """Segments give one result wherever they run, even when a worker dies."""
 
+import threading
+
 import psutil
 import pytest
 from film import CUES
@@ -15,9 +17,10 @@ def test_workers_give_the_result_of_one_process_though_one_is_killed(film, scann
     assert [(cue.start, cue.end, cue.text) for cue in overtext.subtitles(alone).cues] == CUES
 
     others, killed = set(psutil.Process().children()), []
+    once = threading.Lock()  # Each worker's progress comes on its own thread.
 
     def kill_a_worker(path, done, total):
-        if done > 2 and not killed:
+        if done > 2 and once.acquire(blocking=False):
             killed.append(min(set(psutil.Process().children()) - others, key=lambda child: child.pid))
             killed[0].kill()
 
