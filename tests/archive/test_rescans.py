@@ -48,6 +48,14 @@ def test_a_drop_never_hides_other_text(shelf, dropped, found):
     assert shelf.cues(film) == [(4, 6, text)] and shelf.conflicts(film) == [(text, "not dropped")]
 
 
+@pytest.mark.parametrize("confidence", [0.6, 0.99])
+def test_a_drop_does_not_take_a_sure_line_that_is_only_like_it(shelf, confidence):
+    film = shelf.add("a.mp4", [line("We have 15 boats.", 4, 8, confidence=confidence)])
+    shelf.correct(film, "We have 15 boats.", dropped=True)
+    shelf.rescan(film, [line("We have 15 boats.", 4, 7), line("We have 16 boats.", 7, 8)])
+    assert shelf.cues(film) == [(7, 8, "We have 16 boats.")]
+
+
 def test_a_drop_follows_its_own_text_into_pieces_and_back(shelf):
     film = shelf.add("a.mp4", [line(MISREAD, 4)])
     shelf.correct(film, MISREAD, dropped=True)

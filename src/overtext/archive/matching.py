@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from overtext.archive.entries import Entry, Presence, Reading
 from overtext.geometry import Box
+from overtext.results import DOUBTFUL_BELOW
 
 TIME_SLACK = 0.25
 """Seconds added to both ends before times are compared, so that a few frames matter little in a short cue."""
@@ -160,10 +161,8 @@ def _stake(claims: list[Claim], free: dict[int, Reading], uncorrected: list[Read
     def nearby(entry: Entry) -> Iterator[tuple[int, Reading]]:
         first = min(line.start for line in versions(entry)) - TIME_SLACK
         last = max(line.end for line in versions(entry)) + TIME_SLACK
-        for place, reading in free.items():
-            near = reading.end >= first and reading.start <= last
-            if near and (not entry.correction.dropped or _may_drop(reading, entry, uncorrected)):
-                yield place, reading
+        near = {place: one for place, one in free.items() if one.end >= first and one.start <= last}
+        yield from (_droppable(near, entry, uncorrected) if entry.correction.dropped else near).items()
 
     candidates = [
         (not entry.dropped, score, which, place, entry)
@@ -216,6 +215,19 @@ def _may_drop(reading: Reading, dropped: Entry, uncorrected: list[Reading]) -> b
         and _likeness(reading, dropped) >= SAME_TEXT
         and not any(coincide(other, reading) for other in uncorrected)
     )
+
+
+def _droppable(near: dict[int, Reading], dropped: Entry, uncorrected: list[Reading]) -> dict[int, Reading]:
+    """Where the scan has the dropped text itself, a sure reading that is only like it is another line."""
+    alike = {place: one for place, one in near.items() if _may_drop(one, dropped, uncorrected)}
+    text = (dropped.anchor or dropped.reading).text
+    if not text or all(one.text != text for one in alike.values()):
+        return alike
+    return {
+        place: one
+        for place, one in alike.items()
+        if one.confidence < DOUBTFUL_BELOW or (one.text or "") in text
+    }
 
 
 def _is_piece(reading: Reading, entry: Entry, same_pixels: bool) -> bool:
