@@ -4,6 +4,7 @@ import av
 import numpy as np
 import pytest
 from counter import FRAMES, RATE, cut_off, make_counter, number_in, overwrite
+from system import ffmpeg
 
 from overtext.media import decoding
 from overtext.media.video import Video
@@ -160,3 +161,19 @@ def test_a_hole_in_a_constant_rate_is_lost_and_shifts_no_later_frame(tmp_path, s
 def test_a_few_frames_cut_off_the_end_of_matroska(whole, tmp_path):
     _, [lost] = read(cut_off(whole["a.webm"], tmp_path / "a.webm", 0.965))
     assert 7.5 < lost.start < lost.end == 8
+
+
+@pytest.mark.parametrize("missing", [range(1, 2), range(50, 60)], ids=str)
+def test_pictures_that_an_avi_file_repeats_are_no_loss(tmp_path, missing):
+    source = make_counter(tmp_path / "source.avi", codec="mpeg4", options={"g": "1"})
+    frames, lost = read(without(source, tmp_path / "a.avi", missing))
+    assert (len(frames), lost) == (FRAMES - len(missing), [])
+
+
+def test_a_still_stretch_of_theora_is_no_loss_but_damage_is(tmp_path):
+    source = make_counter(tmp_path / "source.mp4")
+    held = "loop=loop=30:size=1:start=20,setpts=N/FRAME_RATE/TB"
+    ffmpeg("-i", source, "-vf", held, "-c:v", "libtheora", "-q:v", 9, path := tmp_path / "a.ogv")
+    frames, lost = read(path)
+    assert len(frames) < FRAMES + 30 and not lost
+    assert read(overwrite(path, tmp_path / "b.ogv", 0.6, 0.05))[1]

@@ -24,6 +24,8 @@ OVERRUN_SECONDS = 2.0
 """How far past its stated end a sound video's last frame may come."""
 HELD_FROM = 0.5
 """Seconds. Sound that outlasts the last picture by less is the padding of its codec."""
+REPEATING_FORMATS = "avi", "ogg"
+"""They store a repeated picture as nothing, as MP4's index gives a frame any length. That is no loss."""
 SQUARE_ENOUGH = 0.01
 """Pixels this near square are a leftover of rounding, and not worth resampling every frame for."""
 SAME_SHAPE = 0.03
@@ -105,9 +107,9 @@ def _find_layout(path: Path) -> Layout:
         stream = main_stream(container, path, rough=True)
         stream.codec_context.thread_count = 1
         shapes, constant_rate = sample(container, stream, timeline, duration)
-        # MP4's index gives each frame its own length, so what looks like a hole there is meant.
-        indexed = "mp4" in container.format.name and stream.frames > 0
-    timeline = replace(timeline, constant_rate=constant_rate and not indexed)
+        name = container.format.name
+        holes_are_meant = name in REPEATING_FORMATS or ("mp4" in name and stream.frames > 0)
+    timeline = replace(timeline, constant_rate=constant_rate and not holes_are_meant)
     largest = max([shape, *shapes], key=lambda shape: (shape.width * shape.height, shape.width))
     size = _shown_size(largest)
     shown_sizes = {(one.width, one.height): _shown_size(one) for one in (*shapes, shape, largest)}

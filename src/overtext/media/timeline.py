@@ -99,7 +99,7 @@ class PacketReader:
         sequential = SCATTERED_FORMATS.isdisjoint(self._container.format.name.split(","))
         origin = self._timeline.origin * self._timeline.tick
         sounds = {stream.index for stream in self._container.streams.audio}
-        unclean, failures = False, 0
+        unclean, failures, page, page_size = False, 0, -1, 0
         while failures < READ_ATTEMPTS:
             try:
                 for packet in self._container.demux():
@@ -115,7 +115,9 @@ class PacketReader:
                         unclean |= sequential and 0 < self.read_to < packet.pos - UNEXPLAINED_BYTES
                         # WebM keeps a frame's transparency beside it.
                         size = packet.size + sum(side.data_size for side in packet.iter_sidedata())
-                        self.read_to = max(self.read_to, packet.pos + size)
+                        # The packets of an Ogg page all have its position.
+                        page, page_size = packet.pos, size + page_size * (packet.pos == page)
+                        self.read_to = max(self.read_to, page + page_size)
                     if packet.stream_index == self._stream.index:
                         packet.is_corrupt, unclean = packet.is_corrupt or unclean, False
                         yield packet  # type: ignore[misc]
