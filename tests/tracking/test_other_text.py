@@ -6,6 +6,7 @@ import pytest
 from clips import BLACK, Style, Text, make_clip
 from expected import assert_cues, said
 from PIL import Image
+from system import ffmpeg
 
 import overtext
 
@@ -166,3 +167,12 @@ def test_a_clock_is_read_every_second_unless_only_subtitles_are_wanted(tmp_path)
     assert [track.text for track in whole if track.box.top < 100] == [tick.text for tick in clock]
     assert [(t.start, t.end, t.confidence < 0.9) for t in spared if t.box.top < 100] == [(0, 4, True)]
     assert [track.text for track in spared if track.box.top > 100] == ["5:15", "5:45"]
+
+
+def test_thin_letters_do_not_cut_a_small_ticker(tmp_path):
+    stories = ["Milling is still illegal in the hills", "Little fish fill the inlet"]
+    # Drawn large and reduced, so that stems fall between pixels.
+    place = "fontsize=34:fontcolor=white:y=660:x=1280-256*t"
+    text = f"drawtext=font=DejaVu Sans:{place}:text={' | '.join(stories)},scale=640:360"
+    ffmpeg("-f", "lavfi", "-i", "color=navy:s=1280x720:d=8", "-vf", text, clip := tmp_path / "a.mp4")
+    assert said(overtext.scan(clip, jobs=1), "ticker") == stories

@@ -18,6 +18,8 @@ WORD_GAP, PHRASE_GAP, STORY_GAP = 0.22, 0.6, 1.5
 WIDEST_PIECE = 16
 """The recogniser grows slow, and then careless, on longer pictures."""
 WIDEST_SEPARATOR, LONGEST_WORD = 0.8, 8
+STEM_CONTRAST, STEM_HEIGHT = 0.35, 0.45
+"""Shares of the line's. A small i or l that falls between two pixels never reaches the shade of the ink."""
 SEPARATOR = re.compile(r"[|｜•●■◆★▪►▶]+|(?:\+ ?){3}|/{2,}|\*{3}")
 
 
@@ -51,7 +53,7 @@ def read_stories(ticker: TickerTrack, reader: Reader | None) -> Iterator[Trackle
 
 def _stories(strip: Pixels, ticker: TickerTrack, reader: Reader | None) -> Iterator[list[Piece]]:
     height = ticker.box.height
-    inked = ticker.template.ink_in(strip)[ticker.margin : -ticker.margin].max(axis=0)
+    inked = _inked_columns(strip, ticker)
     story: list[Piece] = []
     for phrase in _split(_whole_glyphs(inked, height), PHRASE_GAP * height):
         left, right = phrase[0, 0], phrase[-1, 1]
@@ -67,6 +69,12 @@ def _stories(strip: Pixels, ticker: TickerTrack, reader: Reader | None) -> Itera
                 story = []
     if story:
         yield story
+
+
+def _inked_columns(strip: Pixels, ticker: TickerTrack) -> Pixels:
+    rows, template = slice(ticker.margin, -ticker.margin), ticker.template
+    pale = template.top_hat_of(strip)[rows] > STEM_CONTRAST * template.ink.contrast
+    return template.ink_in(strip)[rows].max(axis=0) | (pale.mean(axis=0) > STEM_HEIGHT)
 
 
 def _whole_glyphs(inked: Pixels, height: int) -> Pixels:
