@@ -31,9 +31,24 @@ def test_each_slide_shows_once_with_the_points_that_it_reveals():
         line("Questions ?", 3661, 3700),
     ).split("\n\n") == [
         *("# talk.mp4", "## 0:00", "Tides", "Physics 2", "- The moon pulls\non the sea", "- So does the sun"),
-        *("## 0:30", "Currents", "Warm ones", "## 1:00", "Cold ones"),
+        *("## 0:30", "Currents", "Warm ones", "## 1:00", "Currents", "Cold ones"),
         *("## 1:30 (again at 1:01:01)", "Questions?\n"),
     ]
+
+
+def test_a_slide_that_differs_only_in_a_figure_is_given():
+    shown = record(line("Answer", 0, 6), line("42", 0, 3), line("57", 3, 6)).split()
+    assert shown[2:] == ["##", "0:00", "Answer", "42", "##", "0:03", "Answer", "57"]
+
+
+def test_a_slide_returns_however_its_rows_are_grouped():
+    rows = (
+        line("Tides", 0, 3, block=1),
+        line("Moon", 0, 3, block=1),
+        line("Tides", 9, 12),
+        line("Moon", 9, 12),
+    )
+    assert record(*rows).split("\n\n")[1:] == ["## 0:00 (again at 0:09)", "Tides\nMoon\n"]
 
 
 def test_other_text_is_listed_by_role_and_damage_is_named():
