@@ -155,11 +155,12 @@ def test_typing_runs_ahead_of_slow_saves_and_leaving_gets_a_warning(shelf, page,
 
 def test_a_save_waits_while_the_server_is_away_or_has_another_index(shelf, page, film):
     review(page)
-    page.route("**/edits", lambda route: route.abort(), times=1)
+    page.route("**/edits", lambda route: route.abort())
     retype(page, "First.")
     expect(page.locator(".unsaved")).to_contain_text("does not answer")
     original = shelf.db.rename(shelf.db.with_name("original.db"))
     shelf.index()
+    page.unroute("**/edits")
     press(page, "s")
     expect(page.locator(".unsaved")).to_contain_text("another index")
     assert shelf.texts("first") == []
@@ -232,3 +233,30 @@ def test_a_download_says_what_it_lacks(shelf, page):
     review(page)
     assert download(page, "s") == [(1000, 3000, "Ahoy.")]
     expect(page.locator("#toast")).to_contain_text("lost at 0:10–0:20. 1 subtitle could not be read")
+
+
+def test_reverting_a_merged_line_brings_back_its_other_half(shelf, page, film):
+    before = shelf.cues(film)
+    review(page)
+    press(page, "Home", "m")
+    saved(page)
+    press(page, "r")
+    expect(page.locator("#toast")).to_contain_text("parted")
+    saved(page)
+    assert shelf.cues(film) == before
+
+
+def test_an_end_past_the_video_keeps_the_editor_open(shelf, page, film):
+    review(page)
+    press(page, "Enter", "ControlOrMeta+a")
+    page.keyboard.insert_text("Typed with care.")
+    page.get_by_label("End", exact=True).fill("9999")
+    press(page, "Enter")
+    expect(page.locator(".editor .problem")).to_contain_text("The video ends at")
+    expect(page.get_by_label("Text", exact=True)).to_have_value("Typed with care.")
+
+
+def test_enter_in_the_find_field_goes_on_to_the_replacement(shelf, page, film):
+    review(page)
+    press(page, "f", "0", "Enter", "o", "Enter")
+    expect(page.locator(".line .text")).to_have_text(["One.", "Two.", "Three and more."])

@@ -40,9 +40,22 @@ export function drop(line) {
   return one("Dropped", line, { dropped: true, conflict: null }, seen);
 }
 
-export function revert(line) {
+/** The lines that were merged into this one come back with that. */
+export function revert(line, lines) {
   if (!line.corrected) throw new Error("This line is as the machine read it.");
-  return one("Reverted", line, Object.fromEntries(Object.keys(line.correction).map((name) => [name, null])));
+  const changes = Object.fromEntries(Object.keys(line.correction).map((name) => [name, null]));
+  const merged = lines.filter(
+    (other) =>
+      other !== line &&
+      other.correction.dropped &&
+      other.role === line.role &&
+      line.correction.box &&
+      line.start <= other.start &&
+      other.end <= line.end &&
+      shareRows(line, other),
+  );
+  const label = merged.length ? "Reverted, and parted from what was merged into it" : "Reverted";
+  return { label, steps: [{ line, changes }, ...merged.flatMap((other) => drop(other).steps)] };
 }
 
 export function setRole(line, role) {

@@ -68,7 +68,7 @@ function lineCommands(review, line) {
       review.visit(list.neighbour(1));
     },
     ...{ d: drop, Delete: drop },
-    r: () => saver.make(changes.revert(line)),
+    r: () => saver.make(changes.revert(line, file.lines)),
     m: () => saver.make(changes.merge(line, file.lines)),
   };
 }

@@ -6,6 +6,7 @@ export class Editor {
   /** `onSave` is called on Enter, and `onSplit` with the caret's place. Either may throw a reason to stay. */
   constructor(file, line, { onSave, onSplit, onCancel }) {
     this.line = line;
+    this.latest = Math.max(file.duration, line.end);
     // Another tab may change the line while this is open, and a save must then be checked against these.
     this.seen = Object.fromEntries(["text", "start", "end", "role", "italic"].map((name) => [name, line[name]]));
     const timeField = (label, seconds) =>
@@ -73,6 +74,7 @@ export class Editor {
     const changes = Object.fromEntries(Object.entries(now).filter(([name, value]) => value !== seen[name]));
     const retimed = "start" in changes || "end" in changes;
     if (retimed && now.start >= now.end) throw new Error("The line must end after it starts.");
+    if (now.end > this.latest) throw new Error(`The video ends at ${clock(this.latest, 3)}.`);
     return changes;
   }
 

@@ -1,6 +1,6 @@
 // Find and replace across a file, with a preview of every line that would change.
 
-import { checkbox, clock, counted, fill, h, key } from "./dom.js";
+import { checkbox, clock, counted, fill, h, isComposing, key } from "./dom.js";
 import { byTime } from "./line.js";
 
 const ROWS_SHOWN = 300; // more are counted, and replaced too
@@ -47,6 +47,13 @@ export function openReplace(file, onReplace) {
     const pairs = chosen().map(({ line, text }) => [line, text]);
     onReplace(pairs, `Replaced in ${counted(pairs.length, "line")}`);
   }
+
+  // Enter would otherwise replace every match with nothing.
+  find.onkeydown = (event) => {
+    if (event.key !== "Enter" || isComposing(event)) return;
+    event.preventDefault();
+    replacement.focus();
+  };
 
   const close = h("button.quiet", { type: "button", onclick: () => dialog.close() }, "Close ", key("Esc"));
   const dialog = h(
