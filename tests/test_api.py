@@ -70,6 +70,20 @@ def test_a_grey_array(change):
     assert [line.text for line in overtext.detect(change(np.asarray(SIGN.convert("L")))).lines] == [WORDS]
 
 
+def test_an_array_that_is_centred_on_zero():
+    assert from_array(np.array([[-1.0, 1.0]]), "steps")[..., 0].tolist() == [[0, 255]]
+
+
+def test_a_closed_image_and_a_time_that_is_no_number_are_named(tmp_path):
+    SIGN.save(tmp_path / "a.png")
+    with Image.open(tmp_path / "a.png") as image:
+        pass
+    with pytest.raises(UsageError, match="closed"):
+        overtext.detect(image)
+    with pytest.raises(UsageError, match="time: "):
+        overtext.Scan("a.mp4", 640, 360, 9.0, ()).at("0:01")
+
+
 def test_an_array_is_taken_as_rgb():
     assert from_array(np.array([[[255, 10, 0]]], np.uint8), "red").tolist() == [[[0, 10, 255]]]
 

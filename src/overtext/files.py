@@ -57,7 +57,7 @@ def _check_writable(path: Path, force: bool) -> None:
             raise UsageError(f"{path}: is {kind}; name a file to write")
     if os.path.lexists(path) and not force:
         raise OutputExistsError(f"{path}: already exists; --force overwrites it")
-    target = _target(path)
+    target = true_path(path)
     folder = next((parent for parent in target.parents if parent.exists()), None)
     if folder is None:
         raise OutputError(f"{path}: cannot be written: there is no drive or share {target.anchor}")
@@ -72,7 +72,7 @@ def atomic_output(path: Path, *, force: bool) -> Iterator[Path]:
     A link stays a link to the new content, and a file that is replaced keeps its owner and permissions.
     """
     check_writable(path, force=force)
-    target = _target(path)
+    target = true_path(path)
     partial = target.with_name(f".overtext-{secrets.token_hex(6)}{path.suffix}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -92,7 +92,8 @@ def atomic_output(path: Path, *, force: bool) -> Iterator[Path]:
             partial.unlink()
 
 
-def _target(path: Path) -> Path:
+def true_path(path: AnyPath) -> Path:
+    """Without links. Unlike `Path.resolve`, it does not fail on one that loops."""
     return Path(os.path.realpath(path))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise
+from numbers import Real
 from typing import NamedTuple
 
 from overtext.errors import UsageError
@@ -207,9 +208,13 @@ class Scan:
     """The time that was scanned, unless that is all of it."""
     region: Box | None = None
     """The part of the picture that was scanned, unless that is all of it."""
+    roles: tuple[Role, ...] | None = None
+    """Those that were kept, unless all were."""
 
     def at(self, time: float) -> tuple[Track, ...]:
         """The tracks that are on screen at `time`."""
+        if not isinstance(time, Real):
+            raise UsageError(f"time: give a number of seconds, not {time!r}")
         return tuple(track for track in self.tracks if track.start <= time < track.end)
 
     @cached_property

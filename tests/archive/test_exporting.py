@@ -1,4 +1,5 @@
 import csv
+import os
 from dataclasses import replace
 
 import pysubs2
@@ -103,3 +104,19 @@ def test_a_line_that_was_typed_in_is_no_longer_unreadable(shelf, overtext):
     shelf.correct(video, None, text="Typed in.")
     done = overtext("export", video, "--db", shelf.db)
     assert done.returncode == 0 and "script" not in done.stderr
+
+
+def test_an_export_of_some_roles_cannot_stand_for_the_whole_video(shelf, overtext, tmp_path):
+    video = shelf.add("a.mp4", [line("Kept.", 1)])
+    overtext("export", video, "--db", shelf.db, "--role", "caption", "-o", part := tmp_path / "part.json")
+    [file] = library.index(part, db=shelf.db)
+    assert "only a part" in str(file.error) and shelf.texts("kept") == ["Kept."]
+
+
+def test_export_says_when_the_video_has_changed_but_not_when_it_was_only_touched(shelf, overtext):
+    video = shelf.add("a.mp4", [line("Early.", 1)])
+    os.utime(video, (0, 0))
+    assert overtext("export", video, "--db", shelf.db, "-o", "-").returncode == 0
+    shelf.put("a.mp4", [line("Early.", 5)])
+    done = overtext("export", video, "--db", shelf.db, "-o", "-")
+    assert done.returncode == 5 and "has changed since" in done.stderr and "Early." in done.stdout

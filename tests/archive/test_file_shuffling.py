@@ -42,6 +42,16 @@ def test_an_indexed_new_encoding_put_over_a_film_takes_its_corrections(shelf, fi
     assert shelf.names("early") == ["film.mp4"] and len(shelf.scanned) == 2
 
 
+def test_a_link_to_a_new_encoding_takes_the_corrections_of_the_film_that_it_replaces(shelf, film):
+    new = shelf.put("../elsewhere/new.mp4", in_turn(*STORY, start=1.04))
+    shelf.correct(film, STORY[0], text="The ferry is early.")
+    film.unlink()
+    film.symlink_to(new)
+    shelf.index()
+    assert shelf.cues(film)[0] == (1.04, 3.04, "The ferry is early.")
+    assert len(shelf.texts("early")) == 1
+
+
 def test_a_corrected_film_moved_over_its_copy_brings_its_corrections(shelf, film):
     copy = Path(shutil.copy(film, film.with_name("copy.mp4")))
     shelf.index()

@@ -178,3 +178,11 @@ def test_slides_with_no_subtitles_are_sent_to_the_record(export):
     slide = Track(0.0, 9.0, ROW_ABOVE, Role.CAPTION, 0.99, "Tides")
     assert "--format md" in export([slide]).stderr
     assert "--format md" not in export([slide, HELLO]).stderr + export([LOGO], "-f").stderr
+
+
+def test_a_link_that_loops_costs_only_itself(overtext, short, tmp_path):
+    (folder := tmp_path / "films").mkdir()
+    (folder / "good.mp4").symlink_to(short)
+    (folder / "loop.mp4").symlink_to("loop.mp4")
+    done = overtext("subtitles", folder, "--jobs", 1)
+    assert done.returncode == 5 and "loop.mp4" in done.stderr and (folder / "good.srt").exists()

@@ -1,6 +1,5 @@
 """Subtitles and scans from the index, with the user's corrections."""
 
-import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -10,11 +9,12 @@ from pathlib import Path
 
 from overtext.archive.database import locate, transaction
 from overtext.archive.entries import Entry, Presence, Reading
+from overtext.archive.identity import digest_of, stamp_of
 from overtext.archive.naming import files_under
 from overtext.archive.readings import recast
 from overtext.archive.store import NotIndexedError, Store, StoredFile, open_store
 from overtext.export.cues import make_subtitles
-from overtext.files import AnyPath
+from overtext.files import AnyPath, true_path
 from overtext.results import Cue, NearMiss, Role, Scan, Span, Subtitles, Track, as_roles
 
 
@@ -46,6 +46,13 @@ def indexed_videos(paths: Iterable[Path], *, db: Path | None = None) -> dict[Pat
         for name, file in sorted(videos, key=lambda one: one[0])
         if not name.exists() or name.resolve() == file.path
     }
+
+
+def has_changed(video: Path, *, db: Path | None = None) -> bool:
+    """Whether the file now holds something other than what was scanned. A mere touch is no change."""
+    with _entry_of(video, db) as (_, file):
+        touched = stamp_of(file.path) not in (None, file.stamp)
+    return touched and file.sha256 is not None and digest_of(file.path) != file.sha256
 
 
 def subtitles_of(store: Store, file: StoredFile, roles: Collection[Role] = (Role.SUBTITLE,)) -> Subtitles:
@@ -88,13 +95,14 @@ def scan_of(store: Store, file: StoredFile, roles: Collection[Role] = tuple(Role
         entries = store.lines(file.id).all()
         tracks = sorted(_tracks(scan, entries), key=lambda track: track.start)
         scan = replace(scan, tracks=tuple(tracks), near_misses=tuple(_near_misses(entries)))
-    return replace(scan, tracks=tuple(track for track in scan.tracks if track.role in roles))
+    kept = None if set(roles) == set(Role) else tuple(role for role in Role if role in roles)
+    return replace(scan, tracks=tuple(track for track in scan.tracks if track.role in roles), roles=kept)
 
 
 @contextmanager
 def _entry_of(video: AnyPath, db: AnyPath | None) -> Iterator[tuple[Store, StoredFile]]:
     with open_store(locate(db)) as store, transaction(store.connection, write=False):
-        file = store.file_at(Path(os.path.realpath(video)))
+        file = store.file_at(true_path(video))
         if file is None:
             raise NotIndexedError(f"{video}: not in the index")
         yield store, file

@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 from overtext.errors import InputError
 from overtext.export.saved_scan import load_scan
+from overtext.files import true_path
 from overtext.media.layout import read_layout
 from overtext.results import Scan
 
@@ -20,7 +21,7 @@ def scan_with_video(saved: Path) -> tuple[Path, Scan]:
     scan = load_scan(saved)
     if scan.engine is None and scan.tracks and not any(track.text for track in scan.tracks):
         raise InputError(f"{saved}: was scanned with --no-read, so there is no text to index")
-    if scan.stretch or scan.region:
+    if scan.stretch or scan.region or scan.roles is not None:
         raise InputError(f"{saved}: is a scan of only a part of {scan.source}; the index holds whole videos")
     name = PureWindowsPath(scan.source).name  # It may come from another system.
     if not name or "\0" in scan.source:
@@ -32,7 +33,7 @@ def scan_with_video(saved: Path) -> tuple[Path, Scan]:
         raise InputError(f"{saved}: is not a scan of {present[0]}, whose size or length is another")
     if video is None:
         log.warning("%s: its video %s is not here; the lines are indexed all the same", saved, scan.source)
-    return Path(os.path.realpath(video or places[0])), scan
+    return true_path(video or places[0]), scan
 
 
 def _fits(video: Path, scan: Scan) -> bool:

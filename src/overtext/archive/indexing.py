@@ -1,6 +1,5 @@
 """Bringing the index up to date with files and folders."""
 
-import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -17,7 +16,7 @@ from overtext.archive.recording import record
 from overtext.archive.store import NotIndexedError, Store, open_store
 from overtext.errors import InputError, OvertextError, UsageError
 from overtext.export.saved_scan import is_saved_scan
-from overtext.files import check_readable
+from overtext.files import check_readable, true_path
 from overtext.jobs.sources import expand
 from overtext.media.images import IMAGE_SUFFIXES
 from overtext.media.video import VIDEO_SUFFIXES
@@ -59,7 +58,7 @@ def find_sources(named: Sequence[Path]) -> list[Path]:
     for path in named:
         top = path if path.is_dir() else path.parent
         files = expand([path], VIDEO_SUFFIXES | IMAGE_SUFFIXES)
-        true_top = Path(os.path.realpath(top))
+        true_top = true_path(top)
         found += [true_top / file.relative_to(top) for file in files]
     if not found:
         raise InputError(f"{', '.join(map(str, named))}: holds no videos or pictures")
@@ -82,7 +81,7 @@ def index_files(
         raise UsageError("the index holds whole files, read: start, end, region and read cannot be set")
     names: dict[Path, list[Path]] = {}
     for name in paths:
-        names.setdefault(Path(os.path.realpath(name)), []).append(name)
+        names.setdefault(true_path(name), []).append(name)
     with open_store(db, create=True) as store:
         yield from (_import(store, path) for path in names if is_saved_scan(path))
         survey = reconcile(store, [path for path in names if not is_saved_scan(path)])

@@ -10,6 +10,7 @@ from overtext.archive.entries import Conflict, Correction, Entry, Presence, in_o
 from overtext.archive.identity import stamp_of
 from overtext.archive.matching import resized
 from overtext.archive.store import Store, StoredFile
+from overtext.files import true_path
 
 
 def adopt_orphans(store: Store, current: Collection[Path]) -> None:
@@ -23,13 +24,14 @@ def adopt_orphans(store: Store, current: Collection[Path]) -> None:
             continue
         with transaction(store.connection, write=True):
             twins = store.files_holding(orphan.stamp.size, orphan.sha256 or "")
-            heirs = {file.id: file for file in (*twins, store.file_at(orphan.path)) if file}
+            in_its_place = map(store.file_at, (orphan.path, true_path(orphan.path)))
+            heirs = {file.id: file for file in (*twins, *in_its_place) if file}
             adopted = [
                 inherit(store, heir, orphan)
                 for heir in heirs.values()
                 if heir.id != orphan.id and heir.path in current and _is_in_place(heir)
             ]
-            if any(adopted) and orphan.missing:
+            if any(adopted) and (orphan.missing or true_path(orphan.path) != orphan.path):
                 store.remove(orphan.id)
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from overtext.archive.store import NotIndexedError, Store, StoredFile
 from overtext.archive.words import without_accents
+from overtext.files import true_path
 
 _SEPARATOR = os.sep.encode()
 
@@ -61,7 +62,7 @@ def _links_below(top: Path) -> Iterator[Path]:
     waiting, seen = [top], set()
     while waiting:
         folder = waiting.pop()
-        if (true_folder := Path(os.path.realpath(folder))) in seen:
+        if (true_folder := true_path(folder)) in seen:
             continue
         seen.add(true_folder)
         with suppress(OSError), os.scandir(folder) as entries:

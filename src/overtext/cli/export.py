@@ -14,7 +14,7 @@ from overtext.cli.messages import complain, counted, say
 from overtext.errors import PARTIAL_EXIT_CODE, InputError, MissingError, UsageError
 from overtext.export.scan_formats import ScanFormat, render_scan
 from overtext.export.subtitle_files import SubtitleFormat, render
-from overtext.files import check_writable
+from overtext.files import check_writable, true_path
 from overtext.results import Role, Scan, Subtitles
 
 
@@ -52,7 +52,7 @@ def export(
 ) -> None:
     """Write subtitles, CSV or JSON from the index, with your corrections."""
     from overtext.archive.database import index_command, locate
-    from overtext.archive.exporting import indexed_scan, indexed_subtitles, indexed_videos
+    from overtext.archive.exporting import has_changed, indexed_scan, indexed_subtitles, indexed_videos
     from overtext.archive.store import NotIndexedError
 
     try:
@@ -64,7 +64,7 @@ def export(
         raise InputError(f"{', '.join(map(str, paths))}: the index holds no video there")
     chosen, outputs = _outputs(list(videos), paths, output, format)
     for name, path in outputs.items():
-        if path.resolve() in (videos[name], locate(db).resolve()):
+        if true_path(path) in (videos[name], true_path(locate(db))):
             raise UsageError(f"{path}: is also an input; choose another name")
         check_writable(path, force=force)
     unread, partial = 0, False
@@ -82,7 +82,10 @@ def export(
             else:
                 _deliver_subtitles(name, result, outputs.get(name), SubtitleFormat(chosen), force)
         notices.report_damage(name, result)
-        partial |= bool(result.lost)
+        if changed := has_changed(video, db=db):
+            command = index_command(locate(db), name)
+            say(f"{name}: has changed since it was scanned, so these lines may not fit it; run `{command}`")
+        partial |= changed or bool(result.lost)
     if partial:
         raise typer.Exit(MissingError.exit_code if unread == len(videos) else PARTIAL_EXIT_CODE)
 

@@ -87,4 +87,4 @@ def _report(file: "Indexed") -> None:
     if file.unreadable:
         say(f"{file.path}: {counted(file.unreadable, 'line')} in another script; index it again with --lang")
     if file.lost:
-        say(f"{file.path}: damaged or cut off; nothing could be read at {time_ranges(file.lost)}")
+        say(f"{file.path}: damaged or cut off; text may be lost at {time_ranges(file.lost)}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from overtext.cli.destinations import destinations, names_folder
 from overtext.errors import InputError, UsageError
-from overtext.files import check_writable
+from overtext.files import check_writable, true_path
 from overtext.jobs.sources import expand
 from overtext.media.images import IMAGE_SUFFIXES, check_image_suffix
 
@@ -17,13 +17,13 @@ class PictureRun:
         if not self.sources:
             raise InputError(f"{', '.join(map(str, named))}: holds no pictures")
         self.batch = len(named) > 1 or named[0].is_dir()
-        self._taken = {source.resolve() for source in self.sources}
+        self._taken = {true_path(source) for source in self.sources}
 
     def claim(self, path: Path) -> Path:
-        if path.resolve() in self._taken:
+        if true_path(path) in self._taken:
             raise UsageError(f"{path}: is also an input or another output; choose another name")
         check_writable(path, force=self._force)
-        self._taken.add(path.resolve())
+        self._taken.add(true_path(path))
         return path
 
     def pictures(self, output: str, suffix: str) -> dict[Path, Path]:

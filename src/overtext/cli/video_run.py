@@ -21,7 +21,7 @@ from overtext.errors import (
     UsageError,
 )
 from overtext.export.saved_scan import is_saved_scan, load_scan
-from overtext.files import check_readable, check_writable
+from overtext.files import check_readable, check_writable, true_path
 from overtext.jobs import batch
 from overtext.jobs.batch import Outcome
 from overtext.jobs.sources import expand
@@ -57,9 +57,11 @@ class VideoRun:
             found = destinations(
                 self.sources, self._named, Path(output) if output else None, suffix, VIDEO_SUFFIXES
             )
-        taken = {path.resolve() for path in chain(self.sources, *(other.values() for other in self._outputs))}
+        taken = {
+            true_path(path) for path in chain(self.sources, *(other.values() for other in self._outputs))
+        }
         for path in found.values():
-            if path.resolve() in taken:
+            if true_path(path) in taken:
                 raise UsageError(f"{path}: is also an input or another output; choose another name")
         self._outputs.append(found)
         return found

@@ -27,6 +27,8 @@ OPTIONAL_FIELDS = (
     "role_confidence",
 )
 """A track leaves these out where it has no use for them."""
+LIMITS = "stretch", "region", "roles"
+"""A scan of all the video leaves these out."""
 COLOUR, SCRIPT = re.compile("#[0-9A-Fa-f]{6}"), re.compile("[A-Z][a-z]{3}")
 
 
@@ -36,7 +38,7 @@ def scan_document(scan: Scan) -> dict[str, Any]:
         {name: value for name, value in track.items() if value or name not in OPTIONAL_FIELDS}
         for track in document.pop("tracks")
     ]
-    return {name: value for name, value in document.items() if value or name not in ("stretch", "region")}
+    return {name: value for name, value in document.items() if value is not None or name not in LIMITS}
 
 
 def is_saved_scan(path: Path) -> bool:

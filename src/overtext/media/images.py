@@ -54,6 +54,8 @@ def from_pillow(image: Image.Image, name: str) -> Pixels:
     check_pixels(image.width, image.height, name)
     if not (image.width and image.height):
         raise InputError(f"{name}: has no pixels")
+    if getattr(image, "tile", None) and getattr(image, "fp", True) is None:
+        raise UsageError("image: its file was closed before it was loaded; call detect within the `with`")
     with _explained(name):
         return _to_bgr(ImageOps.exif_transpose(image))
 
@@ -68,9 +70,10 @@ def from_array(array: Pixels, name: str) -> Pixels:
     check_pixels(array.shape[1], array.shape[0], name)
     if array.dtype != np.uint8:
         levels = np.nan_to_num(array.astype(np.float32), posinf=0, neginf=0)
-        levels -= min(0, levels.min())
+        black = min(0, levels.min())
+        levels -= black
         # Resampling can overshoot 1, and deep pictures often use only part of their range.
-        white = max(1 if levels.max() < 2 else 255, levels.max())
+        white = max(1 if black or levels.max() < 2 else 255, levels.max())
         array = (levels * (255 / white)).round().astype(np.uint8)
     return _to_bgr(Image.fromarray(array))
 

@@ -7,11 +7,11 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
 
 from overtext.archive.database import locate
 from overtext.archive.store import NotIndexedError, open_store
 from overtext.errors import MissingError, UsageError
+from overtext.files import true_path
 from overtext.web.tokens import Tokens
 
 LOOPBACK = "127.0.0.1"
@@ -39,7 +39,7 @@ def serve(
 
     db = locate(db)
     with open_store(db) as store:
-        file = video and store.file_at(Path(os.path.realpath(video)))
+        file = video and store.file_at(true_path(video))
     if video and not file:
         raise NotIndexedError(f"{video}: not in the index")
     # The Windows registry often calls scripts plain text, which browsers refuse to run.
