@@ -10,6 +10,7 @@ from overtext.assembly.roles import MODEL
 from overtext.assembly.video import assemble
 from overtext.media.video import VideoInfo
 from overtext.reading import NOTHING, UNREADABLE, Reading
+from overtext.rectify import corners_of
 from overtext.strokes import Ink
 from overtext.tracking.segment import Origin, Segment, Tracklet
 from overtext.training.roles import fit_roles
@@ -96,6 +97,12 @@ def test_roles_in_a_clip_of_five_seconds(role, lines):
     tracks = scan_of(lines, 5).tracks
     assert [track.role for track in tracks] == [role] * len(lines)
     assert all(0.4 < track.role_confidence <= 1 for track in tracks)
+
+
+def test_an_upright_name_beside_the_talk_is_a_caption():
+    box = Box(120, 150, 164, 290)
+    name = replace(line("山本花子", 1, 5), box=box, quad=corners_of(box))
+    assert [role for role, text, *_ in roles_of([*TALK, name], 9) if text == name.text] == ["caption"]
 
 
 def test_a_slide_that_is_held_for_minutes_is_no_watermark():

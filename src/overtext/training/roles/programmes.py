@@ -21,6 +21,7 @@ def draw_layout(rng: random.Random) -> Layout:
         dialogue: 0.45,
         titles: 0.55 if canvas.portrait else 0.16,
         banners: 0.06 if canvas.portrait else 0.22,
+        upright_names: 0.25 * canvas.filler.wide,
         counter: 0.12,
         score_bar: 0.07,
         labels: 0.3 if canvas.portrait else 0.1,
@@ -90,7 +91,11 @@ def dialogue(canvas: Canvas) -> None:
         count = rng.choice([1, 1, 1, 2, 3]) if kind == "popping" else rng.randint(1, min(room, 10))
         rows = [filler.speech(count, punctuated=punctuated)]
         if kind != "popping" and canvas.chance(two_rows):
-            rows.insert(0, filler.speech(rng.randint(2, min(room, 10)), punctuated=False).capitalize())
+            # The rows of a bilingual cue are short together.
+            above = count if two_rows == 1 else rng.randint(2, min(room, 10))
+            rows.insert(0, filler.speech(above, punctuated=False).capitalize())
+        if canvas.chance(0.015):
+            rows = [rng.choice(["♪", "♪ ♪", "♪♪", "♫"])]
         seconds = (
             count * rng.uniform(0.2, 0.6)
             if kind == "popping"
@@ -170,6 +175,17 @@ def banners(canvas: Canvas) -> None:
                         Role.CAPTION, [text], time + rng.uniform(0, 0.6), end, replace(small, x=x + shift)
                     )
         time = end + rng.choice([0.3, canvas.between(2, 40), canvas.between(2, 40)])
+
+
+def upright_names(canvas: Canvas) -> None:
+    """Who is speaking, in a column or two beside them."""
+    rng, time = canvas.rng, canvas.rng.uniform(-2, 0.7 * canvas.seconds)
+    x = abs(rng.choice([0, 1]) - rng.uniform(0.05, 0.3))
+    look = Look(canvas.between(0.035, 0.09), x, rng.uniform(0.08, 0.5), 0.5, canvas.bold_ink(), column=True)
+    for _ in range(rng.choice([1, 1, 2])):
+        rows = [canvas.filler.words(rng.randint(2, 4)) for _ in range(rng.choice([1, 2, 2]))]
+        canvas.write(Role.CAPTION, rows, time, time := time + canvas.between(2.5, 10), look)
+        time += canvas.between(3, 40)
 
 
 def counter(canvas: Canvas) -> None:
