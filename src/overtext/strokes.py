@@ -20,8 +20,6 @@ BOLD_CONTRAST = 110
 """Levels of luma. Subtitles stand out by more than this, and little in a filmed scene does."""
 DULL_CONTRAST = 70
 """Levels of luma. Even thin text that is laid over a picture to be read stands out by more."""
-PUREST_INK = 0.08
-"""Share of a line's box. These pixels lie well inside the strokes, even of thin letters."""
 
 
 @dataclass(frozen=True)
@@ -181,20 +179,6 @@ def to_grey(patch: Pixels) -> Pixels:
     detail = [cv2.norm(plane[:, 2:], plane[:, :-2], cv2.NORM_L2) for plane in planes]
     best = int(np.argmax(detail))
     return planes[best] if detail[best] > 1.8 * detail[0] else luma
-
-
-def ink_colour(patch: Pixels, *, light: bool, shades: Pixels | None = None) -> str:
-    """As "#RRGGBB", of the line that fills a BGR patch. `shades` shows its strokes better, if given."""
-    shades = cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY) if shades is None else shades
-    shades = shades if light else cv2.bitwise_not(shades)
-    side = max(5, round(WIDEST_STROKE * min(shades.shape)) | 1)
-    standing = cv2.addWeighted(
-        shades, 0.5, cv2.morphologyEx(shades, cv2.MORPH_TOPHAT, np.ones((side, side))), 0.5, 0
-    )
-    blue, green, red = np.median(patch[standing >= _quantile(standing, None, 1 - PUREST_INK)], axis=0).astype(
-        int
-    )
-    return f"#{red:02X}{green:02X}{blue:02X}"
 
 
 def runs(profile: Iterable[float], level: float = 0, *, bridge: int = 0) -> list[tuple[int, int]]:

@@ -44,9 +44,9 @@ def test_a_row_is_no_surer_than_all_its_pieces():
         piece("LIVE", 232, 300, end=9),
         piece("LIVE", 232, 300, start=3.5),
         piece("LIVE", 0, 0, box=Box(232, 515, 300, 530)),
-        piece("LIVE", 232, 300, ink=Ink(110, 70)),
+        piece("LIVE", 232, 300, start=0.6, ink=Ink(110, 70)),
     ],
-    ids=["further off", "stays longer", "comes late", "smaller", "duller"],
+    ids=["further off", "stays longer", "comes late", "smaller", "duller, and there before"],
 )
 def test_a_neighbour_stays_apart(neighbour):
     lines = [piece("Mind the", 100, 220), neighbour]
@@ -63,3 +63,8 @@ def test_a_word_of_low_letters_belongs_to_its_row():
 def test_a_letter_that_ends_one_piece_and_begins_the_next_is_kept():
     [row] = with_rows_whole([piece("Mind the", 100, 220), piece("edge", 224, 285)])
     assert row.text == "Mind the edge"
+
+
+def test_a_duller_word_that_comes_and_goes_with_a_row_is_a_part_of_it():
+    [row] = with_rows_whole([piece("Mind the", 100, 220), piece("step", 232, 300, ink=Ink(110, 70))])
+    assert row.text == "Mind the step"

@@ -1,5 +1,7 @@
 """Subtitles are found wherever and however they are set, and spelled as shown."""
 
+from dataclasses import replace
+
 import pytest
 from clips import BLACK, YELLOW, Style, Text, make_clip
 from expected import assert_cues
@@ -132,3 +134,30 @@ def test_without_reading_lines_keep_their_times_and_boxes(tmp_path):
     tracks = overtext.scan(make_clip(tmp_path / "clip.mp4", texts, seconds=2.4), read=False, jobs=1).tracks
     assert [(track.text, track.start, track.end) for track in tracks] == [(None, 0.2, 1.2), (None, 1.2, 2.2)]
     assert all(track.box.iou(text.boxes()[0]) > 0.8 for track, text in zip(tracks, texts, strict=True))
+
+
+@pytest.mark.parametrize("keyword", [0, 1])
+def test_a_red_word_at_either_end_stays_in_its_row(scanned, keyword):
+    def darken(frame, time):
+        frame.paste(BLACK, (0, 280, 640, 360))
+
+    styles = [Style(x=0.495, align="r"), Style(x=0.505, align="l")]
+    styles[keyword] = replace(styles[keyword], colour=(255, 0, 0))
+    words = [Text(text, 1.2, 2.4, style) for text, style in zip(("Hold on", "tightly."), styles, strict=True)]
+    scan = scanned(*in_turn("Where is the harbour?"), *words, seconds=2.6, behind=darken)
+    assert [cue.text for cue in overtext.subtitles(scan).cues] == [
+        "Where is the harbour?",
+        "Hold on tightly.",
+    ]
+
+
+@pytest.mark.parametrize("colour", [(0, 220, 0), (0, 230, 255), (255, 255, 255)])
+def test_the_colour_is_that_within_the_outline_on_a_bright_picture(scanned, colour):
+    def brighten(frame, time):
+        frame.paste((228, 226, 220), (0, 0, 640, 360))
+
+    scan = scanned(
+        *in_turn("Where is the harbour?", style=Style(colour=colour)), seconds=1.4, behind=brighten
+    )
+    [line] = scan.tracks
+    assert list(bytes.fromhex(line.colour[1:])) == pytest.approx(colour, abs=70)

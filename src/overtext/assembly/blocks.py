@@ -127,8 +127,9 @@ def _sides(row: Row) -> tuple[float, float]:
 
 
 def first_seen(block: Sequence[Row]) -> tuple[float, int, int]:
-    box = block[0].box
-    return min(row.start for row in block), box.top, -box.left if is_column(block[0]) else box.left
+    start = min(row.start for row in block)
+    box = block[0].box_at(start)
+    return start, box.top, -box.left if is_column(block[0]) else box.left
 
 
 def _boxes(one: _Entry, other: _Entry) -> tuple[Box, Box]:

@@ -43,7 +43,8 @@ def _adjoin(earlier: Tracklet, later: Tracklet) -> bool:
         return False
     if later.duration < SHORTEST_SHARE * earlier.duration or Origin.STORY in (earlier.origin, later.origin):
         return False
-    if earlier.ink.is_bold != later.ink.is_bold:
+    # A coloured keyword comes with its row. Filmed text beside a cue does not.
+    if earlier.ink.is_bold != later.ink.is_bold and later.start - earlier.start > SAME_END:
         return False
     places = ((earlier.box_at(time), later.box_at(time)) for time in (later.start, later.end))
     return all(

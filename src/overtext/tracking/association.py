@@ -122,10 +122,10 @@ def _lying_under(met: list[StillTrack], line: Line, shown: list[Moment]) -> list
 
     def lies_under(track: StillTrack) -> bool:
         old, margin = track.box, min(track.box.left - box.left, box.right - track.box.right)
-        # At either end it may be the first glyph of a line that is being typed.
+        # At either end it may be the first glyph of a line that is being typed. A glance reads no tilt.
+        is_old = not track.line.quad and shown[-1].time - track.start > YOUNG_SECONDS
         scrap = old.width < SCRAP_SHAPE * box.height and (
-            margin > old.height / 2
-            or (shown[-1].time - track.start > YOUNG_SECONDS and track.reads_as_nothing)
+            margin > old.height / 2 or (is_old and is_row(line) and track.reads_as_nothing)
         )
         larger = old.height > FAR_LARGER * box.height and (margin > 0 or not track.is_overlay)
         duller = contrast > BOLDER * track.template.ink.contrast and not are_alike(old, box)

@@ -11,8 +11,8 @@ from overtext.geometry import Box, Quad, move_quad
 from overtext.media import Pixels
 from overtext.reading import Reader, Reading
 from overtext.results import Line, Span
-from overtext.strokes import ink_colour
 from overtext.tracking.boxes import ALIKE, WITHIN, are_alike, is_tiny
+from overtext.tracking.colours import ink_colour
 from overtext.tracking.history import Moment, blend, crop
 from overtext.tracking.plates import plate_amid
 from overtext.tracking.wording import is_figures, is_next_second, squeezed
@@ -145,8 +145,8 @@ class Integration:
             single = reader.read([self._view(still[-1:], self._line.box)], self._box, self._quad())
             reading = max(reading, single, key=lambda each: each.confidence)
         if still and (reading.text or reading.unreadable or self._box.width > 2 * self._box.height):
-            inside, view = self._box.slices, crop(still[0].colour(), self._line.box.grow(*self._margin))
-            colour = ink_colour(view[inside], light=self._light, shades=self._average()[inside])
+            view = crop(still[0].colour(), self._line.box.grow(*self._margin))
+            colour = ink_colour(view, self._box, light=self._light, shades=self._average())
         dx, dy = self._line.box.left - self._margin[0], self._line.box.top - self._margin[1]
         confidence = min(reading.confidence, UNVERIFIED if self.unverified else 1.0)
         return replace(

@@ -15,7 +15,7 @@ from overtext.results import Line
 from overtext.strokes import Ink
 from overtext.tracking.boxes import ALIKE, OUTLINE, SMALLEST_FONT, WITHIN, font_height, is_wordy
 from overtext.tracking.gate import Region
-from overtext.tracking.history import Moment, blend
+from overtext.tracking.history import Moment, blend, crop
 from overtext.tracking.template import RIM, StrokeTemplate
 
 SMALL_ROW = 7
@@ -111,7 +111,11 @@ class Locator:
         if rest.width < 2 * box.height:
             return None
         front, behind = (ink_of(part, shown, box.height) for part in (box, rest))
-        return self.guess(region, shown) if front.contrast > BOLDER * behind.contrast else None
+        is_duller = front.contrast > BOLDER * behind.contrast
+        # A red keyword is dull in luma, but as bold as the rest in its own colour.
+        if is_duller and front.contrast > BOLDER * _contrast_in_colour(rest, shown[-1], box.height):
+            return self.guess(region, shown)
+        return None
 
     def _is_spotted(self, region: Region, shown: list[Moment]) -> bool:
         """Most weak strokes are scenery, which the spotter tells for a tenth of the detector's time."""
@@ -185,6 +189,11 @@ def ink_of(box: Box, shown: list[Moment], size: int | None = None) -> Ink:
     return StrokeTemplate(
         blend(shown, box.grow(RIM, RIM)), size or max(2 * SMALLEST_FONT, font_height(box))
     ).ink
+
+
+def _contrast_in_colour(box: Box, now: Moment, size: int) -> int:
+    planes = cv2.split(crop(now.colour(), box.grow(RIM, RIM)))
+    return max(StrokeTemplate(plane, size).ink.contrast for plane in planes)
 
 
 def tightened(box: Box, shown: list[Moment]) -> Box:

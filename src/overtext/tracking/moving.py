@@ -10,7 +10,7 @@ from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.reading import Reader
 from overtext.results import Line, Waypoint, box_along
-from overtext.strokes import ink_colour
+from overtext.tracking.colours import ink_colour
 from overtext.tracking.history import History, Moment
 from overtext.tracking.motion import Match, Velocity, best_match, edges_of, extend_path, has_travelled
 from overtext.tracking.segment import Origin, Tracklet
@@ -171,7 +171,7 @@ class MovingTrack(LiveTrack):
             Origin.MOVING,
             reading.quad or view.line.quad,
             tuple(self.path) if self.has_moved else (),
-            colour=ink_colour(view.pixels[view.box.slices], light=not strokes.inverted),
+            colour=ink_colour(view.pixels, view.box, light=not strokes.inverted),
             score=self.views.score,
             parallax=self._parallax.share,
             shaken=len(self.path) > 2,

@@ -88,8 +88,8 @@ class StrokeTemplate:
         self._level, self._contrast = _ink_shade(shade, self.top_hat)
         self._full_shade = self._least_peak(shade, self.top_hat)
         ink = self._ink(shade, self.top_hat)
-        enclosed = ink & _enclosed(shade > self._level - BRIGHT * self._contrast)
-        core = enclosed if np.count_nonzero(enclosed) > LEAST_ENCLOSED * np.count_nonzero(ink) else ink
+        apart = ink & enclosed(shade > self._level - BRIGHT * self._contrast)
+        core = apart if np.count_nonzero(apart) > LEAST_ENCLOSED * np.count_nonzero(ink) else ink
         self._points = np.flatnonzero(core)
         self._columns = self._points % patch.shape[1]
         self._shades = shade.take(self._points).astype(np.int16)
@@ -136,7 +136,7 @@ class StrokeTemplate:
 
     def glyphs_in(self, patch: Pixels) -> Pixels:
         """The same, without what runs out of the patch."""
-        return _enclosed(self.ink_in(patch))
+        return enclosed(self.ink_in(patch))
 
     def compare(self, patch: Pixels, *, loosely: bool = False) -> Difference:
         """`loosely` forgives a shift by part of a pixel."""
@@ -172,7 +172,7 @@ class StrokeTemplate:
     def _clear_of_ground(self, shade: Pixels) -> Pixels:
         """A bright picture reaches in between words from above or below; added glyphs come from the side."""
         bright = (shade > self._level - BRIGHT * self._contrast).view(np.uint8)
-        return _enclosed(cv2.copyMakeBorder(bright, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=(0,)))[:, 1:-1]
+        return enclosed(cv2.copyMakeBorder(bright, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=(0,)))[:, 1:-1]
 
     def _per_glyph(self, columns: Pixels) -> Pixels:
         return np.convolve(columns, np.ones(self._glyph_width, np.int64), "valid")
@@ -209,7 +209,7 @@ def _ink_shade(shade: Pixels, top_hat: Pixels) -> tuple[int, int]:
     if not strong.any():
         return 255, LEAST_CONTRAST
     # Past the edge of a plate, a bright picture shows as a thin stroke along the rim.
-    within = strong & _enclosed(strong)
+    within = strong & enclosed(strong)
     if np.count_nonzero(within) > (1 - UPPER_QUARTILE) * np.count_nonzero(strong):
         strong = within
     return _quantile(shade[strong], UPPER_QUARTILE), max(
@@ -221,7 +221,7 @@ def _quantile(levels: Pixels, share: float) -> int:
     return int(np.searchsorted(np.bincount(levels).cumsum(), share * levels.size))
 
 
-def _enclosed(mask: Pixels) -> Pixels:
+def enclosed(mask: Pixels) -> Pixels:
     """The parts of `mask` that do not reach the border."""
     framed = cv2.copyMakeBorder(mask.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(1,))
     cv2.floodFill(framed, None, (0, 0), (0,))
