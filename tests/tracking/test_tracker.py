@@ -6,10 +6,12 @@ from arrays import FRAME, Frame, Oracle, Word, moments, timed, track
 
 from overtext.assembly.linking import link_still
 from overtext.geometry import Box, enclose
+from overtext.reading import NOTHING
 from overtext.results import Line
 from overtext.tracking.association import claims, place
 from overtext.tracking.gate import FAINT, SLOW_PERIOD, Gate
 from overtext.tracking.history import TICK, History, Moment
+from overtext.tracking.integration import Integration
 from overtext.tracking.memory import RememberingReader
 from overtext.tracking.plates import plate_amid
 from overtext.tracking.segment import Origin
@@ -260,3 +262,18 @@ def test_a_row_of_one_stroke_is_found_over_a_line():
         tracker.take(moment)
     [found] = [line for line in tracker.tracklets if stroke.share_inside(line.box) == 1]
     assert (found.start, found.end) == (word.start, word.end)
+
+
+def test_a_glyph_that_has_only_just_been_typed_is_in_both_pictures_of_its_line():
+    class Recording(Oracle):
+        def read(self, views, box, quad=None):
+            self.texts_seen = [self.glance(view, box).text for view in views]
+            return NOTHING
+
+    words = [Word("abc", 0, 0.04), Word("abcde", 0.04, 1)]
+    frames, oracle = list(moments(words, seconds=1)), Recording(words[1:])
+    integration = Integration(Line(words[1].box_at(0), 1), 18, frames[:3], light=True)
+    for frame in frames[3:]:
+        integration.add(frame, words[1].box_at(0))
+    integration.read(oracle, [])
+    assert oracle.texts_seen == ["abcde", "abcde"]

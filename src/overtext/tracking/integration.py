@@ -55,6 +55,8 @@ class Integration:
         """It may have changed meanwhile."""
         for moment in shown:
             self.add(moment, line.box)
+        # A line that is being typed lacks its last glyphs in the earlier frames.
+        self._extreme = self._view(shown[-1:], line.box)
 
     def add(self, moment: Moment, box: Box) -> None:
         self.span = Span(self.span.start, moment.time)
