@@ -63,6 +63,8 @@ class Filler:
         marks = rng.choice(
             ["1Il0OoH-.:", "一二三川口", ascii_lowercase, ascii_lowercase.upper(), "0123456789", HAN]
         )
+        if rng.random() < 0.06:
+            return rng.choice("♪♫")
         return "".join(rng.choices(marks, k=rng.choice([1, 1, 1, 1, 2, 2, 3, 5])))
 
     def _clauses(self, count: int) -> str:
