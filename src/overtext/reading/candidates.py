@@ -92,8 +92,9 @@ def gather(
     if not (texts := propose(looks, script, narrowing)):
         return None
     written, known = [to_symbols(text, script) for text in texts], WRITABLE[script]
-    drawn = list(map(with_endings, written)) if script == "Arab" else written
-    drawable = known.union(ENDINGS.values())
+    drawn, drawable = written, known
+    if script == "Arab":
+        drawn, drawable = list(map(with_endings, written)), known.union(ENDINGS.values())
     votes = np.zeros((len(looks), len(VOICES), len(texts)))
     for vote, look in zip(votes, looks, strict=True):
         vote[0] = look.head(script, narrowing.barred(script)).log_probabilities(drawn, any_size, drawable)

@@ -234,14 +234,14 @@ class Gate:
         return box.height > WORDY * WINDOW[1] and holds_a_row(cv2.transpose(self.frame[box.slices]))
 
     def _holds_a_row(self, box: Box, dense: Pixels) -> bool:
-        crowded = _box(cv2.boundingRect(dense.view(np.uint8))).shift(box.left, box.top)
+        crowded = box_of(cv2.boundingRect(dense.view(np.uint8))).shift(box.left, box.top)
         return holds_a_row(self.frame[crowded.grow(WINDOW[0] // 2, WINDOW[1]).clip(*self._size).slices])
 
     def _region(self, box: Box, strokes: Pixels, *, bold: bool) -> Region:
         part = strokes[box.slices]
         profile = np.count_nonzero(part, axis=1).tolist()
         row_height = max((stop - top for top, stop in runs(profile, ROW_SHARE * max(profile))), default=1)
-        inked = _box(cv2.boundingRect(part)).shift(box.left, box.top)
+        inked = box_of(cv2.boundingRect(part)).shift(box.left, box.top)
         return Region(inked.scale(1 / self.scale), row_height / self.scale, bold)
 
     def _reduce(self, luma: Pixels) -> Pixels:
@@ -260,7 +260,7 @@ def _crowds(mask: Pixels, least: int) -> Iterator[tuple[Box, Pixels]]:
         return
     cells = _halved(_halved(mask))
     sums = cv2.boxFilter(cells, cv2.CV_16U, CELL_WINDOW, normalize=False, borderType=cv2.BORDER_CONSTANT)
-    likely = _box(cv2.boundingRect((sums >= least * 255 // CELL**2).view(np.uint8)))
+    likely = box_of(cv2.boundingRect((sums >= least * 255 // CELL**2).view(np.uint8)))
     if not likely.area:
         return
     around = likely.scale(CELL).grow(JOIN.shape[1], WINDOW[1]).clip(*mask.shape[::-1])
@@ -269,7 +269,7 @@ def _crowds(mask: Pixels, least: int) -> Iterator[tuple[Box, Pixels]]:
         return
     joined = cv2.dilate(dense.view(np.uint8), JOIN)
     for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        box = _box(cv2.boundingRect(outline)).grow(0, OUTLINE).clip(around.width, around.height)
+        box = box_of(cv2.boundingRect(outline)).grow(0, OUTLINE).clip(around.width, around.height)
         yield box.shift(around.left, around.top), dense[box.slices]
 
 
@@ -293,6 +293,6 @@ def _count(mask: Pixels) -> Pixels:
     return cv2.boxFilter(mask & 1, -1, WINDOW, normalize=False, borderType=cv2.BORDER_CONSTANT)
 
 
-def _box(rectangle: cv2.typing.Rect) -> Box:
+def box_of(rectangle: cv2.typing.Rect) -> Box:
     left, top, width, height = rectangle
     return Box(left, top, left + width, top + height)

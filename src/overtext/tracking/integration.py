@@ -45,7 +45,7 @@ class Integration:
             max(height // 2, LONE_GLYPH - size.height),
         )
         self._box = size.shift(self._margin[0] - size.left, self._margin[1] - size.top)
-        self._extreme = self._view(shown[-1:], line.box)
+        self._extreme = latest = self._view(shown[-1:], line.box)
         self._total, self._samples = np.zeros(self._extreme.shape, np.float32), 0
         self._grounds: deque[Pixels] = deque(maxlen=FLASH_RISE)
         self._glimpse: Reading | None = None
@@ -56,7 +56,7 @@ class Integration:
         for moment in shown:
             self.add(moment, line.box)
         # A line that is being typed lacks its last glyphs in the earlier frames.
-        self._extreme = self._view(shown[-1:], line.box)
+        self._extreme = latest
 
     def add(self, moment: Moment, box: Box) -> None:
         self.span = Span(self.span.start, moment.time)

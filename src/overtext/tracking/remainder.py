@@ -11,7 +11,7 @@ import numpy as np
 from overtext.geometry import Box
 from overtext.tracking.boxes import OUTLINE
 from overtext.tracking.finder import Findings
-from overtext.tracking.gate import Region
+from overtext.tracking.gate import Region, box_of
 from overtext.tracking.history import Moment, blend
 from overtext.tracking.locator import Locator, ink_of
 from overtext.tracking.still import StillTrack
@@ -50,8 +50,7 @@ def _unclaimed_ink(track: StillTrack, tracks: Sequence[StillTrack], shown: list[
             ink[claimed.shift(-area.left, -area.top).slices] = False
     if np.count_nonzero(ink) < LEAST_GLYPHS * track.template.glyph_ink:
         return None
-    left, top, width, height = cv2.boundingRect(ink.view(np.uint8))
-    return Box(0, 0, width, height).shift(area.left + left, area.top + top)
+    return box_of(cv2.boundingRect(ink.view(np.uint8))).shift(area.left, area.top)
 
 
 def _is_lone_glyph(ink: Box, line: Box) -> bool:
