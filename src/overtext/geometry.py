@@ -44,6 +44,11 @@ class Box(NamedTuple):
         """By a quarter, so that columns which follow each other leftward become rows that go down."""
         return Box(self.top, -self.right, self.bottom, -self.left)
 
+    @property
+    def transposed(self) -> "Box":
+        """Where it lies in the transposed picture."""
+        return Box(self.top, self.left, self.bottom, self.right)
+
     def shift(self, dx: int, dy: int) -> "Box":
         return Box(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
 

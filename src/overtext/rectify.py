@@ -10,6 +10,12 @@ from overtext.geometry import Box, Quad
 from overtext.media import Pixels
 from overtext.results import Line
 
+LEAST_TILT = math.radians(2.5)
+LEAST_RISE = 0.45
+"""Of a line's thickness. A line that climbs less from end to end is served by an upright box."""
+COLUMN_SHAPE = 1.7
+"""Length over thickness from which a line has a direction; under it, it may be one character."""
+
 
 @dataclass(frozen=True)
 class Rectified:
@@ -49,6 +55,11 @@ def as_quad(corners: Pixels) -> Quad:
 def turned(quad: Quad, corners: int) -> Quad:
     """The same quad, starting that many corners further clockwise."""
     return as_quad(np.roll(quad, -corners, axis=0))
+
+
+def is_tilted(angle: float, length: float, thickness: float) -> bool:
+    """Whether a line at this angle, in radians, needs more than an upright box."""
+    return abs(angle) >= LEAST_TILT and length * abs(math.sin(angle)) >= LEAST_RISE * thickness
 
 
 def is_column(quad: Quad) -> bool:

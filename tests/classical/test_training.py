@@ -13,8 +13,9 @@ from overtext.geometry import Box
 from overtext.training import boosting, bootstrap
 from overtext.training.examples import Label
 from overtext.training.samples import Samples, judge
-from overtext.training.synthesis import materials, synthesise
-from overtext.training.synthesis.lettering import Style, paint, render_glyphs
+from overtext.training.synthesis import materials
+from overtext.training.synthesis.examples import synthesise
+from overtext.training.synthesis.lettering import Style, render_glyphs, write
 
 
 @pytest.fixture(autouse=True)
@@ -117,7 +118,7 @@ def test_missing_materials_are_named(tmp_path, overtext, monkeypatch):
 
 def test_lettering_lands_on_its_label(font):
     picture, glyphs = np.zeros((60, 200, 3), np.uint8), render_glyphs("Quay 7", font, 20, hinted=False)
-    paint(picture, glyphs, 30, 10, Style((255, 255, 255)))
+    write(picture, glyphs, 30, 10, Style((255, 255, 255)))
     rows, columns = np.nonzero(picture[..., 0] > 48)
     assert (columns.min(), rows.min(), np.ptp(rows) + 1, np.ptp(columns) + 1) == (30, 10, *glyphs.shape)
 

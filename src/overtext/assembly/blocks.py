@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any, Protocol, TypeVar
 
 from overtext.assembly.likeness import Timed, meetings
-from overtext.detection.probability_map import COLUMN_SHAPE
+from overtext.rectify import COLUMN_SHAPE
 from overtext.geometry import Box, Quad, enclose
 from overtext.results import runs_leftward
 from overtext.tracking.boxes import are_level

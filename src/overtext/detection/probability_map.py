@@ -7,10 +7,19 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from overtext.detection.ink import MARK_REACH, SMALLEST_SIDE, tighten
+from overtext.detection.tightening import MARK_REACH, SMALLEST_SIDE, tighten
 from overtext.geometry import Box, Quad, enclose
 from overtext.media import Pixels
-from overtext.rectify import as_quad, box_around, corners_of, is_column, rectify, turned
+from overtext.rectify import (
+    COLUMN_SHAPE,
+    as_quad,
+    box_around,
+    corners_of,
+    is_column,
+    is_tilted,
+    rectify,
+    turned,
+)
 from overtext.results import Line
 from overtext.strokes import to_grey
 
@@ -22,11 +31,6 @@ THINNEST_CORE = 2
 """Pixels of the map."""
 UNCLIP = 1.5
 """A line reaches past its core by this times the core's area over its perimeter."""
-LEAST_TILT = math.radians(2.5)
-LEAST_RISE = 0.45
-"""Of a line's thickness. A line that climbs less from end to end is served by an upright box."""
-COLUMN_SHAPE = 1.7
-"""Length over thickness from which a line has a direction; under it, it may be one character."""
 FINEST_INK = 128
 """Pixels. A taller line is measured on a reduced copy, since the cost grows with the cube of its height."""
 PHRASE_GAP = 1.5
@@ -81,7 +85,7 @@ def _slanted(contour: Pixels) -> Pixels | None:
     length, thickness = max(width, height), min(width, height)
     if length < COLUMN_SHAPE * thickness:
         return None
-    if abs(angle) < LEAST_TILT or length * abs(math.sin(angle)) < LEAST_RISE * thickness:
+    if not is_tilted(angle, length, thickness):
         if width > height:
             return None
         angle = 0.0

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from overtext.detection.ink import tighten
+from overtext.detection.tightening import tighten
 from overtext.geometry import Box, Quad, move_quad
 from overtext.media import Pixels
 from overtext.reading import Reader, Reading

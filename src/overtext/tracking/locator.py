@@ -7,7 +7,7 @@ from typing import Protocol
 import cv2
 
 from overtext.detection import Detector
-from overtext.detection.ink import tighten
+from overtext.detection.tightening import tighten
 from overtext.detection.spotter import Spot
 from overtext.geometry import Box, enclose, move_quad
 from overtext.media import Pixels

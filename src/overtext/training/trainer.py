@@ -16,7 +16,7 @@ from overtext.options import Method
 from overtext.training.examples import Example
 from overtext.training.labels import read_folder
 from overtext.training.samples import Samples, collect
-from overtext.training.synthesis import synthesise
+from overtext.training.synthesis.examples import synthesise
 from overtext.training.synthesis.materials import load_materials
 
 FRAMES = 4000

@@ -9,7 +9,7 @@ from overtext.files import atomic_output
 from overtext.media import Pixels
 from overtext.reading.alphabets import HEADS, WIDE, to_symbols
 from overtext.reading.ngrams import LEVELS_PER_NAT, ORDER, Table, code_points, hashes, spelling
-from overtext.training.heads.words import SCRIPT_OF, is_elided, vocabulary
+from overtext.training.synthesis.words import SCRIPT_OF, is_elided, vocabulary
 
 WORDS_DRAWN = 400_000
 WORDS_PER_LISTED = 12

@@ -20,12 +20,12 @@ from overtext.reading.judge import Judge, panel_of, rank, script_evidence
 from overtext.reading.look_alikes import same
 from overtext.reading.looks import SECOND_LOOK
 from overtext.reading.reader import SURE, HeadsReader
-from overtext.training.heads.captions import captions
-from overtext.training.heads.drawing import Drawn, as_filmed, draw_line, draw_scenery
-from overtext.training.heads.fonts import Shelf
-from overtext.training.heads.samples import SHARES, is_writable, pick_language
-from overtext.training.heads.texts import dress_phrase, make_line, make_sentence
-from overtext.training.heads.words import SCRIPT_OF, phrases
+from overtext.training.synthesis.captions import captions
+from overtext.training.synthesis.lines import Drawn, as_filmed, draw_line, draw_scenery
+from overtext.training.synthesis.fonts import Shelf
+from overtext.training.synthesis.mixture import SHARES, is_writable, pick_language
+from overtext.training.synthesis.texts import dress_phrase, make_line, make_sentence
+from overtext.training.synthesis.words import SCRIPT_OF, phrases
 from overtext.training.synthesis.materials import load_materials
 
 SUBTITLE_SHARE, SUBTITLE_SIZE = 0.5, 1.5

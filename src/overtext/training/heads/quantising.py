@@ -20,7 +20,7 @@ from overtext import networks
 from overtext.files import atomic_output
 from overtext.media import Pixels
 from overtext.reading.looks import FIRST_LOOK
-from overtext.training.heads.samples import lines
+from overtext.training.synthesis.mixture import lines
 from overtext.training.synthesis.materials import load_materials
 
 LEVELS = 63

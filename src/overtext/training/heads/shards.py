@@ -14,8 +14,8 @@ from overtext import networks
 from overtext.files import atomic_output
 from overtext.media import Pixels
 from overtext.reading.strips import cut
-from overtext.training.heads.drawing import Drawn
-from overtext.training.heads.samples import lines
+from overtext.training.synthesis.lines import Drawn
+from overtext.training.synthesis.mixture import lines
 from overtext.training.synthesis.materials import load_materials
 
 SHARD_LINES = 500

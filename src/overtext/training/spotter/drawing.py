@@ -11,10 +11,10 @@ from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.media.compression import compress
 from overtext.reading.alphabets import UNREAD_SCRIPTS, WIDE
-from overtext.training.heads.fonts import Shelf
-from overtext.training.heads.samples import pick_language
-from overtext.training.heads.texts import make_line, upper
-from overtext.training.heads.typesetting import EM, set_line
+from overtext.training.synthesis.fonts import Shelf
+from overtext.training.synthesis.mixture import pick_language
+from overtext.training.synthesis.texts import make_line, upper
+from overtext.training.synthesis.typesetting import EM, set_line
 from overtext.training.synthesis.lettering import grey_of
 from overtext.training.synthesis.scenery import any_colour, graphic, photograph, scene
 

@@ -13,12 +13,12 @@ import numpy as np
 
 from overtext.media import Pixels
 from overtext.reading.alphabets import WIDE
-from overtext.training.heads.drawing import Drawn, show
-from overtext.training.heads.fonts import Shelf
-from overtext.training.heads.samples import is_writable, pick_language
-from overtext.training.heads.texts import make_line, make_sentence, upper
-from overtext.training.heads.typesetting import EM, SetLine, set_line
-from overtext.training.heads.words import SCRIPT_OF
+from overtext.training.synthesis.lines import Drawn, show
+from overtext.training.synthesis.fonts import Shelf
+from overtext.training.synthesis.mixture import is_writable, pick_language
+from overtext.training.synthesis.texts import make_line, make_sentence, upper
+from overtext.training.synthesis.typesetting import EM, SetLine, set_line
+from overtext.training.synthesis.words import SCRIPT_OF
 from overtext.training.synthesis.materials import load_materials
 
 EMS = 7, 30, 12

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from overtext.media import Pixels
 from overtext.reading.alphabets import RIGHT_TO_LEFT, WIDE
-from overtext.training.heads.fonts import Font, Shelf, families, stand_ins
+from overtext.training.synthesis.fonts import Font, Shelf, families, stand_ins
 
 EM = 44
 """Pixels. Lines are set at this size and then reduced, as few show larger in a strip."""

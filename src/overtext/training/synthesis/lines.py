@@ -11,9 +11,9 @@ from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.media.compression import compress
 from overtext.reading.alphabets import SCENERY, WIDE
-from overtext.training.heads.fonts import Shelf
-from overtext.training.heads.texts import make_line
-from overtext.training.heads.typesetting import EM, SetLine, set_line
+from overtext.training.synthesis.fonts import Shelf
+from overtext.training.synthesis.texts import make_line
+from overtext.training.synthesis.typesetting import EM, SetLine, set_line
 from overtext.training.synthesis.lettering import Colour, grey_of
 from overtext.training.synthesis.scenery import any_colour, graphic, photograph, scene
 

@@ -103,6 +103,16 @@ _ORNATE = """
     Z003* chanui* NanumBrush* UnPen* UnTaza* UnYetgul* Bandal* Bangwool* Guseul* BMKIRANG* BMEuljiro10*
     Purisa* ae_Al[BHMY]* ae_[DEGJKMORT]* UnJamo* LakkiReddy* Ponnala* dhurjati* Timmana*"""
 """Their Latin letters, which no head was taught, stand for the lettering of logos and signs."""
+_DISPLAY = {
+    "Latn": """
+        BebasNeue-[BR]* BebasNeue-Bold* Roboto-Black* RobotoCondensed-Bold* OpenSans-ExtraBold* Lato-Black*
+        OpenSans-CondBold* Inter-Black* Inter-ExtraBold* LeagueSpartan-[BE]* Sora-*Bold* NationalPark-Heavy*
+        NotoSans-*Black* NotoSans-ExtraCondensed*Bold* Manrope-ExtraBold* Tuffy* Humor-Sans* LeckerliOne*
+        DancingScript-* AveriaSansGWF-* ReggaeOne* unifont.otf DotGothic16* DSEG14Classic-Bold.*""",
+    "Hani": "NotoSansCJK-Bold* NotoSerifCJK-Bold* ReggaeOne* RocknRoll* DotGothic16* unifont.otf SmileySans*",
+}
+"""Heavy, narrow, handwritten and pixel type, as social video, titles and games have it."""
+_CODE = "Hack-* Inconsolata* LeagueMono-[RM]* JetBrainsMono-* DejaVuSansMono* LiberationMono-*"
 _STAND_INS = "DejaVuSans.* LiberationSans-Regular.* NotoSans-Regular.* Roboto-Regular.* DejaVuSans-Bold.*"
 """A player takes what a font lacks from another."""
 _HAIRLINE = re.compile("Thin|Hairline|ExtraLight|UltraLight|Initials", re.IGNORECASE)
@@ -125,13 +135,16 @@ class Shelf(Enum):
     TRAINING = auto()
     HELD_OUT = auto()
     ORNATE = auto()
+    DISPLAY = auto()
+    CODE = auto()
 
 
 @cache
 def families(script: str, shelf: Shelf) -> list[list[Font]]:
-    if shelf == Shelf.ORNATE and script == "Latn":
-        return [_matching(pattern) for pattern in _ORNATE.split()]
-    if shelf != Shelf.TRAINING and script in _HELD_OUT:
+    special = {Shelf.ORNATE: {"Latn": _ORNATE}, Shelf.DISPLAY: _DISPLAY, Shelf.CODE: {"Latn": _CODE}}
+    if script in special.get(shelf, ()):
+        return [_matching(pattern) for pattern in special[shelf][script].split()]
+    if shelf in (Shelf.HELD_OUT, Shelf.ORNATE) and script in _HELD_OUT:
         return [_matching(pattern) for pattern in _HELD_OUT[script].split()]
     patterns = f"{_TRAINING[script]} {_ALSO_TRAINING.get(script, '')}".split()
     unseen = {
@@ -145,6 +158,10 @@ def stand_ins() -> list[Font]:
     return [font for pattern in _STAND_INS.split() for font in _matching(pattern)]
 
 
+def font_file(pattern: str) -> Path:
+    return _matching(pattern)[0].path
+
+
 @cache
 def _files() -> list[Path]:
     return sorted(path for path in FOLDER.rglob("*") if path.suffix in (".ttf", ".otf", ".ttc"))
@@ -154,7 +171,7 @@ def _files() -> list[Path]:
 def _matching(pattern: str) -> list[Font]:
     found = [Font(path) for path in _files() if path.match(pattern) and not _HAIRLINE.search(path.name)]
     if not found:
-        raise MissingError(f"no font {pattern} is installed: tools/rebuild-heads lists the packages")
+        raise MissingError(f"no font {pattern} is installed: tools/training-packages lists them")
     return found
 
 

@@ -84,7 +84,7 @@ def _frequencies(language: str) -> dict[str, float]:
         return wordfreq.get_frequency_dict(language, "small")
     if not phrases(language):
         raise MissingError(
-            f"no translations into {language} are installed: tools/rebuild-heads lists the packages"
+            f"no translations into {language} are installed: tools/training-packages lists them"
         )
     return dict(
         Counter(word.strip(".,:;!?()“”«»'\"").lower() for text in phrases(language) for word in text.split())

@@ -5,9 +5,9 @@ from random import Random
 
 from overtext.media import Pixels
 from overtext.reading.alphabets import SCENERY, UNREAD_SCRIPTS, WIDE, WRITABLE, to_symbols
-from overtext.training.heads.drawing import Drawn, draw_line, draw_scenery
-from overtext.training.heads.texts import make_line
-from overtext.training.heads.words import LANGUAGES
+from overtext.training.synthesis.lines import Drawn, draw_line, draw_scenery
+from overtext.training.synthesis.texts import make_line
+from overtext.training.synthesis.words import LANGUAGES
 
 SHARES = {
     **{"Latn": 25, "Arab": 14, "Hang": 11, "Thai": 11, "Deva": 8, "Cyrl": 8, WIDE: 6},

@@ -8,7 +8,7 @@ from itertools import accumulate
 from random import Random
 
 from overtext.reading.alphabets import OWN_SYMBOLS, WIDE
-from overtext.training.heads.words import SCRIPT_OF, is_elided, vocabulary
+from overtext.training.synthesis.words import SCRIPT_OF, is_elided, vocabulary
 
 FLATTENING = 0.75
 """Power of a word's frequency. Under 1, so that rare words and their letters are seen too."""
@@ -209,3 +209,19 @@ def _token(rng: Random) -> str:
             "".join(rng.choices(string.ascii_letters + string.digits, k=rng.randint(1, 6))),
         ]
     )
+
+
+def make_code(rng: Random) -> str:
+    """A line of a program or a terminal."""
+    forms = [
+        *("{a} = {b}({c}, {n})", "def {a}_{b}(self, {c}):", "if {a} <= {n}:", "return {a}[{n}] + {b}", "}}"),
+        *(
+            "for {a} in {b}.{c}():",
+            "$ {a} --{b} ./{c}",
+            '{a}("{b} {c}");',
+            "# {a} {b} {c}",
+            "{a}: {{{b}: {n}}},",
+        ),
+        *("self.__{a}__ != {n}", "<{a} {b}='{n}'>", "{n}  {a}/{b}.py", "{a} -> {b} && {c}", "{a} *= {n};"),
+    ]
+    return rng.choice(forms).format(**{name: _listed("en", rng) for name in "abc"}, n=rng.randrange(200))
