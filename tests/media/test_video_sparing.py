@@ -1,11 +1,13 @@
 """Frames that nothing is built on are passed over, and can be had all the same."""
 
 import random
+import zlib
 
 import av
 import numpy as np
 import pytest
 from clips import Style, Text, make_clip
+from counter import make_counter
 from system import ffmpeg
 
 import overtext
@@ -59,8 +61,45 @@ def test_the_same_frames_are_passed_over_with_any_number_of_threads(source):
     assert starts[1:] == ends[:-1] and 30 < sum(map(bool, spares)) < 38
 
 
-def test_only_spares_beside_a_change_of_text_are_decoded(source, monkeypatch):
-    with Video(source, sparing=True) as video:
+CONTAINERS = ".mp4", ".mkv", ".flv", ".ts", ".m2ts", ".avi", ".h264"
+STREAMS = {
+    "pyramid": "bframes=3:b-adapt=0:scenecut=0:keyint=25",
+    "open groups": "bframes=3:b-adapt=0:scenecut=0:keyint=24:open-gop=1",
+    "no pyramid": "bframes=2:b-adapt=0:b-pyramid=0:scenecut=0:keyint=25:slices=2",
+    "interlaced": "bframes=3:b-adapt=0:scenecut=0:keyint=25:tff=1",
+}
+
+
+def sequence(path, start=0.0, threads=1):
+    """The time and a checksum of each frame, and of its spare."""
+
+    def summary(frame):
+        return frame.time, zlib.crc32(frame.colour())
+
+    with Video(path, threads=threads, sparing=True) as video:
+        frames = [(summary(f), f.spare and summary(f.spare.fetch())) for f in video.frames(start)]
+    assert not video.lost
+    return frames
+
+
+@pytest.mark.parametrize("suffix", CONTAINERS)
+@pytest.mark.parametrize("stream", STREAMS)
+def test_a_stream_has_the_same_frames_and_spares_in_every_container(tmp_path, monkeypatch, stream, suffix):
+    original = make_counter(tmp_path / "original.mp4", range(60), options={"x264-params": STREAMS[stream]})
+    ffmpeg("-i", original, "-c", "copy", path := tmp_path / f"copy{suffix}")
+    wanted = sequence(original, threads=2)
+    assert sum(spare is not None for _, spare in wanted) > 15
+    # Every spare that can be left out is, and has to be fetched.
+    monkeypatch.setattr(Changes, "may_be_text", lambda *pictures: False)
+    for start, threads in [(0, 1), (0, 3), (0.96, 1), (1.0, 2), (1.25, 1), (1.92, 3), (2.0, 1)]:
+        first = max(place for place, ((time, _), _) in enumerate(wanted) if time <= start)
+        assert sequence(path, start, threads) == wanted[first:]
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".ts"])
+def test_only_spares_beside_a_change_of_text_are_decoded(source, tmp_path, monkeypatch, suffix):
+    ffmpeg("-i", source, "-c", "copy", path := tmp_path / f"a{suffix}")
+    with Video(path, sparing=True) as video:
         spares = [frame.spare for frame in video.frames() if frame.spare]
     fetched, landing = [], Video._landing
     monkeypatch.setattr(Video, "_landing", lambda self, at: fetched.append(at) or landing(self, at))

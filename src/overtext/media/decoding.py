@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import av
 
-from overtext.media.sparing import DisorderError, Picture, Spares, SparingCodec
+from overtext.media.h264 import Headers
+from overtext.media.sparing import DisorderError, Picture, Skippable, SparingCodec
 from overtext.media.timeline import GAP_FRAMES, REORDER_FRAMES, Timeline, VideoPacket
 
 Stamped = tuple[Picture, int]
@@ -20,8 +21,8 @@ class Decoded(NamedTuple):
     """As the file states it, which at a variable rate need not reach the next picture."""
     lost_from: float | None
     """When the damage began that lasts up to this picture."""
-    spare: bool = False
-    """Nothing is built on it, and its neighbours are close. Only such a picture can be left out."""
+    referenced: bool = True
+    """Other pictures may be built on it, or the codec does not say."""
 
 
 class First(NamedTuple):
@@ -49,10 +50,13 @@ class Decoder:
         self._codec = stream.codec_context
         self._codec.thread_count = threads
         self._codec.thread_type = av.codec.context.ThreadType.AUTO
-        self._timeline, self._spares = timeline, Spares(stream, timeline)
+        self._timeline, self._skippable = timeline, Skippable(timeline)
+        self._headers = Headers(stream)
+        self._unreferenced: set[int | None] = set()
+        """The stamps that went into the codec with pictures that nothing is built on."""
         self._lenient, self._broken_spare = sparing, False
-        sparing = sparing and not careful and threads == 1 and SparingCodec.suits(stream, self._spares)
-        self._sparing = SparingCodec(stream, self._spares) if sparing else None
+        sparing = sparing and not careful and threads == 1 and SparingCodec.suits(stream, timeline)
+        self._sparing = SparingCodec(stream, self._skippable) if sparing else None
         self._hasty = sparing or threads > 1
         self._waiting: deque[int] = deque()
         self._breaks: deque[int] = deque(maxlen=4 * REORDER_FRAMES)
@@ -82,7 +86,7 @@ class Decoder:
 
     def only(self, stamp: int, packets: Iterable[VideoPacket]) -> Decoded | None:
         """The picture that shows at `stamp`, from those that it may be built on."""
-        needed = (each for each in packets if each.pts == stamp or self._spares.is_referenced(each))
+        needed = (each for each in packets if each.pts == stamp or self._is_referenced(each))
         shown = None
         for decoded in self.pictures(needed):
             if (decoded.picture.pts or 0) >= stamp:
@@ -107,9 +111,14 @@ class Decoder:
             lost_from, self._due = self.lost_from, stamp + length
             if self._spoiled_until is None or (picture.key_frame and stamp >= self._spoiled_until):
                 self._sound_until, self._spoiled_until = self._due, None
-            spare = stamp in self._spares.stamps and lost_from is None
-            self._spares.stamps.discard(stamp)
-            yield Decoded(picture, stamp * tick, length * tick, lost_from, spare)
+            referenced = picture.pts not in self._unreferenced
+            self._unreferenced.discard(picture.pts)
+            self._skippable.stamps.discard(stamp)
+            yield Decoded(picture, stamp * tick, length * tick, lost_from, referenced)
+
+    def _is_referenced(self, packet: VideoPacket) -> bool:
+        header = self._headers.read(packet)
+        return header is None or header.referenced
 
     def _in_order(self, stamped: Iterator[Stamped]) -> Iterator[Stamped]:
         """Without pictures whose stamps are damaged. One far too late would hide all those up to it."""
@@ -133,7 +142,7 @@ class Decoder:
             current = following or next(stamped, None)
 
     def _is_forgiven(self, stamp: int | None) -> bool:
-        return self._lenient and stamp in self._spares.stamps
+        return self._lenient and stamp in self._skippable.stamps
 
     def _broken_before(self, stamp: int) -> bool:
         """Where the rate varies, a gap in time is a loss only if the reading was not clean."""
@@ -180,12 +189,15 @@ class Decoder:
         return held + self._codec.decode(packet)
 
     def _note(self, packet: VideoPacket) -> None:
-        self._spares.note(packet)
+        header = self._headers.read(packet)
+        self._skippable.note(packet, header)
         if packet.is_corrupt:
             self._breaks.append(packet.dts or packet.pts or 0)
         if self._timeline.by_order and packet.dts is not None:
             packet.pts = packet.dts
             self._waiting.append(packet.dts)
+        if header and not header.referenced and packet.pts is not None:
+            self._unreferenced.add(packet.pts)
         if self._due is None and (packet.is_keyframe or not self._timeline.spliced):
             self._due = self._sound_until = packet.pts
             if not packet.is_keyframe:

@@ -2,26 +2,26 @@
 
 They are nearly half of the pictures, and a third of the work. Each is stored after both of its neighbours,
 so those can be compared first.
+
+Which pictures are spare depends on the stream alone: see `is_spare`. Which of them go undecoded also depends
+on the container and the threads, and changes only the time taken.
 """
 
 from bisect import bisect, insort
 from dataclasses import dataclass
-from typing import cast
 
 import av
 import numpy as np
 
 from overtext.media import Pixels
 from overtext.media.frame import PLANAR_8_BIT, luma_plane
+from overtext.media.h264 import Header, Headers
 from overtext.media.timeline import REORDER_FRAMES, Timeline, VideoPacket
 
 WIDEST_GAP = 0.09
 """Seconds between the neighbours of a spare picture. The rest are still a dozen a second."""
 FURTHEST_BACK = 12.0
 """Seconds after a key frame. To fetch a picture that was left out, all those since must be decoded again."""
-SLICE_TYPES = 1, 5
-END_OF_SEQUENCE = 10
-"""Types of NAL unit (ITU-T H.264, table 7-1). The last makes FFmpeg give up a picture that it holds back."""
 SAMPLED_PIXELS = 640 * 360
 """The area at which neighbours are compared, on every second row."""
 CELL = 16, 8
@@ -52,47 +52,45 @@ class LeftOut:
 Picture = av.VideoFrame | LeftOut
 
 
-class Spares:
-    """Tells from the packets which pictures lie alone between two close ones that others are built on."""
+def is_spare(before: float, after: float, *, before_key_frame: bool) -> bool:
+    """Of a picture that nothing is built on, which shows between one that is referenced and the next.
 
-    def __init__(self, stream: av.VideoStream, timeline: Timeline) -> None:
-        header, self._timeline = stream.codec_context.extradata or b"", timeline
-        framed = stream.codec_context.name == "h264" and header[:1] == b"\1" and len(header) > 4
-        self.prefix = header[4] % 4 + 1 if framed and not (timeline.by_order or timeline.spliced) else 0
-        """Bytes that state the length of each NAL unit. Zero for a stream that has no spares."""
+    Those show at the seconds `before` and `after`. Decoding may begin at a key frame, so none has a spare.
+    """
+    # Matroska and FLV keep only milliseconds.
+    return round(after - before, 3) <= WIDEST_GAP and not before_key_frame
+
+
+class Skippable:
+    """The stamps of the spare pictures that the packets give away, and that could be fetched later."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
         self._recent: list[tuple[int, bool]] = []
         self._key = 0
         self.stamps: set[int] = set()
 
-    def note(self, packet: VideoPacket) -> None:
-        if not self.prefix or packet.pts is None:
+    def note(self, packet: VideoPacket, header: Header | None) -> None:
+        if self._timeline.by_order or packet.pts is None:
             return
         self._key = packet.pts if packet.is_keyframe else self._key
-        entry, tick = (packet.pts, self.is_referenced(packet)), self._timeline.tick
+        entry, tick = (packet.pts, header is None or header.referenced), self._timeline.tick
         place = bisect(self._recent, entry)
         if not (entry[1] or packet.is_discard) and 0 < place < len(self._recent):
-            (before, sound), (after, _) = self._recent[place - 1 : place + 1]
-            near_key = 0 < (packet.pts - self._key) * tick <= FURTHEST_BACK
-            if sound and near_key and (after - before) * tick <= WIDEST_GAP:
+            (before, referenced), (after, _) = self._recent[place - 1 : place + 1]
+            spare = referenced and is_spare(before * tick, after * tick, before_key_frame=after == self._key)
+            if spare and 0 < (packet.pts - self._key) * tick <= FURTHEST_BACK:
                 self.stamps.add(packet.pts)
         insort(self._recent, entry)
         del self._recent[:-REORDER_FRAMES]
-
-    def is_referenced(self, packet: VideoPacket) -> bool:
-        data, at = memoryview(cast(bytes, packet)), self.prefix
-        while at < len(data):
-            if data[at] % 32 in SLICE_TYPES:
-                return data[at] >= 32
-            at += int.from_bytes(data[at - self.prefix : at]) + self.prefix
-        return True
 
 
 class SparingCodec:
     """Takes each picture from the codec as soon as it is decoded, and puts them in order itself."""
 
-    def __init__(self, stream: av.VideoStream, spares: Spares) -> None:
-        self._codec, self._spares = stream.codec_context, spares
-        self._release = (1).to_bytes(spares.prefix) + bytes([END_OF_SEQUENCE])
+    def __init__(self, stream: av.VideoStream, skippable: Skippable) -> None:
+        self._codec, self._skippable = stream.codec_context, skippable
+        self._release = Headers(stream).end_of_sequence()
         self._held: list[Picture] = []
         self._last: Picture | None = None
         self._first: int | None = None
@@ -101,9 +99,10 @@ class SparingCodec:
         """No picture before this stamp is left out."""
 
     @staticmethod
-    def suits(stream: av.VideoStream, spares: Spares) -> bool:
+    def suits(stream: av.VideoStream, timeline: Timeline) -> bool:
         codec = stream.codec_context
-        return bool(spares.prefix and codec.has_b_frames and codec.pix_fmt in PLANAR_8_BIT)
+        reordered = codec.name == "h264" and codec.has_b_frames and not timeline.by_order
+        return reordered and codec.pix_fmt in PLANAR_8_BIT
 
     def decode(self, packet: "VideoPacket | None") -> list[Picture]:
         if packet is None:
@@ -133,7 +132,7 @@ class SparingCodec:
         return given
 
     def _may_leave_out(self, stamp: int) -> bool:
-        if stamp not in self._spares.stamps or stamp < self.wary_until:
+        if stamp not in self._skippable.stamps or stamp < self.wary_until:
             return False
         known = [self._last, *self._held, None]
         place = bisect(self._held, stamp, key=_stamp)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Self
 
@@ -19,7 +19,7 @@ from overtext.media.frame import Frame, Spare
 from overtext.media.layout import HELD_FROM, VideoInfo, read_layout
 from overtext.media.matroska import is_finished
 from overtext.media.sampling import key_frames_before
-from overtext.media.sparing import DisorderError, LeftOut
+from overtext.media.sparing import DisorderError, LeftOut, is_spare
 from overtext.media.timeline import GAP_FRAMES, PacketReader
 from overtext.results import Span
 
@@ -53,7 +53,8 @@ class Video:
     def __init__(self, path: Path, *, threads: int = 1, rough: bool = False, sparing: bool = False) -> None:
         """`rough` frames are quicker to decode, and are for analysis rather than for people.
 
-        With `sparing`, a frame that nothing is built on may be given only as the `spare` of the next.
+        With `sparing`, a frame that nothing is built on may be given only as the `spare` of the next. Which
+        those are does not depend on the container, the threads or where the reading starts.
         """
         self._path, self._threads, self._rough, self._sparing = path, threads, rough, sparing
         self._careful, self._fetched = False, (-math.inf, -math.inf)
@@ -97,39 +98,39 @@ class Video:
                 if (passed or decoded).time >= asked.end:
                     break
                 if round(decoded.time + decoded.duration, TIME_DIGITS) > asked.start:
-                    spare = passed and Spare(passed.time, cache(partial(self._fetch, passed, size)))
+                    spare = passed and Spare(passed.time, cache(partial(self._frame, passed, size)))
                     yield self._frame(decoded, size, after_loss=after_loss, spare=spare)
 
     def _frame(
         self, decoded: Decoded, size: tuple[int, int], *, after_loss: bool = False, spare: Spare | None = None
     ) -> Frame:
         picture, time, duration, *_ = decoded
-        assert not isinstance(picture, LeftOut)
+        if isinstance(picture, LeftOut):
+            picture = self._fetch(picture, time)
         placing = size, self._layout.orientation, self._layout.fill(picture)
         return Frame(picture, *placing, time=time, duration=duration, after_loss=after_loss, spare=spare)
 
-    def _fetch(self, decoded: Decoded, size: tuple[int, int]) -> Frame:
-        if not isinstance(decoded.picture, LeftOut):
-            return self._frame(decoded, size)
-        if self._decoder and decoded.time < self._fetched[0] + 2 * FETCH_COST:
-            self._decoder.spare_none_before(decoded.time + WARY_SECONDS)
-        self._fetched = self._fetched[1], decoded.time
+    def _fetch(self, left_out: LeftOut, time: float) -> av.VideoFrame:
+        if self._decoder and time < self._fetched[0] + 2 * FETCH_COST:
+            self._decoder.spare_none_before(time + WARY_SECONDS)
+        self._fetched = self._fetched[1], time
         with open_container(self._path) as container:
             stream, timeline = main_stream(container, self._path, rough=self._rough), self._layout.timeline
-            packets = PacketReader(container, stream, timeline).packets(self._landing(decoded.time))
-            again = Decoder(stream, timeline, 1).only(decoded.picture.pts, packets)
+            packets = PacketReader(container, stream, timeline).packets(self._landing(time))
+            again = Decoder(stream, timeline, 1).only(left_out.pts, packets)
         if again is None:
             raise InputError(f"{self._path}: changed while it was being read")
-        return self._frame(again._replace(time=decoded.time), size)
+        assert isinstance(again.picture, av.VideoFrame)
+        return again.picture
 
     def _lasting(self, asked: Span) -> Generator[tuple[Decoded, bool, Decoded | None], None, None]:
         """Each picture with its true duration, whether it follows a hole, and any spare one before it."""
         held, after_hole, before, after = None, False, None, None
-        for decoded in self._decode_from(asked):
+        for decoded, spare in _with_spares_marked(self._decode_from(asked)):
             time = round(max(0.0, decoded.time), TIME_DIGITS)
             if decoded.lost_from is not None:
                 self._lose(Span(decoded.lost_from, time), asked)
-            if held is not None and decoded.spare and self._sparing:
+            if spare and self._sparing:
                 after = decoded._replace(time=time)
                 continue
             if held is not None:
@@ -221,3 +222,14 @@ class Video:
         if self.lost and self.lost[-1].start <= start <= self.lost[-1].end:
             start, end = self.lost[-1].start, max(end, self.lost.pop().end)
         self.lost.append(Span(start, end))
+
+
+def _with_spares_marked(pictures: Iterator[Decoded]) -> Iterator[tuple[Decoded, bool]]:
+    before = None
+    for decoded, after in pairwise(chain(pictures, [None])):
+        assert decoded is not None
+        spare = False
+        if before and after and before.referenced and not decoded.referenced and decoded.lost_from is None:
+            spare = is_spare(before.time, after.time, before_key_frame=after.picture.key_frame)
+        yield decoded, spare
+        before = decoded
