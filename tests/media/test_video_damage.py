@@ -139,7 +139,7 @@ def test_a_stretch_past_the_cut_is_lost_without_decoding_the_rest(whole, tmp_pat
 
 
 def without(source, path, numbers):
-    """A well-formed copy that lacks some frames, as from a recorder that could not keep up."""
+    """A well-formed copy that lacks some frames, as a remux of a damaged file does."""
     with av.open(source) as before, av.open(path, "w") as after:
         stream = after.add_stream_from_template(before.streams.video[0])
         for number, packet in enumerate(filter(lambda packet: packet.size, before.demux())):
@@ -150,12 +150,22 @@ def without(source, path, numbers):
 
 
 @pytest.mark.parametrize("suffix", [".mkv", ".flv", ".ts"])
-@pytest.mark.parametrize("missing", [range(74, 75), range(60, 62), range(50, 100)], ids=str)
-def test_a_hole_in_a_constant_rate_is_lost_and_shifts_no_later_frame(tmp_path, suffix, missing):
+@pytest.mark.parametrize("missing", [range(60, 61), range(60, 63), range(50, 100)], ids=str)
+def test_needed_frames_or_seconds_that_are_missing_are_lost_and_shift_no_later_frame(
+    tmp_path, suffix, missing
+):
     source = make_counter(tmp_path / "source.mp4", options={"bf": "0", "sc_threshold": "0"})
     frames, [lost] = read(without(source, tmp_path / f"a{suffix}", missing))
     assert lost.start == missing[0] / RATE and missing[-1] / RATE < lost.end <= 4
     check_accounted_for(frames, [lost], slack=0)
+
+
+def test_pictures_that_the_codec_drops_without_a_word_are_lost(tmp_path):
+    options = {"g": "25", "x265-params": "log-level=none:pools=none:bframes=0:scenecut=0"}
+    source = make_counter(tmp_path / "source.mp4", codec="libx265", options=options)
+    frames, lost = read(without(source, tmp_path / "a.mkv", [60]))
+    assert lost == [Span(2.4, 3.0)]
+    check_accounted_for(frames, lost, slack=0)
 
 
 def test_a_few_frames_cut_off_the_end_of_matroska(whole, tmp_path):

@@ -11,6 +11,7 @@ from av.stream import Disposition
 from overtext.errors import InputError
 from overtext.files import check_readable
 from overtext.media.limits import MAX_PIXELS, check_pixels
+from overtext.media.transport import apart_from
 
 STREAM_FORMATS = ("mpegts", "mpeg", "mpegvideo", "h264", "hevc", "vvc", "m4v", "vc1", "h263", "mjpeg")
 """Formats with no index and no stated length, whose timestamps may restart or be missing."""
@@ -27,6 +28,8 @@ OPEN_OPTIONS = {
     "format_whitelist": ",".join(STREAM_FORMATS + INDEXED_FORMATS + SOUND_FORMATS),
     # Read AVI by its index. Counting its chunks instead puts every frame after damage too early.
     "fflags": "+sortdts",
+    # Follow a programme whose streams change their ids, as where two recordings were joined.
+    "merge_pmt_versions": "1",
 }
 DECODER_OPTIONS = {
     "max_pixels": str(MAX_PIXELS),
@@ -98,6 +101,15 @@ def main_stream(container: InputContainer, path: Path, *, rough: bool = False) -
     skips = rough and large and stream.codec_context.name == "h264"
     stream.codec_context.options = DECODER_OPTIONS | ({"skip_loop_filter": "all"} if skips else {})
     return stream
+
+
+def other_programmes(container: InputContainer, path: Path) -> frozenset[int]:
+    """The indexes of the streams that do not play with the main one. Each programme has its own clock."""
+    if container.format.name != "mpegts":
+        return frozenset()
+    streams = [*container.streams.video, *container.streams.audio]
+    others = apart_from(path, main_stream(container, path).id, {stream.id for stream in streams})
+    return frozenset(stream.index for stream in streams if stream.id in others)
 
 
 def _prominence(stream: av.VideoStream) -> tuple[bool, int]:

@@ -1,5 +1,6 @@
 """What must be known of a video before its frames can be timed and shown."""
 
+import logging
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -9,7 +10,7 @@ from av.container import InputContainer
 
 from overtext.errors import InputError
 from overtext.files import check_readable
-from overtext.media.container import STREAM_FORMATS, main_stream, open_container
+from overtext.media.container import STREAM_FORMATS, main_stream, open_container, other_programmes
 from overtext.media.decoding import Decoder
 from overtext.media.frame import Orientation
 from overtext.media.limits import check_pixels
@@ -30,6 +31,10 @@ SQUARE_ENOUGH = 0.01
 """Pixels this near square are a leftover of rounding, and not worth resampling every frame for."""
 SAME_SHAPE = 0.03
 """Width over height differs by up to this share between the sizes at which one picture is encoded."""
+TRAILING_SHARE, TRAILING_BYTES = 0.1, 2**14
+"""More than both of these after a transport stream's last picture or sound is more than its own headers."""
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -83,7 +88,7 @@ def _find_layout(path: Path) -> Layout:
     with open_container(path) as container:
         stream = main_stream(container, path)
         rate = float(stream.guessed_rate or stream.average_rate or ASSUMED_FRAME_RATE)
-        timeline = _timeline(container, stream, rate)
+        timeline = _timeline(container, stream, rate, other_programmes(container, path))
         duration = None if timeline.spliced else _stated_duration(container, stream, timeline)
         first = Decoder(stream, timeline, 1).first(PacketReader(container, stream, timeline).packets())
         if first is None:
@@ -91,6 +96,9 @@ def _find_layout(path: Path) -> Layout:
             with open_container(path, headers_only=True) as headers:
                 main_stream(headers, path)
             raise InputError(f"{path}: no frame of its video can be decoded")
+        if first.picture.interlaced_frame and first.picture.duration == 2 * timeline.step:
+            # The container took each field for a frame.
+            rate, timeline = rate / 2, replace(timeline, step=2 * timeline.step)
         # An MP4 file of variable rate can state less than its length.
         trusted = duration is not None and "mp4" not in container.format.name
         shape = Shape(first.picture.width, first.picture.height, float(stream.sample_aspect_ratio or 1))
@@ -99,7 +107,10 @@ def _find_layout(path: Path) -> Layout:
         with open_container(path) as container:
             reader = PacketReader(container, main_stream(container, path), timeline)
             landmarks, duration = survey(reader.packets(), timeline)
+            if container.format.name == "mpegts":
+                _warn_of_the_unread(path, reader.read_to)
         timeline, sound_until = replace(timeline, landmarks=landmarks), reader.sound_until
+        timeline = replace(timeline, joins=frozenset(reader.joins))
     duration = min(duration, LONGEST_VIDEO)
     if trusted or timeline.spliced:
         timeline = replace(timeline, latest=(duration + OVERRUN_SECONDS) / timeline.tick)
@@ -120,22 +131,41 @@ def _find_layout(path: Path) -> Layout:
     return Layout(info, orientation, timeline, path.stat().st_size, duration, shown_sizes)
 
 
+def _warn_of_the_unread(path: Path, read_to: int) -> None:
+    size = path.stat().st_size
+    if size - read_to > max(TRAILING_BYTES, TRAILING_SHARE * size):
+        share = f"{1 - read_to / size:.0%}"
+        logger.warning("%s: its last %s is another programme, or empty, and is not read", path, share)
+
+
 def _shown_size(shape: Shape) -> tuple[int, int]:
     square = abs(shape.pixel_aspect - 1) <= SQUARE_ENOUGH
     return shape.width if square else max(1, round(shape.width * shape.pixel_aspect)), shape.height
 
 
-def _timeline(container: InputContainer, stream: av.VideoStream, rate: float) -> Timeline:
+def _timeline(
+    container: InputContainer, stream: av.VideoStream, rate: float, others: frozenset[int]
+) -> Timeline:
     tick = float(stream.time_base or 1 / rate)
     bare = container.format.name in STREAM_FORMATS and container.format.name not in ("mpegts", "mpeg")
     return Timeline(
         tick=tick,
         step=max(1, round(1 / rate / tick)),
-        origin=0 if bare else round((container.start_time or 0) / av.time_base / tick),
+        origin=0 if bare else round(_start(container, others) / tick),
         by_order=bare or container.format.name == "avi",
         spliced=container.format.name in STREAM_FORMATS,
         latest=LONGEST_VIDEO / tick,
+        other_programmes=others,
     )
+
+
+def _start(container: InputContainer, others: frozenset[int]) -> float:
+    """The second on the file's own clock at which playback begins."""
+    if not others:
+        return (container.start_time or 0) / av.time_base
+    own = [each for each in (*container.streams.video, *container.streams.audio) if each.index not in others]
+    starts = (each.start_time * float(each.time_base or 0) for each in own if each.start_time is not None)
+    return min(starts, default=0.0)
 
 
 def _stated_duration(container: InputContainer, stream: av.VideoStream, timeline: Timeline) -> float | None:

@@ -40,7 +40,7 @@ class Playback(NamedTuple):
 
 def playback_of(path: Path) -> Playback:
     with open_container(path) as container:
-        picture, sound = main_stream(container, path).codec_context, sound_stream(container)
+        picture, sound = main_stream(container, path).codec_context, sound_stream(container, path)
         direct = (
             not BROWSER_CONTAINERS.isdisjoint(container.format.name.split(","))
             and len(container.streams.video) == 1

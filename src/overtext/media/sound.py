@@ -12,7 +12,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 from numpy.typing import NDArray
 
-from overtext.media.container import main_stream, open_container
+from overtext.media.container import main_stream, open_container, other_programmes
 from overtext.media.layout import read_layout
 from overtext.media.timeline import LONGEST_PAUSE, Timeline
 
@@ -28,9 +28,10 @@ Samples = NDArray[np.float32]
 """Left and right, by samples."""
 
 
-def sound_stream(container: InputContainer) -> av.AudioStream | None:
+def sound_stream(container: InputContainer, path: Path) -> av.AudioStream | None:
     """The one that a player would choose, of those that can be decoded."""
-    streams = [stream for stream in container.streams.audio if stream.codec_context is not None]
+    others = other_programmes(container, path)
+    streams = [s for s in container.streams.audio if s.codec_context is not None and s.index not in others]
     return max(streams, key=lambda stream: bool(stream.disposition & Disposition.default), default=None)
 
 
@@ -39,7 +40,7 @@ def read_sound(path: Path, start: float, count: int) -> Samples | None:
     timeline = read_layout(path).timeline
     samples = np.zeros((2, count), np.float32)
     with open_container(path) as container:
-        stream = sound_stream(container)
+        stream = sound_stream(container, path)
         if stream is None:
             return None
         # What was read before damage or the file's end is all there is. PyAV's IndexError is such an end.

@@ -115,7 +115,7 @@ class SparingCodec:
         if self._may_leave_out(packet.pts):
             pictures: list[Picture] = [LeftOut(packet.pts, packet.duration or 0)]
         else:
-            pictures = [*(self._codec.decode(packet) or self._codec.decode(av.Packet(self._release)))]
+            pictures = [*(self._codec.decode(packet) or self._codec.decode(self._release))]
         if [picture.pts for picture in pictures] != [packet.pts] * (not packet.is_discard):
             raise DisorderError
         # Those that open a group may be built on the group before, which was not decoded.

@@ -14,7 +14,8 @@ from typing import NamedTuple, TypeAlias
 import av
 from av.container import InputContainer
 
-from overtext.media.transport import is_unbroken
+from overtext.media.transport import Stretch
+from overtext.results import Span
 
 VideoPacket: TypeAlias = "av.Packet[av.VideoStream]"
 
@@ -24,6 +25,10 @@ REORDER_FRAMES = 16
 """No codec stores a picture further than this from its place in the showing order."""
 LONGEST_PAUSE = 600.0
 """Seconds. A longer leap in a stream's timestamps is a splice of two recordings, not time that passed."""
+LONGEST_DROP = 1.0
+"""Seconds. An encoder that cannot keep up drops less at a time, so a longer hole may be a missing piece."""
+LATE_MARK_PACKETS = 2
+"""FFmpeg marks a break in a transport stream on a packet up to this many before it."""
 UNEXPLAINED_BYTES = 512
 """Bytes between two packets that no container's own headers account for: the demuxer skipped them."""
 SCATTERED_FORMATS = frozenset({"mp4", "avi", "mpegts"})
@@ -57,11 +62,15 @@ class Timeline:
     """A leap past this stamp is damage, not a pause."""
     landmarks: tuple[Landmark, ...] = ()
     constant_rate: bool = False
-    """Pictures are due at every step, so one that does not come is lost."""
+    """Pictures are due at every step, and the container does not tell of one that is held for longer."""
+    joins: frozenset[int] = frozenset()
+    """The bytes at which further recordings begin, in a transport stream that was joined from several."""
+    other_programmes: frozenset[int] = frozenset()
+    """The indexes of the streams that run on another clock."""
 
 
 class PacketReader:
-    """Reads one stream's packets past any damage. The first after an unclean read is marked corrupt."""
+    """Reads one stream's packets past any damage. The first after a sign of loss is marked corrupt."""
 
     def __init__(self, container: InputContainer, stream: av.VideoStream, timeline: Timeline) -> None:
         self._container, self._stream, self._timeline = container, stream, timeline
@@ -69,14 +78,17 @@ class PacketReader:
         """The byte up to which the file was read."""
         self.reached = 0.0
         """Seconds up to which any stream, sound included, had data."""
-        self._sound_end: float | None = None
+        self.joins: list[int] = []
+        """Those of `Timeline.joins` that were passed."""
+        self._sounding: deque[Span] = deque(maxlen=REORDER_FRAMES)
+        """The latest stretches of unbroken sound, in the file's own seconds."""
         self._offset = -timeline.origin
         """Ticks from the file's timestamps to ours. It changes where they restart."""
 
     @property
     def sound_until(self) -> float:
         """Seconds at which the last sound that was read ends."""
-        return 0.0 if self._sound_end is None else self._sound_end + self._offset * self._timeline.tick
+        return self._sounding[-1].end + self._offset * self._timeline.tick if self._sounding else 0.0
 
     def packets(self, start: float = 0.0) -> Iterator[VideoPacket]:
         """From a key frame near `start`. It can land late, so the caller checks."""
@@ -85,15 +97,15 @@ class PacketReader:
         if not timeline.spliced:
             if start > 0:
                 self._container.seek(target + timeline.origin, stream=self._stream)
-            return self._shifted(self._read())
+            return self._shifted(self._marked(self._read()))
         index = bisect_right(timeline.landmarks, target, key=lambda landmark: landmark.stamp) - 1
         if index < 1:
-            return self._joined(self._checked(self._read()), None)
+            return self._joined(self._marked(self._read()), None)
         # The parser needs a run-up to find the edges and times of frames.
         run_up, landmark = timeline.landmarks[index - 1 : index + 1]
         self._container.seek(run_up.position, unsupported_byte_offset=True)
         packets = dropwhile(lambda p: not p.is_keyframe or (p.pos or 0) < landmark.position, self._read())
-        return self._joined(self._checked(packets), landmark.stamp)
+        return self._joined(self._marked(packets), landmark.stamp)
 
     def _read(self) -> Iterator[VideoPacket]:
         sequential = SCATTERED_FORMATS.isdisjoint(self._container.format.name.split(","))
@@ -103,14 +115,14 @@ class PacketReader:
         while failures < READ_ATTEMPTS:
             try:
                 for packet in self._container.demux():
-                    if not packet.size:
+                    if not packet.size or packet.stream_index in self._timeline.other_programmes:
                         continue
                     failures = 0
                     if packet.pts is not None:
                         end = (packet.pts + (packet.duration or 0)) * float(packet.time_base)
                         self.reached = max(self.reached, end - origin)
                         if packet.stream_index in sounds:
-                            self._sound_end = end
+                            self._hear(Span(packet.pts * float(packet.time_base), end))
                     if packet.pos is not None:
                         unclean |= sequential and 0 < self.read_to < packet.pos - UNEXPLAINED_BYTES
                         # WebM keeps a frame's transparency beside it.
@@ -129,18 +141,69 @@ class PacketReader:
                 unclean = True
                 failures += 1
 
+    def _hear(self, sound: Span) -> None:
+        last = self._sounding[-1] if self._sounding else None
+        if last and last.start <= sound.start < last.end + LONGEST_DROP / 2:
+            self._sounding[-1] = Span(last.start, sound.end)
+        else:
+            self._sounding.append(sound)
+
+    def _marked(self, packets: Iterator[VideoPacket]) -> Iterator[VideoPacket]:
+        """With the signs of loss that FFmpeg does not give."""
+        if self._timeline.constant_rate:
+            # The sound that plays through a hole may be stored after the pictures that end it.
+            packets = self._holes_marked(_delayed(packets, REORDER_FRAMES))
+        if self._container.format.name == "mpegts":
+            packets = _delayed(self._checked(packets), LATE_MARK_PACKETS)
+        return packets
+
+    def _holes_marked(self, packets: Iterable[VideoPacket]) -> Iterator[VideoPacket]:
+        """A long hole in a constant rate is a sign of loss, unless sound plays through it.
+
+        Before a key frame nothing else could tell. Elsewhere in H.264, the numbers of the pictures do.
+        """
+        tick, numbered = self._timeline.tick, self._stream.codec_context.name == "h264"
+        longest = max(LONGEST_DROP / tick, REORDER_FRAMES * self._timeline.step)
+        recent: deque[int] = deque(maxlen=REORDER_FRAMES)
+        slow = False
+        for packet in packets:
+            if packet.pts is not None:
+                leap = packet.pts - max(recent, default=packet.pts)
+                # Hole upon hole is a stretch at a lower rate.
+                if leap > longest and not slow and (packet.is_keyframe or not numbered):
+                    middle = (packet.pts - leap / 2) * tick
+                    packet.is_corrupt |= not any(start < middle < end for start, end in self._sounding)
+                recent.append(packet.pts)
+                slow = leap > longest if leap > 0 else slow
+            yield packet
+
     def _checked(self, packets: Iterable[VideoPacket]) -> Iterator[VideoPacket]:
         """In a transport stream, look at the bytes wherever the clock leaps."""
-        if self._container.format.name != "mpegts":
-            yield from packets
-            return
-        path, last = Path(self._container.name.removeprefix("file:")), None
+        last: Landmark | None = None
+        recent: deque[VideoPacket] = deque(maxlen=LATE_MARK_PACKETS + 1)
         for packet in packets:
+            if last and packet.pos is not None and packet.pos < last.position:
+                continue  # FFmpeg gives the last packet under a stream's earlier id only at the very end.
+            recent.append(packet)
             if packet.pos is not None and packet.dts is not None:
-                if last and packet.dts - last.stamp > GAP_FRAMES * self._timeline.step:
-                    packet.is_corrupt |= not is_unbroken(path, last.position, packet.pos, self._stream.id)
+                if last and self._check(packet, last, Landmark(packet.pos, packet.dts)):
+                    self.joins.append(packet.pos)
+                    for each in recent:
+                        each.is_corrupt = False
                 last = Landmark(packet.pos, packet.dts)
             yield packet
+
+    def _check(self, packet: VideoPacket, last: Landmark, place: Landmark) -> bool:
+        """Mark the packet if cells are missing before it. Returns whether it begins another recording."""
+        leap, step = place.stamp - last.stamp, self._timeline.step
+        if -step <= leap <= GAP_FRAMES * step:
+            return False
+        path = Path(self._container.name.removeprefix("file:"))
+        stretch = Stretch(path, last.position, place.position, self._stream.id)
+        packet.is_corrupt |= not stretch.is_unbroken
+        restarts = not 0 < leap * self._timeline.tick < LONGEST_PAUSE
+        opens = packet.is_keyframe and stretch.opens_a_file
+        return opens or (restarts and stretch.is_in_step and not stretch.is_unbroken)
 
     def _shifted(self, packets: Iterable[VideoPacket]) -> Iterator[VideoPacket]:
         for packet in packets:
@@ -152,6 +215,7 @@ class PacketReader:
         timeline = self._timeline
         longest = LONGEST_PAUSE / timeline.tick
         offset, last, due = -timeline.origin, None, first or 0
+        shown_until = due
         for packet, following in pairwise(chain(packets, [None])):
             assert packet is not None
             stamp = packet.dts
@@ -167,10 +231,15 @@ class PacketReader:
                     packet.pts, packet.dts = None, due - offset
                 elif not last < stamp + offset < last + longest:
                     offset = due - stamp
+                    if packet.is_keyframe and packet.pts is not None and shown_until >= due:
+                        # The two recordings may store their pictures more or less early.
+                        offset = shown_until - packet.pts
             self._offset = offset
             self._shift(packet, offset)
             assert packet.dts is not None
             last, due = packet.dts, packet.dts + (packet.duration or timeline.step)
+            if packet.pts is not None and packet.pts - last <= REORDER_FRAMES * timeline.step:
+                shown_until = max(shown_until, packet.pts + due - last)
             yield packet
 
     def _shift(self, packet: VideoPacket, offset: int) -> None:
@@ -178,6 +247,16 @@ class PacketReader:
             packet.pts += offset
         if packet.dts is not None:
             packet.dts += offset
+
+
+def _delayed(packets: Iterable[VideoPacket], count: int) -> Iterator[VideoPacket]:
+    """Each only once `count` more have been read."""
+    held: deque[VideoPacket] = deque()
+    for packet in packets:
+        held.append(packet)
+        if len(held) > count:
+            yield held.popleft()
+    yield from held
 
 
 def survey(packets: Iterable[VideoPacket], timeline: Timeline) -> tuple[tuple[Landmark, ...], float]:

@@ -19,7 +19,7 @@ from overtext.media.frame import Frame, Spare
 from overtext.media.layout import HELD_FROM, VideoInfo, read_layout
 from overtext.media.matroska import is_finished
 from overtext.media.sampling import key_frames_before
-from overtext.media.sparing import DisorderError, LeftOut, is_spare
+from overtext.media.sparing import WIDEST_GAP, DisorderError, LeftOut, is_spare
 from overtext.media.timeline import GAP_FRAMES, PacketReader
 from overtext.results import Span
 
@@ -31,8 +31,8 @@ FIRST_RETREAT = 1.0
 """Seconds to go back when a seek lands late. It doubles with each try."""
 NEAR_ENOUGH = 4.0
 """Seconds. Decoding this much too early costs less than looking for a better place to seek."""
-LANDING_PACKETS = 100
-"""A seek that gives no picture within so many packets has landed in damage."""
+LANDING_PACKETS = 300
+"""A seek that gives no picture within so many has landed in damage. Intra-refresh takes up to 240 at 4K."""
 CUT_OFF_SECONDS = 0.5
 """Headers overstate a whole file's length by less than this."""
 SOUND_DELAY = 0.15
@@ -211,7 +211,10 @@ class Video:
             stream = main_stream(container, self._path)
             packets = PacketReader(container, stream, self._layout.timeline).packets(target)
             first = Decoder(stream, self._layout.timeline, 1).first(islice(packets, LANDING_PACKETS))
-            return first is not None and round(first.time, TIME_DIGITS) <= start
+            if first is not None:
+                # Only a key frame is known to be no spare, and to have none.
+                margin = 0 if first.picture.key_frame else 2 * WIDEST_GAP
+                return round(first.time + margin, TIME_DIGITS) <= start
         return False
 
     def _lose(self, span: Span, asked: Span) -> None:
