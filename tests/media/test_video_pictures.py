@@ -3,9 +3,12 @@
 import av
 import numpy as np
 import pytest
+from clips import Style, Text, make_clip, write_clip
 from counter import HEIGHT, WIDTH, make_counter, number_in, picture
+from PIL import Image
 from system import ffmpeg
 
+from overtext.export.subtitle_files import WHITE_FROM
 from overtext.media.video import Video
 
 COUNT = 12
@@ -129,6 +132,38 @@ def test_any_colour_description_gives_pictures(source, tmp_path, code):
     with Video(path) as video:
         frame = list(video.frames(size=(80, 48)))[5]
     assert number_in(frame.luma) == number_in(frame.colour()[..., 1]) == 5
+
+
+SDR_BARS = [(255, 255, 255), (255, 230, 40), (255, 255, 160), (200, 30, 30), (128, 128, 128), (0, 0, 0)]
+
+
+def as_hdr(transfer="smpte2084", primaries="bt2020"):
+    """Options for RGB input. zimg puts its white at `npl` nits, and reference white is 203."""
+    sdr = "zscale=tin=bt709:pin=bt709:min=gbr:rin=full"
+    return "-vf", f"{sdr}:t={transfer}:p={primaries}:m=bt2020nc:r=limited:npl=203,format=yuv420p10le"
+
+
+@pytest.mark.parametrize("transfer", ["smpte2084", "arib-std-b67"], ids=["PQ", "HLG"])
+@pytest.mark.parametrize("primaries", ["bt2020", "bt709"])
+def test_hdr_has_the_colours_that_it_was_made_from(tmp_path, transfer, primaries):
+    bars = Image.fromarray(np.kron([SDR_BARS], np.ones((32, 32, 1))).astype(np.uint8))
+    source = write_clip(tmp_path / "sdr.mkv", [(0, bars)], codec="ffv1", pix_fmt="bgr0")
+    ffmpeg("-i", source, *as_hdr(transfer, primaries), "-c:v", "ffv1", path := tmp_path / "hdr.mkv")
+    shown = frames_of(path, bars.size)[0].colour()[16, 16::32, ::-1].astype(int)
+    assert shown[0].min() >= 245
+    assert np.abs(shown - SDR_BARS).mean(axis=1).max() < 12
+
+
+def test_thin_white_letters_in_hdr_take_no_tint_from_their_ground(tmp_path):
+    def navy(frame, time):
+        frame.paste((40, 60, 130), (0, 0, *frame.size))
+
+    text, size = Text("We sail before noon.", 0, 1, Style(size=24, outline=1)), (320, 96)
+    lossless = {"codec": "ffv1", "pix_fmt": "bgr0"}
+    source = make_clip(tmp_path / "sdr.mkv", [text], seconds=0.04, size=size, behind=navy, **lossless)
+    ffmpeg("-i", source, *as_hdr(), "-c:v", "libx264", "-crf", 20, path := tmp_path / "hdr.mkv")
+    ink = frames_of(source, size)[0].colour().min(axis=2) > 245
+    assert np.median(frames_of(path, size)[0].colour()[ink], axis=0).min() >= WHITE_FROM
 
 
 def test_luma_is_the_decoders_own_memory(source):

@@ -10,6 +10,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from overtext.media import Pixels
+from overtext.media.hdr import REFERENCE_WHITE, to_sdr
 
 PLANAR_8_BIT = frozenset({"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv411p", "yuv410p", "nv12", "gray"})
 """Formats whose first plane is 8-bit luma, and which are small enough to keep as they are."""
@@ -114,6 +115,7 @@ class Frame:
         self.after_loss = after_loss
         self.interlaced = picture.interlaced_frame
         self._orientation = orientation
+        self._transfer, self._primaries = picture.color_trc, picture.color_primaries
         self._stored_size = width, height = orientation.turn(size)
         if picture.colorspace not in SCALABLE_MATRICES:
             picture.colorspace = NEAREST_MATRIX
@@ -133,6 +135,8 @@ class Frame:
         return self._orientation.apply(luma_plane(picture))
 
     def colour(self) -> Pixels:
-        """A new 8-bit BGR picture."""
+        """A new 8-bit BGR picture, as an ordinary screen should show it."""
         pixels = _scalers.convert(self._picture, self._stored_size, "bgr24").to_ndarray()
+        if self._transfer in REFERENCE_WHITE:
+            pixels = to_sdr(pixels, self._transfer, self._primaries)
         return np.ascontiguousarray(self._orientation.apply(pixels))
