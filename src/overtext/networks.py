@@ -1,10 +1,12 @@
 """The networks, on ONNX Runtime. The only home of that library, which is imported on first use."""
 
+import ctypes
 import hashlib
 import os
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import cv2
 import numpy as np
@@ -117,7 +119,42 @@ def _alphabet(session: Any, model: Path) -> list[str]:
 
 
 def open_session(model: Path, threads: int, *, content: bytes | None = None) -> Any:
-    """`content` stands in for the file's own. By default a session would take every core, and spin."""
+    """`content` stands in for the file's own. The session also works in a process that is forked later."""
+    return _ThreadedSession(model, threads, content) if threads > 1 else _open(model, threads, content)
+
+
+class _ThreadedSession:
+    """Stands in for a session. A fork copies that without its threads, so a child opens its own."""
+
+    def __init__(self, model: Path, threads: int, content: bytes | None) -> None:
+        self._arguments = model.absolute(), threads, content
+        self._session = _open(model, threads, content)
+        _threaded_sessions.add(self)
+
+    def __getattr__(self, name: str) -> Any:
+        self._session = self._session or _open(*self._arguments)
+        return getattr(self._session, name)
+
+    def abandon(self) -> None:
+        # To free it, even at exit, is to wait for ever for its threads. One more reference prevents that.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._session))
+        self._session = None
+
+
+_threaded_sessions: WeakSet[_ThreadedSession] = WeakSet()
+
+
+def _abandon_sessions() -> None:
+    for session in _threaded_sessions:
+        session.abandon()
+
+
+if hasattr(os, "register_at_fork"):  # Windows cannot fork.
+    os.register_at_fork(after_in_child=_abandon_sessions)
+
+
+def _open(model: Path, threads: int, content: bytes | None) -> Any:
+    """By default a session would take every core, and spin."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the runtime loads
     import onnxruntime
 

@@ -81,7 +81,7 @@ def luma_plane(picture: av.VideoFrame) -> Pixels:
     plane = picture.planes[0]
     if plane.line_size < 0:
         # Rows stored bottom up, as in some AVI files, cannot be viewed in place.
-        return picture.to_ndarray(format="gray")
+        return picture.to_ndarray(format="gray", threads=1)
     rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)
     return rows[: picture.height, : picture.width]
 

@@ -70,6 +70,8 @@ class Video:
     def __exit__(self, *exception: object) -> None:
         while self._runs:
             self._runs.pop().close()
+        # A frame that is kept would keep the decoder's threads, and hang a forked child that lets it go.
+        self._decoder = None
 
     def frames(
         self, start: float = 0.0, end: float | None = None, *, size: tuple[int, int] | None = None
