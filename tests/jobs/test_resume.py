@@ -5,13 +5,14 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 import psutil
 import pytest
 from film import SRT
-from system import OVERTEXT, wait_until
+from system import wait_until
 
 from overtext import InputError, scan
 from overtext.jobs import resume
@@ -19,6 +20,27 @@ from overtext.jobs.resume import progress_folder
 from overtext.tracking import engine
 
 ALL = [0, 2, 4, 6, 8, 10]
+STALLING_WORKER = """
+import time
+from overtext.jobs import task, worker
+
+def run(self, advance, run=task.Task.run):
+    while self.span.start >= 4:
+        advance(0.0)
+        time.sleep(0.05)
+    return run(self, advance)
+
+task.Task.run = run
+worker.serve()
+"""
+STALLING_COMMAND = f"""
+from overtext.__main__ import run
+from overtext.jobs import worker
+
+worker.BOOTSTRAP = {STALLING_WORKER!r}
+run()
+"""
+"""The command, whose workers never get past 4 s. So it is still running however late it is stopped."""
 
 
 def saved_segments() -> list[Path]:
@@ -35,26 +57,27 @@ def stop_halfway(video):
 
 
 @pytest.mark.parametrize(("stop", "status"), [("ctrl-c", 130), ("kill", -9)])
-def test_the_same_command_continues(film, tmp_path, overtext, scanned, monkeypatch, stop, status):
-    monkeypatch.setenv("OVERTEXT_SEGMENT_SECONDS", "1")
+def test_the_same_command_continues(film, tmp_path, overtext, scanned, stop, status):
     command = ["subtitles", str(film), "-o", str(output := tmp_path / "film.srt")]
-    with subprocess.Popen(
-        [*OVERTEXT, *command, "--jobs", "2"], stderr=subprocess.PIPE, text=True, start_new_session=True
-    ) as run:
-        wait_until(lambda: len(saved_segments()) >= 2 or run.poll() is not None)
-        workers = psutil.Process(run.pid).children()
+    stalling = [sys.executable, "-c", STALLING_COMMAND, *command, "--jobs", "2"]
+    with subprocess.Popen(stalling, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
+        workers = psutil.Process(run.pid).children
+        try:
+            wait_until(lambda: run.poll() is not None or len(saved_segments()) == len(workers()) == 2)
+        except BaseException:
+            run.kill()
+            raise
         if stop == "ctrl-c":
             os.killpg(run.pid, signal.SIGINT)
         else:
             run.kill()
         # The workers share this pipe, so it only ends once they have.
         messages = run.communicate(timeout=120)[1]
-    assert (run.returncode, len(workers), output.exists()) == (status, 2, False)
+    assert (run.returncode, output.exists()) == (status, False)
     assert "Traceback" not in messages and ("interrupted" in messages) == (stop == "ctrl-c")
 
-    finished = len(saved_segments())
     assert overtext(*command, "--jobs", 1).returncode == 0
-    assert (output.read_text(), len(scanned)) == (SRT, 12 - finished)
+    assert (output.read_text(), scanned) == (SRT, [4, 6, 8, 10])
     assert not list(progress_folder().iterdir())
 
 
