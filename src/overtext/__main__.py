@@ -39,7 +39,9 @@ def run() -> None:
         for number in heard:
             signal.signal(number, stop)
         from overtext.cli import main
+        from overtext.errors import ignore_pillows_warnings
 
+        ignore_pillows_warnings()
         main()
     except (KeyboardInterrupt, SystemExit) as end:
         if received and getattr(end, "code", True):

@@ -1,12 +1,21 @@
 """Failures that a user can act on. Each carries the command's exit code."""
 
 import logging
+import warnings
 
 PARTIAL_EXIT_CODE = 5
 INTERRUPTED_EXIT_CODE = 130
 
 # Lesser troubles are logged, and the library prints none of them unasked.
 logging.getLogger("overtext").addHandler(logging.NullHandler())
+
+
+def ignore_pillows_warnings() -> None:
+    """Of odd metadata, and of sizes that our own limit judges. Only for a process that is all ours.
+
+    The filters are shared by all threads, so in another program they cannot be changed even for a moment.
+    """
+    warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
 class OvertextError(Exception):

@@ -15,7 +15,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from overtext.errors import OvertextError
+from overtext.errors import OvertextError, ignore_pillows_warnings
 from overtext.jobs.cores import ONE_THREAD
 from overtext.jobs.task import Advance, Result, Work
 
@@ -127,6 +127,7 @@ def serve() -> None:
             os._exit(0)
 
     logging.getLogger("overtext").addHandler(_Forward(reply))
+    ignore_pillows_warnings()
     tasks = os.fdopen(0, "rb")
     while tasks.peek(1):
         task: Work[object] = pickle.load(tasks)

@@ -1,15 +1,16 @@
 """Picture files, as a viewer shows them."""
 
 import logging
-import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import IO
 
 import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.TiffImagePlugin import TiffImageFile
 from pillow_heif import register_heif_opener
 
 from overtext.errors import InputError, UsageError
@@ -27,13 +28,15 @@ GROUNDS = (255, 0, 128)
 """Shades for the transparent parts, the most usual first."""
 LOST_WITHIN = 70
 """Levels of grey. Ink this close to the ground is hard to find."""
+SUBFILE_TAG, NOT_A_PAGE = 254, 0b101
+"""TIFF's NewSubfileType, and its bits for a smaller copy of a picture and for a mask."""
 
 logger = logging.getLogger(__name__)
 register_heif_opener()
 
 
 def read_image(path: Path) -> Pixels:
-    """The picture as upright 8-bit BGR; of an animation or a file of pages, the first."""
+    """The picture as upright 8-bit BGR; of an animation, the first frame."""
     check_readable(path)
     return decode_image(path, str(path))
 
@@ -41,12 +44,34 @@ def read_image(path: Path) -> Pixels:
 def decode_image(file: Path | IO[bytes], name: str) -> Pixels:
     """As `read_image`, from an open file too. Messages call it `name`."""
     with _explained(name), Image.open(file, formats=FORMATS) as image:
-        # A camera's JPEG may carry a preview or a depth map, which is no second page.
-        if image.format != "MPO" and getattr(image, "is_animated", False):
-            logger.warning("%s: has several frames or pages; only the first is read", name)
+        if isinstance(image, TiffImageFile):
+            _turn_to_only_page(image, name)
+        # A camera's JPEG may carry a preview or a depth map, which is no second frame.
+        elif image.format != "MPO" and getattr(image, "is_animated", False):
+            logger.warning("%s: has several frames; only the first is read", name)
         check_pixels(image.width, image.height, name)
         ImageOps.exif_transpose(image, in_place=True)
         return _to_bgr(image)
+
+
+def _turn_to_only_page(tiff: TiffImageFile, name: str) -> None:
+    """One result cannot hold several pages, and that of the first alone would pass for the document's."""
+    pages = []
+    try:
+        for number in count():
+            with suppress(SyntaxError):  # Pillow cannot decode a mask, but has read its tags by then.
+                tiff.seek(number)
+            if not tiff.tag_v2.get(SUBFILE_TAG, 0) & NOT_A_PAGE:
+                pages.append(number)
+    except EOFError:
+        pass
+    except (TypeError, KeyError) as error:  # Pillow checks only the first picture as it opens the file.
+        raise ValueError("its list of pages is broken") from error
+    if len(pages) > 1:
+        raise InputError(
+            f"{name}: has {len(pages)} pages; give each as a picture of its own, as `tiffsplit` makes them"
+        )
+    tiff.seek(pages[0] if pages else 0)
 
 
 def from_pillow(image: Image.Image, name: str) -> Pixels:
@@ -81,15 +106,14 @@ def from_array(array: Pixels, name: str) -> Pixels:
 @contextmanager
 def _explained(name: str) -> Iterator[None]:
     try:
-        with warnings.catch_warnings():
-            # Pillow warns of odd metadata, and of sizes that our own limit judges.
-            warnings.simplefilter("ignore")
-            yield
+        yield
     except UnidentifiedImageError as error:
         hint = "; for a video, use scan" if name.lower().endswith((".mp4", ".mkv", ".mov", ".webm")) else ""
         raise InputError(f"{name}: not a picture, or not one of {', '.join(FORMATS)}{hint}") from error
     except Image.DecompressionBombError as error:
         raise InputError(f"{name}: is far past the limit of {MAX_PIXELS // 10**6} megapixels") from error
+    except Warning as error:
+        raise InputError(f"{name}: Pillow warns of it, and warnings are set to be errors: {error}") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or f"the picture is damaged ({str(error).strip()})"
         raise InputError(f"{name}: {cause}") from error
