@@ -11,7 +11,7 @@ from av.stream import Disposition
 from overtext.errors import InputError
 from overtext.files import check_readable
 from overtext.media.limits import MAX_PIXELS, check_pixels
-from overtext.media.transport import apart_from
+from overtext.media.transport import apart_from, is_transport_stream
 
 STREAM_FORMATS = ("mpegts", "mpeg", "mpegvideo", "h264", "hevc", "vvc", "m4v", "vc1", "h263", "mjpeg")
 """Formats with no index and no stated length, whose timestamps may restart or be missing."""
@@ -28,9 +28,9 @@ OPEN_OPTIONS = {
     "format_whitelist": ",".join(STREAM_FORMATS + INDEXED_FORMATS + SOUND_FORMATS),
     # Read AVI by its index. Counting its chunks instead puts every frame after damage too early.
     "fflags": "+sortdts",
-    # Follow a programme whose streams change their ids, as where two recordings were joined.
-    "merge_pmt_versions": "1",
 }
+TRANSPORT_OPTIONS = {"merge_pmt_versions": "1"}
+"""Follow a programme whose streams change their ids. PyAV 19 warns if another format is given this."""
 DECODER_OPTIONS = {
     "max_pixels": str(MAX_PIXELS),
     # Smoothing a picture that no other is built on is work that changes only a few levels of grey.
@@ -65,6 +65,7 @@ def open_container(path: Path, *, headers_only: bool = False) -> InputContainer:
     if re.match(STILL_BRANDS, _head(path), re.DOTALL):
         raise InputError(f"{path}: {A_PICTURE}")
     options = OPEN_OPTIONS | ({"codec_whitelist": "none"} if headers_only else {})
+    options |= TRANSPORT_OPTIONS if is_transport_stream(path) else {}
     try:
         # The prefix keeps a name with a colon from being taken for a URL.
         return av.open(

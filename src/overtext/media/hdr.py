@@ -28,7 +28,7 @@ def to_sdr(pixels: Pixels, transfer: int, primaries: int) -> Pixels:
     """Both are 8-bit BGR. Read as it is stored, white would be grey and every colour pale."""
     import cv2
 
-    light = cv2.LUT(pixels, _to_light(transfer))
+    light: Pixels = cv2.LUT(pixels, _to_light(transfer))
     if primaries != BT709:
         light = cv2.transform(light, TO_BT709)
     return _whitened(_to_screen().take(light))

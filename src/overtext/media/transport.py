@@ -11,6 +11,8 @@ from typing import NamedTuple
 SYNC_BYTE, CELL_BYTES = 0x47, 188
 CELL_LAYOUTS = ((188, 0), (192, 4), (192, 0), (204, 0))
 """From one cell to the next, and where the first begins: plain, Blu-ray's either way round, with parity."""
+TELLING_CELLS, HEAD_BYTES = 8, 2048
+"""So many sync bytes at even steps are no chance. They fit in so many bytes, in any layout."""
 LONGEST_LOOK = 2**23
 """Bytes. No two neighbouring frames lie further apart, and a programme's table comes round sooner."""
 CONTENTS_ID, PROGRAMME_TABLE = 0, b"\2"
@@ -55,6 +57,10 @@ class Stretch:
         return self._contents[-1:] == self._counts[-1:] == [0]
 
 
+def is_transport_stream(path: Path) -> bool:
+    return bool(_places(_read(path, 0, HEAD_BYTES)))
+
+
 def apart_from(path: Path, stream_id: int, ids: set[int]) -> set[int]:
     """Those of the streams `ids` that belong to other programmes than this one does."""
     own: set[int] = set()
@@ -95,7 +101,8 @@ def _listed(table: bytes) -> frozenset[int]:
 def _places(data: bytes) -> range:
     """Where the cells begin, in data that may begin within one."""
     rows = (range(first, len(data) - 3, length) for length, _ in CELL_LAYOUTS for first in range(length))
-    return next((row for row in rows if all(data[at] == SYNC_BYTE for at in row[:8])), range(0))
+    head, syncs = data[:HEAD_BYTES], bytes([SYNC_BYTE] * TELLING_CELLS)
+    return next((row for row in rows if head[row.start :: row.step][:TELLING_CELLS] == syncs), range(0))
 
 
 def _cells(data: bytes, places: range) -> Iterator[Cell]:
