@@ -21,10 +21,10 @@ from itertools import accumulate
 from pathlib import Path
 
 import overtext
-from overtext.archive.database import transaction
-from overtext.archive.entries import Entry, Reading
-from overtext.archive.identity import Origin, Stamp, stamp_of
-from overtext.archive.store import open_store
+from overtext.archive.store.database import transaction
+from overtext.archive.store.entries import Entry, Reading
+from overtext.archive.store.files import open_store
+from overtext.archive.store.identity import Origin, Stamp, stamp_of
 from overtext.geometry import Box
 from overtext.results import Role, Scan
 

@@ -4,9 +4,9 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from overtext.api import detect, evaluate, index, scan, scan_many, subtitles, train
-    from overtext.archive.exporting import indexed_subtitles
-    from overtext.archive.forgetting import forget
-    from overtext.archive.searching import Hit, search
+    from overtext.archive.corrections.export import indexed_subtitles
+    from overtext.archive.indexing.removal import forget
+    from overtext.archive.search.hits import Hit, search
     from overtext.errors import InputError, MissingError, OutputError, OvertextError, UsageError
     from overtext.export.saved_scan import load_scan
     from overtext.export.saving import save
@@ -67,9 +67,9 @@ __all__ = [
 
 _HOMES = {
     "api": "detect evaluate index scan scan_many subtitles train",
-    "archive.exporting": "indexed_subtitles",
-    "archive.forgetting": "forget",
-    "archive.searching": "Hit search",
+    "archive.corrections.export": "indexed_subtitles",
+    "archive.indexing.removal": "forget",
+    "archive.search.hits": "Hit search",
     "errors": "InputError MissingError OutputError OvertextError UsageError",
     "export.saved_scan": "load_scan",
     "export.saving": "save",

@@ -15,7 +15,7 @@ from overtext.results import Picture, Role, Scan, Subtitles, as_roles
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from overtext.archive.indexing import Indexed
+    from overtext.archive.indexing.indexer import Indexed
     from overtext.media import Pixels
     from overtext.training.measures import Scores
     from overtext.training.trainer import Trained
@@ -183,8 +183,8 @@ def index(
     **options: Unpack[PictureOptions],
 ) -> tuple["Indexed", ...]:
     """Add videos, pictures and folders to the index. A file that fails is returned with its error."""
-    from overtext.archive.database import locate
-    from overtext.archive.indexing import find_sources, index_files
+    from overtext.archive.indexing.indexer import find_sources, index_files
+    from overtext.archive.store.database import locate
 
     files = find_sources(as_paths(paths))
     chosen = _options(options)

@@ -5,9 +5,9 @@ from pathlib import Path
 import msgspec
 
 import overtext
-from overtext.archive.editing import Edit, apply_edits
-from overtext.archive.entries import Entry, in_order, values_of
-from overtext.archive.store import open_store
+from overtext.archive.corrections.actions import Edit, apply_edits
+from overtext.archive.store.entries import Entry, in_order, values_of
+from overtext.archive.store.files import open_store
 from overtext.errors import InputError
 from overtext.geometry import Box
 from overtext.results import Role, Scan, Track

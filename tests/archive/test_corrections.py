@@ -2,7 +2,7 @@ import pytest
 from shelf import CORNER, LOWER_ROW, UPPER_ROW, in_turn, line
 
 import overtext as library
-from overtext.archive.store import open_store
+from overtext.archive.store.files import open_store
 from overtext.geometry import Box
 from overtext.results import Role
 

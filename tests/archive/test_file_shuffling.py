@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 from shelf import Shelf, in_turn
 
-from overtext.archive.store import open_store
+from overtext.archive.store.files import open_store
 
 FILMS = {
     "ferry": ["The ferry is late.", "Where is the captain?", "Asleep, I think.", "Then wake him."],

@@ -11,11 +11,11 @@ from shelf import line
 from system import run_overtext
 
 import overtext as library
-from overtext.archive import schema
-from overtext.archive.database import locate, uri_of
-from overtext.archive.entries import Correction, Presence
-from overtext.archive.lines import Lines
-from overtext.archive.store import open_store
+from overtext.archive.store import schema
+from overtext.archive.store.database import locate, uri_of
+from overtext.archive.store.entries import Correction, Presence
+from overtext.archive.store.files import open_store
+from overtext.archive.store.lines import Lines
 from overtext.results import Role
 
 VERSION_1 = Path(__file__).with_name("index-version-1.db")

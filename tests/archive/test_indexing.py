@@ -11,7 +11,7 @@ from clips import SIZE, Text, background, make_clip
 from shelf import in_turn, line, scan_of
 
 import overtext as library
-from overtext.archive import lines as lines_module
+from overtext.archive.store import lines as lines_module
 from overtext.results import Span
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from shelf import CORNER, UPPER_ROW, Shelf, in_turn, line
 
 import overtext as library
-from overtext.archive.words import split_words
+from overtext.archive.store.words import split_words
 from overtext.geometry import Box
 from overtext.results import Role, Waypoint
 

@@ -18,7 +18,7 @@ from shelf import LOWER_ROW, in_turn, line
 from system import OVERTEXT, wait_until
 
 from overtext import UsageError, serve
-from overtext.archive import database
+from overtext.archive.store import database
 from overtext.web.browsing import PAGE_SIZE
 
 EDITS = "/api/files/1/edits"

@@ -51,9 +51,14 @@ def export(
     force: arguments.ForceOption = False,
 ) -> None:
     """Write subtitles, CSV or JSON from the index, with your corrections."""
-    from overtext.archive.database import index_command, locate
-    from overtext.archive.exporting import has_changed, indexed_scan, indexed_subtitles, indexed_videos
-    from overtext.archive.store import NotIndexedError
+    from overtext.archive.corrections.export import (
+        has_changed,
+        indexed_scan,
+        indexed_subtitles,
+        indexed_videos,
+    )
+    from overtext.archive.store.database import index_command, locate
+    from overtext.archive.store.files import NotIndexedError
 
     try:
         videos = indexed_videos(paths, db=db)

@@ -17,9 +17,9 @@ def forget(
     force: Annotated[bool, typer.Option("--force", "-f", help="Also files that have corrections.")] = False,
 ) -> None:
     """Remove files from the index. The files themselves stay."""
-    from overtext.archive import forgetting
+    from overtext.archive.indexing import removal
 
-    result = forgetting.forget(paths, db=db, missing=missing, force=force)
+    result = removal.forget(paths, db=db, missing=missing, force=force)
     for path in result.kept:
         say(f"{path}: kept, as it has corrections; --force removes them too")
     say(f"{counted(len(result.removed), 'file')} removed from the index")

@@ -14,7 +14,7 @@ from overtext.errors import PARTIAL_EXIT_CODE
 from overtext.options import Options
 
 if TYPE_CHECKING:
-    from overtext.archive.indexing import Indexed
+    from overtext.archive.indexing.indexer import Indexed
 
 DbOption = Annotated[
     Path | None,
@@ -56,8 +56,8 @@ def index(
 
 def run_index(paths: list[Path], db: Path | None, options: Options, **choices: Any) -> list["Indexed"]:
     """With progress, and a word on each file. `choices` go to `index_files`."""
-    from overtext.archive.database import locate
-    from overtext.archive.indexing import Status, find_sources, index_files
+    from overtext.archive.indexing.indexer import Status, find_sources, index_files
+    from overtext.archive.store.database import locate
 
     sources, db = find_sources(paths), locate(db)
     bars = Bars(len(sources))
@@ -73,7 +73,7 @@ def run_index(paths: list[Path], db: Path | None, options: Options, **choices: A
 
 
 def _report(file: "Indexed") -> None:
-    from overtext.archive.indexing import Status
+    from overtext.archive.indexing.indexer import Status
 
     if file.error:
         complain(file.error)

@@ -19,7 +19,7 @@ from overtext.files import printable
 from overtext.results import Role
 
 if TYPE_CHECKING:
-    from overtext.archive.searching import Hit
+    from overtext.archive.search.hits import Hit
 
 # A subtitle often begins with a dash, so a query may too. That rules out short options, even -h.
 ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -48,14 +48,14 @@ def search(
     limit: Annotated[int, typer.Option(min=0, metavar="N", help="The most hits to show; 0 for all.")] = 100,
 ) -> None:
     """Find text in the index: which file, and when."""
-    from overtext.archive import searching
+    from overtext.archive.search.hits import search as find
 
     if words == ["-h"]:
         print(context.get_help())
         return
     if len(words) > 1 and (unknown := next(filter(LONG_OPTION.fullmatch, words), None)):
         raise UsageError(f"there is no option {unknown}; to search for it, put the whole query in quotes")
-    hits = searching.search(
+    hits = find(
         " ".join(words), db=db, roles=role or (), file=file, fuzzy=fuzzy, limit=limit + 1 if limit else None
     )
     shown = hits[: limit or None]

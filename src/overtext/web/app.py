@@ -6,8 +6,8 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
-from overtext.archive.editing import ConflictError
-from overtext.archive.store import NotIndexedError
+from overtext.archive.corrections.actions import ConflictError
+from overtext.archive.store.files import NotIndexedError
 from overtext.errors import OvertextError, UsageError
 from overtext.files import printable
 from overtext.web import browsing, correcting, watching

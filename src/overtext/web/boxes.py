@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from overtext.archive.identity import Choices, with_language
+from overtext.archive.store.identity import Choices, with_language
 from overtext.geometry import Box, enclose
 from overtext.jobs.pictures import scan_pixels
 from overtext.options import Options

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
-from overtext.archive.database import index_command
-from overtext.archive.naming import files_matching
-from overtext.archive.searching import find
+from overtext.archive.search.hits import find
+from overtext.archive.store.database import index_command
+from overtext.archive.store.paths import files_matching
 from overtext.files import printable
 from overtext.results import Role
 from overtext.web.requests import db_of, index_name, json_response, opened

@@ -8,10 +8,10 @@ from urllib.parse import quote
 import msgspec
 from fastapi import APIRouter, Depends, Request, Response
 
-from overtext.archive.database import index_command
-from overtext.archive.editing import Edit, apply_edits
-from overtext.archive.exporting import subtitles_of
-from overtext.archive.store import StoredFile
+from overtext.archive.corrections.actions import Edit, apply_edits
+from overtext.archive.corrections.export import subtitles_of
+from overtext.archive.store.database import index_command
+from overtext.archive.store.files import StoredFile
 from overtext.errors import OvertextError, UsageError
 from overtext.export.subtitle_files import SubtitleFormat, render
 from overtext.files import printable

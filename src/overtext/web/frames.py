@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cv2
 
-from overtext.archive.identity import Stamp
+from overtext.archive.store.identity import Stamp
 from overtext.errors import InputError
 from overtext.geometry import Box
 from overtext.media import Pixels

@@ -11,9 +11,9 @@ import msgspec
 from fastapi import Path as PathPart
 from fastapi import Request, Response
 
-from overtext.archive.database import transaction
-from overtext.archive.identity import Stamp, stamp_of
-from overtext.archive.store import NotIndexedError, Store, StoredFile, open_store
+from overtext.archive.store.database import transaction
+from overtext.archive.store.files import NotIndexedError, Store, StoredFile, open_store
+from overtext.archive.store.identity import Stamp, stamp_of
 from overtext.errors import InputError
 
 INDEX_HEADER = "Overtext-Index"

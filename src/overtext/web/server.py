@@ -8,8 +8,8 @@ import webbrowser
 from collections.abc import Callable
 from importlib import import_module
 
-from overtext.archive.database import locate
-from overtext.archive.store import NotIndexedError, open_store
+from overtext.archive.store.database import locate
+from overtext.archive.store.files import NotIndexedError, open_store
 from overtext.errors import MissingError, UsageError
 from overtext.files import true_path
 from overtext.web.tokens import Tokens

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from overtext.archive.entries import Entry, set_fields
-from overtext.archive.identity import stamp_of
-from overtext.archive.searching import Hit
-from overtext.archive.store import Store, StoredFile
+from overtext.archive.search.hits import Hit
+from overtext.archive.store.entries import Entry, set_fields
+from overtext.archive.store.files import Store, StoredFile
+from overtext.archive.store.identity import stamp_of
 from overtext.files import printable
 from overtext.results import DOUBTFUL_BELOW
 

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, StreamingResponse
 
-from overtext.archive.store import StoredFile
+from overtext.archive.store.files import StoredFile
 from overtext.errors import UsageError
 from overtext.geometry import Box
 from overtext.jobs.cores import available_cores

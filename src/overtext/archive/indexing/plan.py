@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from overtext.archive.database import transaction
-from overtext.archive.identity import Origin, Stamp, digest_of, stamp_of
-from overtext.archive.store import Store, StoredFile
+from overtext.archive.store.database import transaction
+from overtext.archive.store.files import Store, StoredFile
+from overtext.archive.store.identity import Origin, Stamp, digest_of, stamp_of
 from overtext.errors import OvertextError
 from overtext.files import check_readable
 
 
 @dataclass
-class Survey:
+class Plan:
     """How the files on disk relate to the index. Those in none of the groups hold something new."""
 
     stamps: dict[Path, Stamp] = field(default_factory=dict)
@@ -27,9 +27,9 @@ class Survey:
     """The other names under which a path was found."""
 
 
-def reconcile(store: Store, paths: Sequence[Path]) -> Survey:
+def reconcile(store: Store, paths: Sequence[Path]) -> Plan:
     """Point the index at every file whose content it already holds."""
-    survey = Survey()
+    plan = Plan()
     digest = cache(digest_of)
     places: dict[int, tuple[Path, Stamp]] = {}
     originals: dict[Path, int] = {}
@@ -44,28 +44,28 @@ def reconcile(store: Store, paths: Sequence[Path]) -> Survey:
         try:
             stamp = _stamp(path)
             if (own := store.file_at(path)) and own.corrected_count:
-                survey.corrected[path] = own.id
+                plan.corrected[path] = own.id
             if own and is_in_place(own):
-                survey.unchanged.add(path)
+                plan.unchanged.add(path)
                 if stamp != own.stamp:
                     places[own.id] = path, stamp
             elif store.has_size(stamp.size) and (twins := store.files_holding(stamp.size, digest(path))):
                 twins.sort(key=lambda file: (file.path.name != path.name, -file.corrected_count))
                 if gone := [file for file in twins if file.id not in places and not is_in_place(file)]:
                     places[gone[0].id] = path, stamp
-                    survey.moved.add(path)
+                    plan.moved.add(path)
                 else:
                     originals[path] = twins[0].id
-            survey.stamps[path] = stamp
+            plan.stamps[path] = stamp
         except OvertextError as error:
-            survey.failed[path] = error
+            plan.failed[path] = error
 
     if places:
         store.relocate(places)
     for path, twin in originals.items():
-        _copy(store, twin, path, survey.stamps[path])
-    survey.copied = set(originals)
-    return survey
+        _copy(store, twin, path, plan.stamps[path])
+    plan.copied = set(originals)
+    return plan
 
 
 def _stamp(path: Path) -> Stamp:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Any, TypeVar
 
-from overtext.archive.entries import Reading
+from overtext.archive.store.entries import Reading
 from overtext.assembly.blocks import find_blocks
 from overtext.export.cues import make_subtitles
 from overtext.results import Cue, Picture, Role, Scan, Track

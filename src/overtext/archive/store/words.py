@@ -137,7 +137,7 @@ def _fold(character: str) -> str:
 
 @cache
 def _han_variants() -> dict[str, str]:
-    table = files("overtext.archive").joinpath("han", "variants.txt").read_text("utf-8")
+    table = files("overtext.archive.store").joinpath("han", "variants.txt").read_text("utf-8")
     groups = (line for line in table.splitlines() if not line.startswith("#"))
     return {form: group[0] for group in groups for form in group}
 

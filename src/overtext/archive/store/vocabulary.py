@@ -9,7 +9,7 @@ from typing import Any
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from overtext.archive.words import JOINT, is_spelled, shape_of, typed_forms
+from overtext.archive.store.words import JOINT, is_spelled, shape_of, typed_forms
 
 LONGEST_PART_OF_COMPOUND = 4
 """Words. `US` finds U.S.-based, but a web address is not listed by all its stretches."""

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from overtext.archive.database import locate, transaction
-from overtext.archive.naming import files_under
-from overtext.archive.store import open_store
-from overtext.archive.terms import purge_terms
+from overtext.archive.store.database import locate, transaction
+from overtext.archive.store.files import open_store
+from overtext.archive.store.paths import files_under
+from overtext.archive.store.terms import purge_terms
 from overtext.files import AnyPath, as_paths
 
 

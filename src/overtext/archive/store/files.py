@@ -11,10 +11,10 @@ from typing import Any
 
 import msgspec
 
-from overtext.archive.database import connect, transaction
-from overtext.archive.entries import Entry
-from overtext.archive.identity import Choices, Origin, Stamp, stamp_of
-from overtext.archive.lines import Lines
+from overtext.archive.store.database import connect, transaction
+from overtext.archive.store.entries import Entry
+from overtext.archive.store.identity import Choices, Origin, Stamp, stamp_of
+from overtext.archive.store.lines import Lines
 from overtext.errors import InputError
 from overtext.export.saved_scan import scan_document
 from overtext.files import printable

@@ -9,16 +9,16 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
 
-from overtext.archive.database import index_command, locate, transaction
-from overtext.archive.entries import Entry
-from overtext.archive.fuzzy import fuzzy_tier
-from overtext.archive.lines import Lines
-from overtext.archive.moments import best_moment
-from overtext.archive.naming import files_matching, files_named
-from overtext.archive.query import Matcher, alternatives, parse, phrase, plain_tiers
-from overtext.archive.store import Store, StoredFile, open_store
-from overtext.archive.terms import FILE_OF_KEY, NUMBER_OF_KEY, ROLE_CODES, ROLE_OF_KEY, passages
-from overtext.archive.vocabulary import Vocabulary
+from overtext.archive.search.fuzzy import fuzzy_tier
+from overtext.archive.search.moments import best_moment
+from overtext.archive.search.query import Matcher, alternatives, parse, phrase, plain_tiers
+from overtext.archive.store.database import index_command, locate, transaction
+from overtext.archive.store.entries import Entry
+from overtext.archive.store.files import Store, StoredFile, open_store
+from overtext.archive.store.lines import Lines
+from overtext.archive.store.paths import files_matching, files_named
+from overtext.archive.store.terms import FILE_OF_KEY, NUMBER_OF_KEY, ROLE_CODES, ROLE_OF_KEY, passages
+from overtext.archive.store.vocabulary import Vocabulary
 from overtext.errors import UsageError
 from overtext.geometry import Box, enclose
 from overtext.results import Role, as_roles

@@ -2,13 +2,13 @@
 
 import logging
 
-from overtext.archive.carrying import carry_over, is_another_video
-from overtext.archive.database import transaction
-from overtext.archive.entries import Entry, Presence, Reading
-from overtext.archive.identity import Origin
-from overtext.archive.matching import resized
-from overtext.archive.readings import as_scan, readings_of
-from overtext.archive.store import Store, StoredFile
+from overtext.archive.corrections.matching import resized
+from overtext.archive.corrections.transfer import carry_over, is_another_video
+from overtext.archive.store.database import transaction
+from overtext.archive.store.entries import Entry, Presence, Reading
+from overtext.archive.store.files import Store, StoredFile
+from overtext.archive.store.identity import Origin
+from overtext.archive.store.readings import as_scan, readings_of
 from overtext.results import Picture, Scan
 
 log = logging.getLogger(__name__)

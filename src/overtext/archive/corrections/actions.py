@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import msgspec
 
-from overtext.archive.database import transaction
-from overtext.archive.entries import Correction, Entry, Presence, Reading, values_of
-from overtext.archive.lines import Lines
-from overtext.archive.store import Store, StoredFile
+from overtext.archive.store.database import transaction
+from overtext.archive.store.entries import Correction, Entry, Presence, Reading, values_of
+from overtext.archive.store.files import Store, StoredFile
+from overtext.archive.store.lines import Lines
 from overtext.errors import InputError, UsageError
 from overtext.export.cues import TOP_SHARE
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import msgspec
 
-from overtext.archive import schema
-from overtext.archive.entries import Correction, Entry, Presence, Reading
-from overtext.archive.lines import Lines
-from overtext.archive.readings import readings_of
+from overtext.archive.store import schema
+from overtext.archive.store.entries import Correction, Entry, Presence, Reading
+from overtext.archive.store.lines import Lines
+from overtext.archive.store.readings import readings_of
 from overtext.results import Scan
 
 

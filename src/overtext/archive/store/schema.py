@@ -2,7 +2,7 @@
 
 Every later release must open what this one wrote. The tables, the JSON in them (`entries`), the words
 (`words`) and their keys (`terms`) are all part of the format: changing any takes a new VERSION and a step in
-`upgrading`.
+`migrations`.
 """
 
 import sqlite3

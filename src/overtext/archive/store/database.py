@@ -13,7 +13,7 @@ from urllib.parse import quote
 import msgspec
 import platformdirs
 
-from overtext.archive import schema
+from overtext.archive.store import schema
 from overtext.errors import InputError, MissingError, OutputError
 
 OLDEST_SQLITE = (3, 35)
@@ -140,7 +140,7 @@ def _up_to_date(connection: sqlite3.Connection, path: Path, *, writing: bool) ->
     if schema.version_of(connection) == schema.VERSION:
         yield connection
         return
-    from overtext.archive.upgrading import upgrade
+    from overtext.archive.store.migrations import upgrade
 
     log.warning("%s: upgrading the index to version %d", path, schema.VERSION)
     try:

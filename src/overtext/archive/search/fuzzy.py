@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from overtext.archive.query import (
+from overtext.archive.search.query import (
     BETWEEN_WORDS,
     MOST_WORDS_LOOKED_UP,
     WORD_CHARACTER,
@@ -12,8 +12,8 @@ from overtext.archive.query import (
     exactly,
     phrase,
 )
-from overtext.archive.vocabulary import LETTERS_FOR_SLIPS, Vocabulary
-from overtext.archive.words import JOINT, is_spelled
+from overtext.archive.store.vocabulary import LETTERS_FOR_SLIPS, Vocabulary
+from overtext.archive.store.words import JOINT, is_spelled
 
 CHARACTERS_FOR_A_SLIP = 3
 """The length from which one wrong, missing or extra character of an unspaced script is forgiven."""

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
-from overtext.archive.database import transaction
-from overtext.archive.identity import Origin, Stamp, choices_of, digest_of, stamp_of, with_language
-from overtext.archive.importing import scan_with_video
-from overtext.archive.inheriting import adopt_orphans, inherit
-from overtext.archive.planning import Survey, reconcile
-from overtext.archive.readings import as_scan
-from overtext.archive.recording import record
-from overtext.archive.store import NotIndexedError, Store, open_store
+from overtext.archive.indexing.copies import adopt_orphans, inherit
+from overtext.archive.indexing.plan import Plan, reconcile
+from overtext.archive.indexing.rescans import record
+from overtext.archive.indexing.saved_scans import scan_with_video
+from overtext.archive.store.database import transaction
+from overtext.archive.store.files import NotIndexedError, Store, open_store
+from overtext.archive.store.identity import Origin, Stamp, choices_of, digest_of, stamp_of, with_language
+from overtext.archive.store.readings import as_scan
 from overtext.errors import InputError, OvertextError, UsageError
 from overtext.export.saved_scan import is_saved_scan
 from overtext.files import check_readable, true_path
@@ -84,13 +84,13 @@ def index_files(
         names.setdefault(true_path(name), []).append(name)
     with open_store(db, create=True) as store:
         yield from (_import(store, path) for path in names if is_saved_scan(path))
-        survey = reconcile(store, [path for path in names if not is_saved_scan(path)])
-        survey.links = {path: [name for name in names[path] if name != path] for path in survey.stamps}
-        yield from (Indexed(path, Status.FAILED, error=error) for path, error in survey.failed.items())
-        known = _settle_known(store, survey)
+        plan = reconcile(store, [path for path in names if not is_saved_scan(path)])
+        plan.links = {path: [name for name in names[path] if name != path] for path in plan.stamps}
+        yield from (Indexed(path, Status.FAILED, error=error) for path, error in plan.failed.items())
+        known = _settle_known(store, plan)
         chosen = choices_of(options).items()
         waiting: dict[Options, list[Path]] = {}
-        for path in survey.stamps:
+        for path in plan.stamps:
             file = store.file_at(path)
             # The default method is stored as no choice, so asking for it by name is a case of its own.
             overruled = file and method_named and file.options.get("method", Options.method) != options.method
@@ -100,21 +100,21 @@ def index_files(
                 waiting.setdefault(with_language(options, file.options if file else {}), []).append(path)
         for shared, group in waiting.items():
             with closing(_scan(group, shared, jobs, cluster, progress)) as results:
-                yield from _store_all(store, results, survey, shared)
+                yield from _store_all(store, results, plan, shared)
         if waiting:
-            adopt_orphans(store, survey.stamps)
+            adopt_orphans(store, plan.stamps)
 
 
-def _settle_known(store: Store, survey: Survey) -> dict[Path, Status]:
+def _settle_known(store: Store, plan: Plan) -> dict[Path, Status]:
     """Give the files whose content the index already held their links and corrections."""
     known = {
-        **dict.fromkeys(survey.unchanged, Status.UNCHANGED),
-        **dict.fromkeys(survey.moved, Status.MOVED),
-        **dict.fromkeys(survey.copied, Status.COPIED),
+        **dict.fromkeys(plan.unchanged, Status.UNCHANGED),
+        **dict.fromkeys(plan.moved, Status.MOVED),
+        **dict.fromkeys(plan.copied, Status.COPIED),
     }
     with transaction(store.connection, write=True):
         for path in known:
-            _settle(store, path, survey)
+            _settle(store, path, plan)
     adopt_orphans(store, known)
     return known
 
@@ -124,15 +124,15 @@ def _import(store: Store, saved: Path) -> Indexed:
         video, scan = scan_with_video(saved)
     except InputError as error:
         return Indexed(saved, Status.FAILED, error=error)
-    survey = reconcile(store, [video])
-    known, earlier = _settle_known(store, survey), store.file_at(video)
+    plan = reconcile(store, [video])
+    known, earlier = _settle_known(store, plan), store.file_at(video)
     if (
         earlier
-        and (known or survey.failed)
+        and (known or plan.failed)
         and replace(scan, source="") == replace(store.scan(earlier), source="")
     ):
         return _outcome(store, earlier.id, Status.UNCHANGED)
-    if stamp := survey.stamps.get(video):
+    if stamp := plan.stamps.get(video):
         origin = Origin(video, stamp, _digest_if_unchanged(video, stamp), {})
     else:
         origin = (
@@ -153,12 +153,12 @@ def _outcome(store: Store, file_id: int, status: Status, result: Scan | Picture 
     )
 
 
-def _settle(store: Store, path: Path, survey: Survey) -> None:
-    store.add_links(path, survey.links.get(path, ()))
+def _settle(store: Store, path: Path, plan: Plan) -> None:
+    store.add_links(path, plan.links.get(path, ()))
     # A film that moved away took its corrections along, but they also suit the same film in its place.
-    if path in survey.corrected and (heir := store.file_at(path)) and heir.id != survey.corrected[path]:
+    if path in plan.corrected and (heir := store.file_at(path)) and heir.id != plan.corrected[path]:
         with suppress(NotIndexedError):  # Its copies have adopted its corrections.
-            inherit(store, heir, store.file(survey.corrected[path]))
+            inherit(store, heir, store.file(plan.corrected[path]))
 
 
 def _scan(
@@ -183,10 +183,10 @@ def _scan(
 def _store_all(
     store: Store,
     results: Iterable[tuple[Path, Scan | Picture | OvertextError]],
-    survey: Survey,
+    plan: Plan,
     options: Options,
 ) -> Iterator[Indexed]:
-    choices, stamps = choices_of(options), survey.stamps
+    choices, stamps = choices_of(options), plan.stamps
     for path, result in results:
         if isinstance(result, OvertextError):
             yield Indexed(path, Status.FAILED, error=result)
@@ -194,7 +194,7 @@ def _store_all(
         origin = Origin(path, stamps[path], _digest_if_unchanged(path, stamps[path]), choices)
         with transaction(store.connection, write=True):
             file_id = record(store, origin, result)
-            _settle(store, path, survey)
+            _settle(store, path, plan)
         yield _outcome(store, file_id, Status.SCANNED, result)
 
 

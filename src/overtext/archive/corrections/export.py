@@ -7,12 +7,12 @@ from dataclasses import replace
 from itertools import count, pairwise
 from pathlib import Path
 
-from overtext.archive.database import locate, transaction
-from overtext.archive.entries import Entry, Presence, Reading
-from overtext.archive.identity import digest_of, stamp_of
-from overtext.archive.naming import files_under
-from overtext.archive.readings import recast
-from overtext.archive.store import NotIndexedError, Store, StoredFile, open_store
+from overtext.archive.store.database import locate, transaction
+from overtext.archive.store.entries import Entry, Presence, Reading
+from overtext.archive.store.files import NotIndexedError, Store, StoredFile, open_store
+from overtext.archive.store.identity import digest_of, stamp_of
+from overtext.archive.store.paths import files_under
+from overtext.archive.store.readings import recast
 from overtext.export.cues import make_subtitles
 from overtext.files import AnyPath, true_path
 from overtext.results import Cue, NearMiss, Role, Scan, Span, Subtitles, Track, as_roles

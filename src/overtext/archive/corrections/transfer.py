@@ -8,8 +8,7 @@ from itertools import combinations
 
 from rapidfuzz import fuzz
 
-from overtext.archive.entries import Conflict, Correction, Entry, Presence, Reading, in_order, set_fields
-from overtext.archive.matching import (
+from overtext.archive.corrections.matching import (
     SAME_PLACE,
     SAME_TEXT,
     SAME_TIME,
@@ -21,7 +20,16 @@ from overtext.archive.matching import (
     time_overlap,
     versions,
 )
-from overtext.archive.splicing import spliced
+from overtext.archive.corrections.partial_text import spliced
+from overtext.archive.store.entries import (
+    Conflict,
+    Correction,
+    Entry,
+    Presence,
+    Reading,
+    in_order,
+    set_fields,
+)
 from overtext.geometry import enclose
 from overtext.results import DOUBTFUL_BELOW, Role
 

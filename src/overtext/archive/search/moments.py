@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from overtext.archive.entries import Reading
+from overtext.archive.store.entries import Reading
 from overtext.results import Role, runs_leftward
 
 NARROW_CHARACTER = 0.5

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from overtext.archive.entries import Entry, Presence, Reading
+from overtext.archive.store.entries import Entry, Presence, Reading
 from overtext.geometry import Box
 from overtext.results import DOUBTFUL_BELOW
 

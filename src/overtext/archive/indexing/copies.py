@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from overtext.archive.carrying import carry_over, is_another_video
-from overtext.archive.database import transaction
-from overtext.archive.entries import Conflict, Correction, Entry, Presence, in_order, set_fields
-from overtext.archive.identity import stamp_of
-from overtext.archive.matching import resized
-from overtext.archive.store import Store, StoredFile
+from overtext.archive.corrections.matching import resized
+from overtext.archive.corrections.transfer import carry_over, is_another_video
+from overtext.archive.store.database import transaction
+from overtext.archive.store.entries import Conflict, Correction, Entry, Presence, in_order, set_fields
+from overtext.archive.store.files import Store, StoredFile
+from overtext.archive.store.identity import stamp_of
 from overtext.files import true_path
 
 

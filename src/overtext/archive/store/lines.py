@@ -7,8 +7,8 @@ from itertools import count
 
 import msgspec
 
-from overtext.archive.entries import Correction, Entry, Presence, Reading, set_fields
-from overtext.archive.terms import Row, passage_of, rows_for, update_terms
+from overtext.archive.store.entries import Correction, Entry, Presence, Reading, set_fields
+from overtext.archive.store.terms import Row, passage_of, rows_for, update_terms
 
 _read_reading = msgspec.json.Decoder(Reading).decode
 _read_correction = msgspec.json.Decoder(Correction).decode

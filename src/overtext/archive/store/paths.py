@@ -10,8 +10,8 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from overtext.archive.store import NotIndexedError, Store, StoredFile
-from overtext.archive.words import without_accents
+from overtext.archive.store.files import NotIndexedError, Store, StoredFile
+from overtext.archive.store.words import without_accents
 from overtext.files import true_path
 
 _SEPARATOR = os.sep.encode()

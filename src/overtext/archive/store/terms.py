@@ -9,9 +9,9 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from overtext.archive.entries import Entry, Presence
-from overtext.archive.vocabulary import Vocabulary
-from overtext.archive.words import split_words, stored_form
+from overtext.archive.store.entries import Entry, Presence
+from overtext.archive.store.vocabulary import Vocabulary
+from overtext.archive.store.words import split_words, stored_form
 from overtext.results import Role
 
 ROLE_CODES = {Role.SUBTITLE: 0, Role.CAPTION: 1, Role.TICKER: 2, Role.SCENE: 3, Role.WATERMARK: 4}

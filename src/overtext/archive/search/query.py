@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import NamedTuple
 
-from overtext.archive.vocabulary import Vocabulary
-from overtext.archive.words import JOINT, is_spelled, split_words, stored_form
+from overtext.archive.store.vocabulary import Vocabulary
+from overtext.archive.store.words import JOINT, is_spelled, split_words, stored_form
 
 SHORTEST_UNFINISHED_WORD = 3
 """Letters from which the last word also finds the longer words that it begins."""

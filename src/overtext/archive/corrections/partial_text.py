@@ -4,9 +4,9 @@ from itertools import combinations
 
 from rapidfuzz import fuzz
 
-from overtext.archive.entries import Entry
-from overtext.archive.matching import RELATED_TEXT, SAME_TEXT, versions
-from overtext.archive.words import is_spelled
+from overtext.archive.corrections.matching import RELATED_TEXT, SAME_TEXT, versions
+from overtext.archive.store.entries import Entry
+from overtext.archive.store.words import is_spelled
 
 
 def spliced(whole: str, entry: Entry) -> str:

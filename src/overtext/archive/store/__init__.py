@@ -1,0 +1,1 @@
+"""The index file: its tables, its files and lines, and the words by which they are found."""
