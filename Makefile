@@ -1,4 +1,4 @@
-# Each target sets up what it needs in .venv. PYTHON must be 3.11 or later.
+# Each target sets up what it needs in .venv. PYTHON must be 3.11 or later. `lint` also needs Node.js 18.18.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
@@ -11,11 +11,12 @@ demo: $(VENV)/.installed
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-lint: $(VENV)/.installed-dev
+lint: $(VENV)/.installed-dev node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 # Installs a built wheel, and then the git repository, and runs each outside the checkout.
 check-install:
@@ -24,6 +25,10 @@ check-install:
 # Runs a short test on the lowest declared versions, and on the newest Python.
 check-versions:
 	PYTHON=$(PYTHON) .ci/check-versions
+
+node_modules/.installed: package.json
+	npm install --silent --no-package-lock --ignore-scripts --no-audit --no-fund
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

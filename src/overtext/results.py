@@ -121,6 +121,8 @@ class Track:
     """From 1; shared by the lines that are read as one piece, which are listed in reading order."""
     role_confidence: float | None = None
     """The probability of `role`."""
+    own_cue: bool = False
+    """Its block is a finished cue from the index, which is not gathered with other rows."""
 
     def box_at(self, time: float) -> Box:
         return box_along(self.path, time) if self.path else self.box

@@ -50,12 +50,13 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, address, tokens):
-    """A script error, or a request to anywhere else, fails the test."""
+def page(browser, address, tokens, request):
+    """A script error, or a request to anywhere else, fails the test. A parameter sets up the browser."""
     problems = []
-    with browser.new_context(base_url=address) as context:
+    with browser.new_context(
+        base_url=f"{address}/{tokens.lasting}/", **getattr(request, "param", {})
+    ) as context:
         context.set_default_timeout(PATIENCE_MILLISECONDS)
-        context.request.get(f"/?token={tokens.lasting}")
         context.on("weberror", lambda failure: problems.append(failure.error.stack))
         context.on("request", lambda request: address in request.url or problems.append(request.url))
         yield context.new_page()

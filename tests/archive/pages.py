@@ -4,7 +4,7 @@ import pysubs2
 from playwright.sync_api import Page, expect
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE_MILLISECONDS = 60_000
+PATIENCE_MILLISECONDS = 15_000
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
 
@@ -59,7 +59,7 @@ class Held:
     def __init__(self, page: Page) -> None:
         self._routes, self._holding = [], True
         page.route(
-            "**/edits", lambda route: self._routes.append(route) if self._holding else route.continue_()
+            "**/steps", lambda route: self._routes.append(route) if self._holding else route.continue_()
         )
 
     def release(self) -> None:

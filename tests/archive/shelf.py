@@ -1,12 +1,15 @@
 """An index of made-up scans. Its "videos" hold their own scan as JSON, so indexing them costs nothing."""
 
+import secrets
 from pathlib import Path
 
 import msgspec
 
 import overtext
-from overtext.archive.corrections.actions import Edit, apply_edits
-from overtext.archive.store.entries import Entry, in_order, values_of
+from overtext.archive.corrections.actions import Action
+from overtext.archive.corrections.editing import make_step
+from overtext.archive.corrections.undo import set_undone
+from overtext.archive.store.entries import Entry, in_order
 from overtext.archive.store.files import open_store
 from overtext.errors import InputError
 from overtext.geometry import Box
@@ -29,6 +32,15 @@ def in_turn(*texts: str, start=1.0) -> list[Track]:
 
 def scan_of(tracks, *, size=(640, 360), duration=600.0, lost=(), near_misses=()) -> Scan:
     return Scan("", *size, duration, tuple(tracks), "a reader", tuple(lost), tuple(near_misses))
+
+
+def seen(entry: Entry) -> dict:
+    shown = {name: getattr(entry.shown, name) for name in ("text", "start", "end", "role", "italic")}
+    return shown | {"dropped": entry.dropped}
+
+
+def action(kind: str, entry: Entry, **fields) -> dict:
+    return {"kind": kind, "line": entry.number, "seen": seen(entry), **fields}
 
 
 class Shelf:
@@ -77,24 +89,53 @@ class Shelf:
         with open_store(self.db) as store:
             return in_order(store.lines(store.file_at(path).id).all())
 
+    def entry(self, path: Path, shown: str | None, at: float | None = None) -> Entry:
+        """The line that shows this text, and that starts `at` this time."""
+        listed = (entry for entry in self.entries(path) if not entry.correction.merged)
+        return next(one for one in listed if one.shown.text == shown and at in (None, one.shown.start))
+
     def correct(self, path: Path, shown: str | None, *, at: float | None = None, **changes) -> None:
-        """Change the line that shows this text, or that starts `at` this time. No changes revert it."""
-        entry = next(e for e in self.entries(path) if e.shown.text == shown and at in (None, e.shown.start))
-        changes = changes or dict.fromkeys(values_of(entry.correction))
-        now = msgspec.json.encode(
-            values_of(entry.correction) | values_of(entry.shown) | {"dropped": entry.dropped}
-        )
-        self.edit(path, Edit(entry.number, changes, msgspec.json.decode(now)))
+        """Change fields of a line, in one step."""
+        entry, actions = self.entry(path, shown, at), []
+        if times := {edge: changes.pop(edge) for edge in ("start", "end") if edge in changes}:
+            actions.append(action("retime", entry, **times))
+        if changes.pop("dropped", False):
+            actions.append(action("drop", entry))
+        actions += [
+            action("retype" if name == "text" else name, entry, **{name: to}) for name, to in changes.items()
+        ]
+        self.step(path, *actions)
 
-    def insert(self, path: Path, text: str, start: float, end: float, box=LOWER_ROW) -> None:
-        self.edit(
-            path, Edit(None, {"text": text, "start": start, "end": end, "box": box, "role": "subtitle"})
+    def do(self, path: Path, kind: str, shown: str | None, *, at: float | None = None, **fields) -> None:
+        self.step(path, action(kind, self.entry(path, shown, at), **fields))
+
+    def merge(self, path: Path, shown: str | None, other: str | None) -> None:
+        entry = self.entry(path, other)
+        self.do(path, "merge", shown, other=entry.number, other_seen=seen(entry))
+
+    def insert(self, path: Path, text: str, start: float, end: float, box=LOWER_ROW, **more) -> None:
+        self.step(
+            path,
+            {"kind": "add", "text": text, "start": start, "end": end, "box": box, "role": "subtitle", **more},
         )
 
-    def edit(self, path: Path, edit: Edit) -> None:
+    def step(self, path: Path, *actions: dict) -> None:
         with open_store(self.db) as store:
             file = store.file_at(path)
-            apply_edits(store, file.id, [edit], revision=file.revision)
+            make_step(
+                store,
+                file.id,
+                secrets.token_hex(8),
+                msgspec.convert(actions, list[Action]),
+                revision=file.revision,
+            )
+
+    def undo(self, path: Path, *, redo: bool = False) -> bool:
+        """False if there is nothing to undo, or to redo."""
+        with open_store(self.db) as store:
+            file = store.file_at(path)
+            step = store.steps(file.id).first_undone() if redo else store.steps(file.id).last_done()
+            return bool(step and set_undone(store, file.id, step.id, not redo))
 
     def conflicts(self, path: Path) -> list[tuple[str | None, str]]:
         return [

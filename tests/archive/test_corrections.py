@@ -24,7 +24,7 @@ def test_a_correction_is_searched_and_exported_but_kept_apart(shelf, film):
     assert shelf.cues(film)[1] == (4, 6, RIGHT)
     with open_store(shelf.db) as store:
         assert [track.text for track in store.scan(store.file_at(film)).tracks] == STORY
-    shelf.correct(film, RIGHT)
+    shelf.do(film, "revert", RIGHT)
     assert (shelf.texts("wbere"), shelf.texts("where")) == ([MISREAD], [])
 
 
@@ -64,7 +64,7 @@ def test_a_correction_stays_off_other_lines(shelf, film):
 
 def test_reverting_a_line_that_no_scan_has_removes_it(shelf, film):
     shelf.rescan(film, [line(STORY[0], 1)])
-    shelf.correct(film, RIGHT)
+    shelf.do(film, "revert", RIGHT)
     assert shelf.cues(film) == [(1, 3, STORY[0])] and shelf.texts("captain") == []
 
 
@@ -113,9 +113,7 @@ def test_rows_made_subtitles_become_one_cue(shelf):
     assert shelf.cues(path) == [(1, 3, "one\ntwo"), (5, 7, "typed in")]
 
 
-@pytest.mark.parametrize(
-    "change", [{"text": " \n"}, {"start": 7}, {"end": 1e300}, {"start": -1}, {"colour": "red"}]
-)
+@pytest.mark.parametrize("change", [{"text": " \n"}, {"start": 7}, {"end": 1e300}, {"start": -1}])
 def test_impossible_corrections_are_refused(shelf, film, change):
     with pytest.raises(library.UsageError):
         shelf.correct(film, RIGHT, **change)

@@ -28,7 +28,7 @@ def test_a_cue_is_found_played_and_corrected_and_the_correction_outlives_a_resca
     video, db = make_clip(tmp_path / "ferry.mp4", texts), Shelf(tmp_path).db
     overtext.index(video, db=db, jobs=1)
 
-    page.goto("/")
+    page.goto("./")
     page.get_by_label("Search", exact=True).fill("captain")
     expect(page.locator(".hit mark")).to_have_text(["captain"])
     expect(page.locator(".hit img")).to_be_visible()
@@ -40,6 +40,7 @@ def test_a_cue_is_found_played_and_corrected_and_the_correction_outlives_a_resca
     drawn = Box(left, top, left + box["width"], top + box["height"]).scale(SIZE[0] / frame["width"])
     assert drawn.iou(texts[1].boxes()[0]) > 0.6
 
+    press(page, "F2")
     retype(page, "Where is Captain Ødegård?")
     saved(page)
     [rescanned] = overtext.index(video, db=db, rescan=True, jobs=1)
@@ -51,7 +52,9 @@ def test_a_cue_is_found_played_and_corrected_and_the_correction_outlives_a_resca
     press(page, "k", "d")
     drag(page, ".stage .frame", (0.2, 0.8), (0.8, 0.95))
     expect(page.get_by_label("Text", exact=True)).to_have_value(texts[0].text)
-    assert download(page)[0] == (1000, 2000, texts[0].text)
+    expect(page.get_by_label("Start")).to_have_value("0:00.400")
+    assert download(page)[0] == (400, 1600, texts[0].text)
+    expect(page.locator(".check h2")).to_contain_text("Nothing left to check")
     press(page, "/")
     page.keyboard.insert_text("odegard")
     expect(page.locator(".hit mark")).to_have_text(["Ødegård"])
@@ -172,7 +175,7 @@ def test_dead_ends_say_what_to_do(shelf, page):
 def test_text_and_names_stay_text(shelf, page):
     markup = "<img src=x class=made> &amp; <b class=made>"
     shelf.add(f"{markup}/{markup}.mp4", [line(f"😀 {markup} bold")])
-    page.goto("/")
+    page.goto("./")
     expect(page.locator(".file strong")).to_have_text(f"{markup}.mp4")
     page.get_by_label("Search", exact=True).fill("bold")
     expect(page.locator(".hit .text")).to_have_text(f"😀 {markup} bold")

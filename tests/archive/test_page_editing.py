@@ -53,7 +53,7 @@ def test_lines_are_added_split_merged_and_slanted(shelf, page, film):
     review(page)
     press(page, "i", "End", "c")
     expect(page.locator(".line .text")).to_have_text(["One.", "Tw0.", "Three and", "more."])
-    press(page, "Home", "m", "End", "ArrowRight", "n")
+    press(page, "Home", "m", "Enter", "End", "ArrowRight", "n")
     page.keyboard.type("dad said so")
     press(page, "Enter", "Enter", "ArrowLeft", "ArrowLeft", "Control+Enter", "n", "Escape")
     saved(page)
@@ -155,12 +155,12 @@ def test_typing_runs_ahead_of_slow_saves_and_leaving_gets_a_warning(shelf, page,
 
 def test_a_save_waits_while_the_server_is_away_or_has_another_index(shelf, page, film):
     review(page)
-    page.route("**/edits", lambda route: route.abort())
+    page.route("**/steps", lambda route: route.abort())
     retype(page, "First.")
     expect(page.locator(".unsaved")).to_contain_text("does not answer")
     original = shelf.db.rename(shelf.db.with_name("original.db"))
     shelf.index()
-    page.unroute("**/edits")
+    page.unroute("**/steps")
     press(page, "s")
     expect(page.locator(".unsaved")).to_contain_text("another index")
     assert shelf.texts("first") == []
@@ -172,11 +172,13 @@ def test_two_tabs_keep_both_changes_or_show_the_conflict(shelf, page, film):
     other = page.context.new_page()
     for tab in page, other:
         review(tab)
+    saves = Held(other)
+    press(other, "]", "j")
+    retype(other, "Two.")
     retype(page, "First.")
     retype(page, "Second.")
     saved(page)
-    press(other, "]", "j")
-    retype(other, "Two.")
+    saves.release()
     expect(other.locator(".refused")).to_contain_text("changed elsewhere. Yours: Two.")
     expect(other.locator(".line .text").nth(1)).to_have_text("Second.")
     assert shelf.cues(film)[:2] == [(1, 2, "First."), (4, 6, "Second.")]
@@ -238,10 +240,10 @@ def test_a_download_says_what_it_lacks(shelf, page):
 def test_reverting_a_merged_line_brings_back_its_other_half(shelf, page, film):
     before = shelf.cues(film)
     review(page)
-    press(page, "Home", "m")
+    press(page, "Home", "m", "m")
     saved(page)
     press(page, "r")
-    expect(page.locator("#toast")).to_contain_text("parted")
+    expect(page.locator(".line .text")).to_have_text([text for *_, text in before])
     saved(page)
     assert shelf.cues(film) == before
 

@@ -25,7 +25,7 @@ def test_a_dropped_repeat_does_not_take_the_whole_cue_with_it(shelf, overtext):
     shelf.rescan(film, [line(RIGHT, 4, 6.5)])
     assert shelf.cues(film) == [(4, 6.5, RIGHT)] and shelf.conflicts(film) == [(RIGHT, "not dropped")]
     assert "1 conflict" in overtext("index", film, "--rescan", "--db", shelf.db).stderr
-    shelf.correct(film, RIGHT, at=4, conflict=None)
+    shelf.do(film, "accept", RIGHT, at=4)
     assert "conflict" not in overtext("index", film, "--rescan", "--db", shelf.db).stderr
     shelf.rescan(film, pieces)
     assert shelf.cues(film) == [(4, 6, RIGHT)]
@@ -169,8 +169,7 @@ HALVES = [line(RIGHT, 4.04, 6), line(SECOND_ROW, 6, 8)]
 @pytest.mark.parametrize("found", [WHOLE, HALVES, []])
 def test_a_split_outlives_a_rescan(shelf, found):
     film = shelf.add("a.mp4", [replace(WHOLE[0], start=4)])
-    shelf.correct(film, WHOLE[0].text, text=RIGHT, end=6)
-    shelf.insert(film, SECOND_ROW, 6, 8)
+    shelf.do(film, "split", WHOLE[0].text, time=6, first=RIGHT)
     shelf.rescan(film, found)
     assert [cue[1:] for cue in shelf.cues(film)] == [(6, RIGHT), (8, SECOND_ROW)] and shelf.conflicts(
         film
@@ -180,8 +179,8 @@ def test_a_split_outlives_a_rescan(shelf, found):
 @pytest.mark.parametrize("found", [WHOLE, HALVES, []])
 def test_a_merge_outlives_a_rescan(shelf, found):
     film = shelf.add("a.mp4", [line(RIGHT, 4, 6), line(SECOND_ROW, 6, 7.96)])
-    shelf.correct(film, RIGHT, text=f"{RIGHT}\n{SECOND_ROW}", end=8)
-    shelf.correct(film, SECOND_ROW, dropped=True)
+    shelf.merge(film, RIGHT, SECOND_ROW)
+    shelf.correct(film, f"{RIGHT}\n{SECOND_ROW}", end=8)
     shelf.rescan(film, found)
     assert [cue[1:] for cue in shelf.cues(film)] == [(8, f"{RIGHT}\n{SECOND_ROW}")] and shelf.conflicts(
         film
@@ -216,7 +215,7 @@ def test_a_near_miss_is_listed_until_it_is_kept_or_dropped(shelf):
         library.indexed_subtitles(film, db=shelf.db).near_misses == tuple(misses)
         and shelf.texts("hush") == []
     )
-    shelf.correct(film, "Hush.", text="Hush.", dropped=False)
+    shelf.do(film, "accept", "Hush.")
     shelf.correct(film, None, dropped=True)
     shelf.correct(film, "Go!", role="subtitle")
     shelf.rescan(film, tracks, near_misses=[replace(miss, end=miss.end + 0.04) for miss in misses])

@@ -2,67 +2,74 @@ import io
 import json
 import queue
 import re
+import secrets
 import signal
 import socket
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import httpx
 import numpy as np
 import pysubs2
 import pytest
-from clips import Text, make_clip
+from clips import SIZE, Text, make_clip
 from PIL import Image
-from shelf import LOWER_ROW, in_turn, line
+from shelf import LOWER_ROW, in_turn, line, scan_of
 from system import OVERTEXT, wait_until
 
 from overtext import UsageError, serve
 from overtext.archive.store import database
 from overtext.web.browsing import PAGE_SIZE
+from overtext.web.watching import PIECES_AT_ONCE
 
-EDITS = "/api/files/1/edits"
-SEEN = {"text": "apples", "start": 1, "end": 3, "role": "subtitle"}
+STEPS = "/api/files/1/steps"
+SEEN = {"text": "apples", "start": 1, "end": 3, "role": "subtitle", "italic": False, "dropped": False}
 
 
-def correct(client, changes, seen=SEEN, *, number=0, file=1, **request):
-    edit = {"number": number, "changes": changes, "seen": {name: seen.get(name) for name in changes}}
-    return client.post(f"/api/files/{file}/edits", json={"revision": 1, "edits": [edit]}, **request)
+def do(*actions, step=None):
+    return {"command": "do", "step": step or secrets.token_hex(8), "revision": 1, "actions": actions}
+
+
+def act(kind, **fields):
+    return {"kind": kind, "line": 0, "seen": SEEN, **fields}
+
+
+def correct(client, changes, *, file=1, **request):
+    """Retype or retime the first line."""
+    step = do(act("retype" if "text" in changes else "retime", **changes))
+    return client.post(f"/api/files/{file}/steps", json=[step], **request)
 
 
 @pytest.fixture
 def client(shelf, address, tokens):
     shelf.add("a.mp4", [line("apples")])
-    with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
-        client.get("/", params={"token": tokens.lasting})
+    with httpx.Client(base_url=f"{address}/{tokens.lasting}", trust_env=False, timeout=60) as client:
         client.headers["Overtext-Index"] = client.get("/api/index").json()["name"]
         yield client
 
 
-def test_nothing_is_served_without_the_token(shelf, client, tokens):
-    [cookie] = client.cookies
-    client.cookies.clear()
-    for proof in {}, {"params": {"token": "é"}}, {"headers": {"Cookie": f"{cookie}=0"}}:
+def test_nothing_is_served_without_the_token(shelf, client, address, tokens):
+    for prefix in "", "/é", f"/{tokens.lasting[:-1]}", f"/{tokens.lasting}0", f"/{tokens.single_use()}/x":
+        client.base_url = address + prefix
         for path in "/", "/main.js", "/api/files", "/api/files/1/video", "/api/files/1/subtitles.srt":
-            assert client.get(path, **proof).status_code == 403
-    assert correct(client, {"text": "pears"}).status_code == 403
+            assert client.get(path).status_code == 403
+        assert correct(client, {"text": "pears"}).status_code == 403
     assert shelf.texts("apples") == ["apples"]
 
 
-def test_the_token_works_on_the_other_port_of_a_tunnel(client, tokens):
-    client.cookies.clear()
-    client.headers["Host"] = "localhost:9000"
-    cookie = client.get("/", params={"token": tokens.lasting}).headers["set-cookie"]
-    assert "HttpOnly" in cookie
-    assert client.get("/api/files", headers={"Cookie": cookie.split(";")[0]}).status_code == 200
+def test_the_token_works_on_the_other_port_of_a_tunnel(client):
+    assert client.get("/api/files", headers={"Host": "localhost:9000"}).status_code == 200
 
 
-def test_the_token_on_a_browsers_command_line_works_once(client, tokens):
-    once = {"token": tokens.single_use()}
-    for status in 200, 403:
-        client.cookies.clear()
-        assert client.get("/", params=once).status_code == status
-        assert client.get("/api/files").status_code == status
+def test_the_token_on_a_browsers_command_line_works_once(client, address, tokens):
+    once = f"{address}/{tokens.single_use()}/"
+    assert client.get(f"{once}api/files").status_code == 403
+    welcome = client.get(once, follow_redirects=True)
+    assert (welcome.status_code, welcome.url.path) == (200, f"/{tokens.lasting}/")
+    assert client.get(once).status_code == 403
 
 
 @pytest.mark.parametrize(
@@ -101,31 +108,40 @@ def test_a_file_is_never_served_as_a_page(shelf, client):
     assert (headers["content-type"], headers["x-content-type-options"]) == ("video/mp4", "nosniff")
 
 
+NEW = {"kind": "add", "text": "plums", "start": 5, "end": 6, "box": LOWER_ROW, "role": "subtitle"}
+
+
 @pytest.mark.parametrize(
-    "body",
+    "bad",
     [
-        '{"text": ""}',
-        '{"text": "\\ud800"}',
-        '{"start": 5}',
-        '{"end": NaN}',
-        '{"box": [900, 900, 999, 999]}',
-        '{"role": "x"}',
-        "[]",
-        "{",
+        act("retype", text=""),
+        act("retype", text="\ud800"),
+        act("retime", start=5),
+        act("retime", end=float("nan")),
+        act("role", role="x"),
+        act("italic", italic=True, colour="red"),
+        act("split", time=2, first="apples"),
+        act("split", time=9, first="app"),
+        act("split", time=2, first="pe"),
+        act("merge", other=0, other_seen=SEEN),
+        act("inherit"),
+        NEW | {"box": [900, 900, 999, 999]},
+        NEW | {"end": 1e6},
+        [],
     ],
 )
-def test_a_bad_correction_changes_nothing(shelf, client, body):
-    seen = json.dumps(SEEN | {"box": list(LOWER_ROW)})
-    good = '{"number": 0, "changes": {"italic": true}, "seen": {"italic": false}}'
-    edits = f'[{good}, {{"number": 0, "changes": {body}, "seen": {seen}}}]'
-    assert client.post(EDITS, content=f'{{"revision": 1, "edits": {edits}}}').status_code == 422
+def test_a_bad_correction_changes_nothing(shelf, client, bad):
+    body = json.dumps([do(act("italic", italic=True)), do(act("accept"), bad)])
+    assert client.post(STEPS, content=body).status_code == 422
+    assert client.get("/api/files/1").json()["history"] == []
     assert not shelf.entries(shelf.folder / "a.mp4")[0].correction
     assert shelf.cues(shelf.folder / "a.mp4") == [(1, 3, "apples")]
 
 
 @pytest.mark.parametrize("suffix", ["srt", "vtt", "ass"])
 def test_downloads_hold_the_corrections(client, suffix):
-    correct(client, {"text": "苹果\npears", "start": 2, "end": 4.5})
+    correct(client, {"text": "苹果\npears"})
+    correct(client, {"start": 2, "end": 4.5})
     [cue] = pysubs2.SSAFile.from_string(client.get(f"/api/files/1/subtitles.{suffix}").content.decode())
     assert (cue.start, cue.end, cue.plaintext) == (2000, 4500, "苹果\npears")
 
@@ -136,11 +152,19 @@ def test_two_tabs_may_change_different_fields_but_not_the_same(shelf, client):
     assert shelf.cues(shelf.folder / "a.mp4") == [(1, 4, "pears")]
 
 
-def test_an_edit_that_is_sent_twice_counts_once(shelf, client):
-    new = {"text": "plums", "start": 5, "end": 6, "box": LOWER_ROW, "role": "subtitle"}
-    for _ in range(2):
-        assert correct(client, {"text": "pears"}).is_success and correct(client, new, number=None).is_success
-    assert shelf.cues(shelf.folder / "a.mp4") == [(1, 3, "pears"), (5, 6, "plums")]
+def test_a_step_or_an_undo_that_is_sent_twice_counts_once(shelf, client):
+    seen = SEEN | {"text": "plums", "start": 5, "end": 6}
+    steps = [do(NEW, step="a"), do(act("retype", line="a", seen=seen, text="pears"), step="b")]
+    for commands, text in (steps, "pears"), ([{"command": "undo", "step": "b"}], "plums"):
+        for _ in range(2):
+            assert client.post(STEPS, json=commands).is_success
+        assert shelf.cues(shelf.folder / "a.mp4") == [(1, 3, "apples"), (5, 6, text)]
+
+
+def test_an_undo_does_not_wipe_out_a_later_step_of_another_tab(shelf, client):
+    client.post(STEPS, json=[do(act("retype", text="pears"), step="a"), do(act("retime", end=4))])
+    assert client.post(STEPS, json=[{"command": "undo", "step": "a"}]).status_code == 409
+    assert shelf.cues(shelf.folder / "a.mp4") == [(1, 4, "pears")]
 
 
 def test_an_edit_of_a_line_that_a_rescan_replaced_is_refused(shelf, client):
@@ -214,7 +238,7 @@ def test_the_command_listens_on_loopback_until_interrupted(shelf):
         try:
             address = server.stdout.readline().strip()
             assert urlsplit(address).hostname == "127.0.0.1"
-            search = address.replace("/?", "/api/search?q=apples&")
+            search = f"{address}api/search?q=apples"
             assert "apples" in httpx.get(search, trust_env=False, timeout=60).text
             server.send_signal(signal.SIGINT)
             assert "Traceback" not in server.communicate(timeout=60)[1]
@@ -232,7 +256,7 @@ def test_review_scans_a_video_once_and_opens_its_page(shelf, overtext, monkeypat
     video = shelf.put("b.mp4", [line("bread")])
     for _ in range(2):
         assert overtext("review", video, "--db", shelf.db, "--port", 0).returncode == 0
-        assert re.fullmatch(r"http://127.0.0.1:\d+/\?token=\w{48}#\?file=2", opened.get(timeout=60))
+        assert re.fullmatch(r"http://127.0.0.1:\d+/\w{48}/#\?file=2", opened.get(timeout=60))
     assert [name for name, _ in shelf.scanned] == ["a.mp4", "b.mp4"]
     video.write_text("no longer a video")
     assert overtext("review", video, "--db", shelf.db, "--port", 0).returncode == 3
@@ -265,3 +289,43 @@ def test_a_piece_that_the_page_lets_go_of_is_not_finished(shelf, client, monkeyp
     with client.stream("GET", "/api/files/1/piece?start=0&end=10") as answer:
         assert next(answer.iter_raw()) and answer.headers["cache-control"] == "no-store"
     wait_until(lambda: stopped)
+
+
+def test_only_a_few_pieces_are_converted_at_once_and_the_rest_wait(client, monkeypatch):
+    def held(*_, **__):
+        running.append(True)
+        most.append(len(running))
+        release.wait(60)
+        running.pop()
+        yield b"piece"
+
+    def arriving(*_, **__):
+        arrived.append(True)
+        return held()
+
+    arrived, running, most, release = [], [], [], threading.Event()
+    monkeypatch.setattr("overtext.web.watching.convert_piece", arriving)
+    with ThreadPoolExecutor(8) as pool:
+        answers = [pool.submit(client.get, "/api/files/1/piece?start=0&end=10") for _ in range(8)]
+        wait_until(lambda: len(arrived) == 8 and len(running) >= PIECES_AT_ONCE)
+        assert client.get("/api/files").is_success
+        release.set()
+    assert [answer.result().content for answer in answers] == [b"piece"] * 8 and max(most) == PIECES_AT_ONCE
+
+
+def test_a_piece_of_a_file_that_is_no_video_gets_an_error_and_frees_its_slot(client):
+    for _ in range(PIECES_AT_ONCE + 1):
+        assert "a.mp4" in client.get("/api/files/1/piece?start=0&end=10").json()["detail"]
+
+
+@pytest.mark.parametrize("missed_again", [False, True])
+def test_a_drawn_box_gets_the_times_for_which_its_text_shows(shelf, client, monkeypatch, missed_again):
+    texts = [Text("Good morning", 0.2, 0.6), Text("Where is the captain?", 0.6, 1.48)]
+    video = make_clip(shelf.folder / "b.mp4", texts, seconds=2)
+    shelf.rescan(video, [], size=SIZE, duration=2)
+    monkeypatch.undo()
+    if missed_again:
+        monkeypatch.setattr("overtext.web.boxes.scan", lambda *_, **__: scan_of([]))
+    asked = {"box": ",".join(map(str, texts[1].boxes()[0].grow(4, 4))), "text": texts[1].text}
+    assert client.get("/api/files/2/times", params=asked | {"time": 1.1}).json() == pytest.approx([0.6, 1.48])
+    assert client.get("/api/files/2/times", params=asked | {"time": 1.8}).json() is None

@@ -12,9 +12,9 @@ from overtext.cli.destinations import STDOUT, destinations, names_folder
 from overtext.cli.index import DbOption
 from overtext.cli.messages import complain, counted, say
 from overtext.errors import PARTIAL_EXIT_CODE, InputError, MissingError, UsageError
-from overtext.export.scan_formats import ScanFormat, render_scan
+from overtext.export.scan_formats import BYTE_ORDER_MARK, ScanFormat
 from overtext.export.subtitle_files import SubtitleFormat, render
-from overtext.files import check_writable, true_path
+from overtext.files import check_writable, true_path, write_text
 from overtext.results import Role, Scan, Subtitles
 
 
@@ -76,8 +76,8 @@ def export(
     for name, video in videos.items():
         result: Scan | Subtitles
         if chosen in (Format.CSV, Format.JSON):
-            result = indexed_scan(video, db=db, roles=role or tuple(Role))
-            _deliver_scan(name, result, outputs.get(name), ScanFormat(chosen), force)
+            result, text = indexed_scan(video, ScanFormat(chosen), db=db, roles=role or tuple(Role))
+            _deliver_scan(name, result, text, outputs.get(name), ScanFormat(chosen), force)
         else:
             result = indexed_subtitles(video, db=db, roles=[Role.SUBTITLE, *(role or ())])
             partial |= notices.is_unfinished(result)
@@ -113,14 +113,14 @@ def _outputs(
     return chosen, outputs
 
 
-def _deliver_scan(video: Path, scan: Scan, path: Path | None, format: ScanFormat, force: bool) -> None:
-    from overtext.export.saving import save
-
+def _deliver_scan(
+    video: Path, scan: Scan, text: str, path: Path | None, format: ScanFormat, force: bool
+) -> None:
     if path:
-        save(scan, path, format=format, force=force)
+        write_text(path, (BYTE_ORDER_MARK if format == ScanFormat.CSV else "") + text, force=force)
         say(f"{video}: {counted(len(scan.tracks), 'line')}, saved as {path}")
     else:
-        print(render_scan(scan, format), end="", flush=True)
+        print(text, end="", flush=True)
 
 
 def _deliver_subtitles(

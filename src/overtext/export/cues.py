@@ -25,7 +25,9 @@ def make_subtitles(
 ) -> Subtitles:
     """The cues of the lines with one of `roles`; of bilingual ones, only the language `keep`."""
     wanted = [track for track in scan.tracks if track.role in roles]
-    groups = _groups(without_rolled(track for track in wanted if track.text))
+    groups = _groups(without_rolled(track for track in wanted if track.text and not track.own_cue))
+    finished = replace(scan, tracks=tuple(track for track in wanted if track.text and track.own_cue))
+    groups += [list(block.tracks) for block in finished.blocks]
     kept = in_language(groups, keep) if keep else groups
     cues = [cue for group in kept for cue in _cues(group, scan.height)]
     if 2 * sum(cue.italic for cue in cues) > len(cues):

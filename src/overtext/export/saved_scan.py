@@ -25,6 +25,7 @@ OPTIONAL_FIELDS = (
     "block",
     "role",
     "role_confidence",
+    "own_cue",
 )
 """A track leaves these out where it has no use for them."""
 LIMITS = "stretch", "region", "roles"
@@ -60,14 +61,14 @@ def load_scan(path: Path | str) -> Scan:
         raise InputError(f"{path}: saved by a newer Overtext (format {format}); upgrade to open it")
     try:
         scan = msgspec.convert(document, Scan)
-        _check(scan)
+        check_scan(scan)
     except (ValueError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: not a valid saved scan: {error}") from error
     return scan
 
 
-def _check(scan: Scan) -> None:
-    """What the types alone let through. Each comparison also fails on NaN."""
+def check_scan(scan: Scan) -> None:
+    """Raise a ValueError for what the types alone let through. Each comparison also fails on NaN."""
     msgspec.json.encode(scan)  # Half of a surrogate pair is valid JSON, but no text.
     if not (0 < scan.width < LARGEST_NUMBER and 0 < scan.height < LARGEST_NUMBER):
         raise ValueError("its width or height is impossible")

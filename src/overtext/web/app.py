@@ -6,7 +6,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
-from overtext.archive.corrections.actions import ConflictError
+from overtext.archive.corrections.editing import ConflictError
 from overtext.archive.store.files import NotIndexedError
 from overtext.errors import OvertextError, UsageError
 from overtext.files import printable
@@ -22,6 +22,7 @@ STATUS_OF = {NotIndexedError: 404, ConflictError: 409, OtherIndexError: 412, Usa
 def make_app(db: Path, tokens: Tokens) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.db = db
+    app.state.converters = watching.converter_slots()
     app.add_middleware(OwnerOnly, tokens=tokens)
 
     @app.exception_handler(OvertextError)

@@ -1,17 +1,19 @@
 """Requests for one file's lines: to show, change and download them."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Annotated
 from urllib.parse import quote
 
 import msgspec
 from fastapi import APIRouter, Depends, Request, Response
 
-from overtext.archive.corrections.actions import Edit, apply_edits
+from overtext.archive.corrections.actions import Action, StepId
+from overtext.archive.corrections.editing import Outcome, make_step
+from overtext.archive.corrections.effects import MERGE_GAP_HEIGHTS, MERGE_GAP_SECONDS
 from overtext.archive.corrections.export import subtitles_of
+from overtext.archive.corrections.undo import set_undone
 from overtext.archive.store.database import index_command
-from overtext.archive.store.files import StoredFile
+from overtext.archive.store.files import Store, StoredFile
 from overtext.errors import OvertextError, UsageError
 from overtext.export.subtitle_files import SubtitleFormat, render
 from overtext.files import printable
@@ -23,17 +25,26 @@ from overtext.web.views import View, file_view, line_view
 router = APIRouter(prefix="/files/{file_id}")
 
 
-@dataclass(frozen=True)
-class Change:
-    """Edits that are made together or not at all."""
-
+class Do(msgspec.Struct, tag_field="command", tag="do"):
+    step: StepId
     revision: int
-    edits: list[Edit]
+    actions: Annotated[list[Action], msgspec.Meta(min_length=1)]
 
 
-async def _change(request: Request) -> Change:
+class Undo(msgspec.Struct, tag_field="command", tag="undo"):
+    step: StepId
+
+
+class Redo(msgspec.Struct, tag_field="command", tag="redo"):
+    step: StepId
+
+
+Command = Do | Undo | Redo
+
+
+async def _commands(request: Request) -> list[Command]:
     try:
-        return msgspec.json.decode(await request.body(), type=Change)
+        return msgspec.json.decode(await request.body(), type=list[Command])
     except (msgspec.DecodeError, UnicodeError) as error:
         raise UsageError(f"not a correction: {error}") from error
 
@@ -44,19 +55,43 @@ def show_file(request: Request, file_id: FileId) -> Response:
         file = store.file(file_id)
         lost = store.scan(file).lost if file.partial else ()
         lines = [line_view(entry) for entry in store.lines(file_id).all()]
-    view = file_view(file)
+        history = [
+            {"id": name, "action": action, "count": count, "undone": undone}
+            for name, action, count, undone in store.steps(file_id).outline()
+        ]
+    view = file_view(file) | _playback(file)
     command = index_command(db_of(request), "ITS_NEW_PATH" if view["missing"] else file.path)
+    gap = {"seconds": MERGE_GAP_SECONDS, "heights": MERGE_GAP_HEIGHTS}
     return json_response(
-        {**view, **_playback(file), "command": printable(command), "lost": lost, "lines": lines}
+        view
+        | {"command": printable(command), "lost": lost, "lines": lines, "history": history, "mergeGap": gap}
     )
 
 
-@router.post("/edits")
-def correct(request: Request, file_id: FileId, change: Annotated[Change, Depends(_change)]) -> Response:
+@router.post("/steps")
+def correct(
+    request: Request, file_id: FileId, commands: Annotated[list[Command], Depends(_commands)]
+) -> Response:
+    """All of the commands are carried out, or none. Each gets an answer."""
     with opened(request, write=True) as store:
-        entries = apply_edits(store, file_id, change.edits, revision=change.revision)
-        revision = store.file(file_id).revision
-    return json_response({"revision": revision, "lines": list(map(line_view, entries))})
+        return json_response([_carry_out(store, file_id, command) for command in commands])
+
+
+def _carry_out(store: Store, file_id: int, command: Command) -> View:
+    """`revision` and `follows` tell the page whether a rescan or another tab has come between."""
+    latest, made = store.steps(file_id).last_done(), None
+    if isinstance(command, Do):
+        step = make_step(store, file_id, command.step, command.actions, revision=command.revision)
+        outcome, made = Outcome.between(step.before, step.after), step.made
+    else:
+        outcome = set_undone(store, file_id, command.step, isinstance(command, Undo))
+    return {
+        "revision": store.file(file_id).revision,
+        "follows": latest and latest.id,
+        "changed": list(map(line_view, outcome.changed)),
+        "removed": outcome.removed,
+        "made": made,
+    }
 
 
 @router.get("/subtitles.{suffix}")

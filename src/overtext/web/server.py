@@ -49,7 +49,7 @@ def serve(
         make_app(db, tokens), log_level="error", ws="none", timeout_graceful_shutdown=CLOSING_SECONDS
     )
     with _listen(port) as listener:
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token={{}}" + (
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{{}}/" + (
             f"#?file={file.id}" if file else ""
         )
         # Either can block for as long as it waits for the page.

@@ -15,10 +15,14 @@ class Tokens:
         self._unused.append(secrets.token_hex(TOKEN_BYTES))
         return self._unused[-1]
 
-    def admit(self, token: str) -> bool:
-        if not any(
-            secrets.compare_digest(token.encode(), one.encode()) for one in (self.lasting, *self._unused)
-        ):
-            return False
-        self._unused = [one for one in self._unused if one != token]
-        return True
+    def is_lasting(self, token: str) -> bool:
+        return _same(token, self.lasting)
+
+    def redeem(self, token: str) -> bool:
+        """Whether it is a token for single use, which it no longer is after this."""
+        unused, self._unused = self._unused, [one for one in self._unused if not _same(token, one)]
+        return len(self._unused) < len(unused)
+
+
+def _same(token: str, other: str) -> bool:
+    return secrets.compare_digest(token.encode(errors="replace"), other.encode())

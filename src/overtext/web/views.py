@@ -1,11 +1,14 @@
 """Files, lines and hits as the page wants them."""
 
+from dataclasses import replace
 from typing import Any
 
 from overtext.archive.search.hits import Hit
 from overtext.archive.store.entries import Entry, set_fields
 from overtext.archive.store.files import Store, StoredFile
 from overtext.archive.store.identity import stamp_of
+from overtext.archive.store.terms import passages
+from overtext.export.saved_scan import is_saved_scan
 from overtext.files import printable
 from overtext.results import DOUBTFUL_BELOW
 
@@ -24,7 +27,8 @@ def file_view(file: StoredFile) -> View:
         "height": file.height,
         "duration": file.duration,
         "partial": file.partial,
-        "missing": stamp is None,
+        "missing": stamp is None or is_saved_scan(file.path),
+        "scanOnly": is_saved_scan(file.path),
         "replaced": file.replaced,
         "changed": stamp not in (None, file.stamp),
         "lineCount": file.line_count,
@@ -35,23 +39,32 @@ def file_view(file: StoredFile) -> View:
 
 def line_view(entry: Entry) -> View:
     """The page lays the correction over the reading itself, so that it shows a change before it is saved."""
+    unchecked = entry.corrected(unchecked=True).shown
     return {
         "number": entry.number,
-        "machine": set_fields(entry.reading),
-        "unsure": entry.reading.text is None or entry.reading.confidence < DOUBTFUL_BELOW,
+        "machine": set_fields(replace(entry.reading, pieces=())),
+        "unsure": unchecked.text is None or unchecked.confidence < DOUBTFUL_BELOW,
         "correction": set_fields(entry.correction),
         "presence": entry.presence,
     }
 
 
 def hit_view(store: Store, hit: Hit) -> View:
-    entry = store.lines(hit.file_id).get(hit.line_number)
+    lines = store.lines(hit.file_id)
+    entry = lines.get(hit.line_number)
+    assert entry is not None
+    passage = next(rows for rows in passages(lines.around(entry)) if entry in rows)
+    rows, text = [], hit.text
+    for row in passage[passage.index(entry) :]:
+        if text:
+            rows.append(row.number)
+            text = text.removeprefix(row.shown.text or "").removeprefix("\n")
     return {
         "file": file_view(store.file(hit.file_id)),
-        "number": hit.line_number,
+        "numbers": rows,
         "start": hit.start,
         "moment": hit.moment,
-        "box": entry.reading.box_at(hit.moment) if entry and entry.reading.path and hit.moment else hit.box,
+        "box": entry.reading.box_at(hit.moment) if entry.reading.path and hit.moment else hit.box,
         "role": hit.role,
         "corrected": hit.corrected,
         "pieces": hit.pieces,  # not ranges, as JavaScript counts characters differently

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count, pairwise
 from pathlib import Path
 
+from overtext.archive.corrections.saved_corrections import SavedCorrections, json_with_corrections
 from overtext.archive.store.database import locate, transaction
 from overtext.archive.store.entries import Entry, Presence, Reading
 from overtext.archive.store.files import NotIndexedError, Store, StoredFile, open_store
@@ -14,6 +15,7 @@ from overtext.archive.store.identity import digest_of, stamp_of
 from overtext.archive.store.paths import files_under
 from overtext.archive.store.readings import recast
 from overtext.export.cues import make_subtitles
+from overtext.export.scan_formats import ScanFormat, render_scan
 from overtext.files import AnyPath, true_path
 from overtext.results import Cue, NearMiss, Role, Scan, Span, Subtitles, Track, as_roles
 
@@ -27,11 +29,15 @@ def indexed_subtitles(
 
 
 def indexed_scan(
-    video: AnyPath, *, db: AnyPath | None = None, roles: Collection[Role | str] = tuple(Role)
-) -> Scan:
-    """The lines that the index holds for a video, corrections included. The video is not opened."""
+    video: AnyPath, format: ScanFormat, *, db: AnyPath | None = None, roles: Collection[Role] = tuple(Role)
+) -> tuple[Scan, str]:
+    """The lines that the index holds for a video, corrections included, and their text in this format."""
     with _entry_of(video, db) as (store, file):
-        return scan_of(store, file, as_roles(roles))
+        scan = scan_of(store, file, roles)
+        if format != ScanFormat.JSON or scan.roles is not None or not file.corrected_count:
+            return scan, render_scan(scan, format)
+        lines = [entry for entry in store.lines(file.id).all() if entry.correction]
+        return scan, json_with_corrections(scan, SavedCorrections(store.scan(file), lines, file.sha256))
 
 
 def indexed_videos(paths: Iterable[Path], *, db: Path | None = None) -> dict[Path, Path]:
@@ -62,11 +68,9 @@ def subtitles_of(store: Store, file: StoredFile, roles: Collection[Role] = (Role
     cues: list[Cue] = []
     loose_rows: list[Reading] = []
     for entry in (entry for entry in wanted if entry.shown.text):
-        change = entry.correction
         if _is_cue(entry):
             cues.append(recast(entry.shown, Cue))
-        elif (change.start, change.end, change.italic) != (None, None, None):
-            # Alone, since gathering would move the times that were set.
+        elif _stands_alone(entry):
             cues += [replace(cue, italic=entry.shown.italic) for cue in _gather(scan, [entry.shown])]
         else:
             loose_rows.append(entry.shown)
@@ -114,6 +118,11 @@ def _is_cue(entry: Entry) -> bool:
     return bool(gathered) or entry.presence == Presence.ADDED
 
 
+def _stands_alone(entry: Entry) -> bool:
+    """Gathering it with other rows would change the times or the slant that were set."""
+    return (entry.correction.start, entry.correction.end, entry.correction.italic) != (None, None, None)
+
+
 def _gather(scan: Scan, rows: list[Reading]) -> tuple[Cue, ...]:
     tracks = tuple(recast(row, Track) for row in rows)
     return make_subtitles(replace(scan, tracks=tracks), roles=tuple(Role)).cues
@@ -132,9 +141,10 @@ def _tracks(scan: Scan, entries: list[Entry]) -> Iterator[Track]:
             by_start.setdefault(int(track.start), []).append(track)
     blocks = count(max((track.block or 0 for track in scan.tracks), default=0) + 1)
     for entry in (entry for entry in entries if not entry.dropped):
-        if _is_cue(entry) or "\n" in (entry.shown.text or ""):
+        own_cue = _is_cue(entry) or (entry.shown.role == Role.SUBTITLE and _stands_alone(entry))
+        if entry.shown.text and (own_cue or "\n" in entry.shown.text):
             own = [] if entry.correction else _own_tracks(entry.shown, by_start)
-            yield from own or _rows(entry.shown, next(blocks))
+            yield from own or _rows(replace(entry.shown, own_cue=own_cue), next(blocks))
         else:
             yield recast(entry.shown, Track)
 

@@ -4,11 +4,12 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import median_low
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from overtext.archive.store.entries import Entry, Presence, Reading
+from overtext.archive.store.entries import Entry, Presence, Reading, machine_entries
 from overtext.geometry import Box
 from overtext.results import DOUBTFUL_BELOW
 
@@ -26,6 +27,8 @@ PIECE_INSIDE = 0.8
 """Share of a line's time and box that lies within another line when it is a piece of that line."""
 MISREAD_LENGTH = 1.15
 """Misreading makes a text longer by up to this factor, and by one character. The rest is more text."""
+LANDMARKS_POLLED = 2
+"""On either side of a landmark. Their median tells a trim of a few frames from one line's jitter."""
 
 
 class Landmark(NamedTuple):
@@ -46,6 +49,8 @@ class Claim:
     """Then its time and place are enough to find it, whatever is read there."""
     entry: Entry
     """On the new scan's clock."""
+    shift: float
+    """The seconds by which it was moved to that clock."""
     places: list[int] = field(default_factory=list)
 
 
@@ -56,23 +61,29 @@ class Matching(NamedTuple):
     """The other corrected lines."""
     uncorrected: list[Reading]
     """The other lines that were in use, on the new scan's clock."""
+    found_before: list[Reading]
+    """The earlier scan's own readings, on the new scan's clock."""
 
 
-def match(before: Sequence[Entry], readings: Sequence[Reading], *, same_footage: bool) -> Matching:
-    landmarks = [] if same_footage else _landmarks(before, readings)
+def match(
+    before: Sequence[Entry], readings: Sequence[Reading], landmarks: list[Landmark], *, same_footage: bool
+) -> Matching:
     unchanged = _unchanged(before, readings)
     settled = set(map(id, unchanged.values()))
     claims, uncorrected = [], []
+    found_before = [entry.reading for entry in unchanged.values()]
     for entry in (entry for entry in before if id(entry) not in settled):
-        shifts = _neighbours_shifts(entry.reading.start, landmarks) or [0.0]
+        shifts = neighbours_shifts(entry.reading.start, landmarks)
+        if entry.presence == Presence.FOUND:
+            found_before.append(shifted(entry, shifts[0]).reading)
         if entry.correction:
             # Another sentence may have the time and place of a line that was cut, or that was added.
             same_pixels = same_footage and entry.presence not in (Presence.CUT, Presence.ADDED)
-            claims.append(Claim(entry, shifts, same_pixels, _shifted(entry, shifts[0])))
+            claims.append(Claim(entry, shifts, same_pixels, shifted(entry, shifts[0]), shifts[0]))
         elif not entry.dropped:
-            uncorrected.append(_shifted(entry, shifts[0]).reading)
+            uncorrected.append(shifted(entry, shifts[0]).reading)
     free = {place: reading for place, reading in enumerate(readings) if place not in unchanged}
-    _stake(claims, free, uncorrected)
+    _stake(claims, free, uncorrected, found_before)
     unclaimed = free.keys() - {place for claim in claims for place in claim.places}
     for place, entry in list(unchanged.items()):
         # The line itself is as it was, but the scan may now have a row or a stretch that the user supplied.
@@ -81,9 +92,11 @@ def match(before: Sequence[Entry], readings: Sequence[Reading], *, same_footage:
         if entry.correction.text and (
             pieces := [one for one in near if _is_piece(free[one], entry, same_footage)]
         ):
-            claims.append(Claim(unchanged.pop(place), [0.0], same_footage, entry, [place, *sorted(pieces)]))
+            claims.append(
+                Claim(unchanged.pop(place), [0.0], same_footage, entry, 0.0, [place, *sorted(pieces)])
+            )
             unclaimed -= set(pieces)
-    return Matching(unchanged, claims, uncorrected)
+    return Matching(unchanged, claims, uncorrected, found_before)
 
 
 def versions(entry: Entry) -> list[Reading]:
@@ -155,26 +168,40 @@ def _is_about_the_same(one: Reading, other: Reading) -> bool:
     return time_overlap(one, other) >= PIECE_INSIDE and coincide(one, other)
 
 
-def _stake(claims: list[Claim], free: dict[int, Reading], uncorrected: list[Reading]) -> None:
+def _is_again(reading: Reading, earlier: Reading) -> bool:
+    alike = fuzz.ratio(reading.text or "", earlier.text or "") >= SAME_TEXT
+    return alike and _is_about_the_same(reading, earlier) and not says_more(reading, Entry(earlier))
+
+
+def _stake(
+    claims: list[Claim], free: dict[int, Reading], uncorrected: list[Reading], found_before: list[Reading]
+) -> None:
     """Give each claim its likeliest reading, then its pieces. One with none may share a longer reading."""
 
     def nearby(entry: Entry) -> Iterator[tuple[int, Reading]]:
         first = min(line.start for line in versions(entry)) - TIME_SLACK
         last = max(line.end for line in versions(entry)) + TIME_SLACK
         near = {place: one for place, one in free.items() if one.end >= first and one.start <= last}
+        if entry.presence in (Presence.ADDED, Presence.MISSED):
+            # It stood beside the earlier scan's lines, so it is none of those that were only read again.
+            beside = [one for one in found_before if one.end >= first and one.start <= last]
+            near = {
+                place: one for place, one in near.items() if not any(_is_again(one, old) for old in beside)
+            }
         yield from (_droppable(near, entry, uncorrected) if entry.correction.dropped else near).items()
 
     candidates = [
-        (not entry.dropped, score, which, place, entry)
+        (not entry.dropped, score, which, place, -rank, shift, entry)
         for which, claim in enumerate(claims)
-        for entry in (_shifted(claim.before, shift) for shift in {0.0, *claim.shifts})
+        for rank, shift in enumerate(dict.fromkeys([*claim.shifts, 0.0]))
+        for entry in [shifted(claim.before, shift)]
         for place, reading in nearby(entry)
         if (score := _score(reading, entry, claim.same_pixels)) is not None
     ]
     taken: set[int] = set()
-    for *_, which, place, entry in sorted(candidates, key=lambda one: one[:4], reverse=True):
+    for _, _, which, place, _, shift, entry in sorted(candidates, key=lambda one: one[:5], reverse=True):
         if not claims[which].places and place not in taken:
-            claims[which].entry, claims[which].places = entry, [place]
+            claims[which].entry, claims[which].shift, claims[which].places = entry, shift, [place]
             taken.add(place)
     # A dropped line comes first here: its reading may also be a piece of the line that it was merged into.
     for claim in sorted(claims, key=lambda claim: not claim.entry.correction.dropped):
@@ -271,23 +298,33 @@ def _share_during(part: Reading, whole: Reading) -> float:
     return (min(part.end, whole.end) - max(part.start, whole.start)) / (part.end - part.start)
 
 
-def _landmarks(before: Sequence[Entry], readings: Sequence[Reading]) -> list[Landmark]:
-    def starts(lines: Sequence[Reading]) -> dict[str, float]:
+def find_landmarks(before: Sequence[Entry], readings: Sequence[Reading]) -> list[Landmark]:
+    def unique(lines: Sequence[Reading]) -> dict[str, Reading]:
         uses = Counter(line.text for line in lines)
-        return {line.text: line.start for line in lines if line.text and uses[line.text] == 1}
+        return {line.text: line for line in lines if line.text and uses[line.text] == 1}
 
-    old, new = starts([one.reading for one in before if one.presence == Presence.FOUND]), starts(readings)
-    return sorted(Landmark(old[text], new[text] - old[text]) for text in old.keys() & new.keys())
+    def shift(one: Reading, other: Reading) -> float:
+        # The trim may have cut into the first line.
+        return round(other.start - one.start if one.start and other.start else other.end - one.end, 6)
+
+    old, new = unique([one.reading for one in machine_entries(before)]), unique(readings)
+    marks = sorted(Landmark(old[text].start, shift(old[text], new[text])) for text in old.keys() & new.keys())
+
+    def steadied(place: int, own: float) -> float:
+        near = marks[max(0, place - LANDMARKS_POLLED) : place + LANDMARKS_POLLED + 1]
+        return median_low(mark.shift for mark in near if abs(mark.shift - own) <= TIME_SLACK)
+
+    return [Landmark(mark.time, steadied(place, mark.shift)) for place, mark in enumerate(marks)]
 
 
-def _neighbours_shifts(time: float, landmarks: list[Landmark]) -> list[float]:
+def neighbours_shifts(time: float, landmarks: list[Landmark]) -> list[float]:
     """How far a trim or a cut has moved the sentences on either side, the nearest first."""
-    place = bisect(landmarks, (time, 0.0))
+    place = bisect(landmarks, time, key=lambda mark: mark.time)
     neighbours = sorted(landmarks[max(0, place - 1) : place + 1], key=lambda mark: abs(mark.time - time))
-    return [mark.shift if abs(mark.shift) > TIME_SLACK else 0.0 for mark in neighbours]
+    return [mark.shift for mark in neighbours] or [0.0]
 
 
-def _shifted(entry: Entry, seconds: float) -> Entry:
+def shifted(entry: Entry, seconds: float) -> Entry:
     if not seconds:
         return entry
     if min(line.end for line in versions(entry)) + seconds <= 0:

@@ -4,23 +4,29 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 from rapidfuzz import fuzz
 
 from overtext.archive.corrections.matching import (
+    RELATED_TEXT,
     SAME_PLACE,
     SAME_TEXT,
     SAME_TIME,
     TIME_SLACK,
     Claim,
+    Landmark,
     coincide,
+    find_landmarks,
     match,
     says_more,
+    shifted,
     time_overlap,
     versions,
 )
 from overtext.archive.corrections.partial_text import spliced
+from overtext.archive.corrections.recuts import find_recuts, tie_of
 from overtext.archive.store.entries import (
     Conflict,
     Correction,
@@ -28,6 +34,8 @@ from overtext.archive.store.entries import (
     Presence,
     Reading,
     in_order,
+    joined_ties,
+    linked_groups,
     set_fields,
 )
 from overtext.geometry import enclose
@@ -42,7 +50,30 @@ def carry_over(
     before: Sequence[Entry], readings: Sequence[Reading], duration: float, *, same_footage: bool
 ) -> list[Entry]:
     """The new readings in order of time, with every correction of `before` on its line or standing alone."""
-    unchanged, claims, uncorrected = match(before, readings, same_footage=same_footage)
+    landmarks = [] if same_footage else find_landmarks(before, readings)
+    recuts = find_recuts(before, readings, landmarks)
+    settled_lines = {place for recut in recuts for place in recut.lines}
+    settled_readings = {place for recut in recuts for place in recut.readings}
+    others = _line_by_line(
+        [entry for place, entry in enumerate(before) if place not in settled_lines],
+        [reading for place, reading in enumerate(readings) if place not in settled_readings],
+        landmarks,
+        duration,
+        same_footage,
+    )
+    return in_order([*others, *(entry for recut in recuts for entry in recut.entries)])
+
+
+def _line_by_line(
+    before: Sequence[Entry],
+    readings: Sequence[Reading],
+    landmarks: list[Landmark],
+    duration: float,
+    same_footage: bool,
+) -> list[Entry]:
+    unchanged, claims, uncorrected, found_before = match(
+        before, readings, landmarks, same_footage=same_footage
+    )
     entries = [_on_line(entry, readings[place]) for place, entry in unchanged.items()]
     fresh = {place: reading for place, reading in enumerate(readings) if place not in unchanged}
     claimants: dict[int, list[Entry]] = {}
@@ -53,7 +84,8 @@ def carry_over(
         for place, entry in _spread(claim, fresh):
             claimants.setdefault(place, []).append(entry)
     lost = [claim for claim in claims if not claim.places and replace(claim.entry.correction, conflict=None)]
-    entries += [_standing(claim, readings, duration, same_footage) for claim in lost]
+    cut = [] if same_footage else [one for one in lost if _was_cut(one, readings, found_before, duration)]
+    entries += _standing(claims, lost, cut)
     drops = [
         one.entry for one in lost if one.entry.correction.dropped and one.entry.presence == Presence.FOUND
     ]
@@ -61,7 +93,7 @@ def carry_over(
         entries += _settle(reading, claimants[place], uncorrected) if place in claimants else [Entry(reading)]
     known = {entry.reading.identity for entry in before if entry.presence == Presence.FOUND}
     entries = _in_turn(entries, known)
-    return in_order(entry if entry.reading.identity in known else _beside(entry, drops) for entry in entries)
+    return [entry if entry.reading.identity in known else _beside(entry, drops) for entry in entries]
 
 
 def is_another_video(before: Sequence[Entry], readings: Sequence[Reading], carried: Sequence[Entry]) -> bool:
@@ -134,14 +166,16 @@ def _join_pieces(claim: Claim, fresh: dict[int, Reading], own_places: list[int])
     claim.places = [place for place in claim.places if place not in places[1:]]
     rows: list[Reading] = []
     for piece in sorted(pieces, key=lambda line: (line.text is None, -line.box.area, -line.confidence)):
-        if all(piece.box.share_inside(row.box) < SAME_PLACE for row in rows):
+        if not any(_repeats(piece, row) for row in rows):
             rows.append(piece)
     fresh[places[0]] = replace(
         rows[0],
         start=min(piece.start for piece in pieces),
         end=max(piece.end for piece in pieces),
         box=enclose(piece.box for piece in pieces),
-        text="\n".join(row.text for row in sorted(rows, key=lambda row: row.box.top) if row.text) or None,
+        pieces=tuple(pieces),
+        text="\n".join(row.text for row in sorted(rows, key=partial(_reading_order, rows)) if row.text)
+        or None,
     )
     known = [" ".join((line.text or "").split()) for line in versions(claim.entry)]
     sure = {
@@ -153,6 +187,19 @@ def _join_pieces(claim: Claim, fresh: dict[int, Reading], own_places: list[int])
         and any(all(text not in one for one in known) for text in sure)
     ):
         claim.entry = claim.entry.corrected(conflict=Conflict.OTHER_TEXT)
+
+
+def _repeats(piece: Reading, other: Reading) -> bool:
+    """It is another reading of the same words, not another row or the words that follow."""
+    in_place = piece.box.share_inside(other.box) >= SAME_PLACE
+    return in_place and (not piece.text or fuzz.partial_ratio(piece.text, other.text or "") >= RELATED_TEXT)
+
+
+def _reading_order(rows: list[Reading], row: Reading) -> tuple[int, float]:
+    """From the top down, and in turn within a row."""
+    return min(
+        other.box.top for other in rows if other.box.shared_rows(row.box) > 0 or other is row
+    ), row.start
 
 
 def _spread(claim: Claim, fresh: dict[int, Reading]) -> Iterator[tuple[int, Entry]]:
@@ -181,7 +228,11 @@ def _settle(reading: Reading, claimants: list[Entry], uncorrected: list[Reading]
     claimants = kept or claimants
     claimants.sort(key=lambda entry: (entry.shown.start, entry.shown.box.top))
     if any(_stay_apart(reading, *pair) for pair in combinations(claimants, 2)):
-        host, *guests = (entry.corrected(start=entry.shown.start, end=entry.shown.end) for entry in claimants)
+        # They are now parts of one reading, like the halves of a split.
+        ties = joined_ties(claimants, tie_of(reading))
+        host, *guests = (
+            one.corrected(start=one.shown.start, end=one.shown.end, ties=ties) for one in claimants
+        )
         if says_more(reading, host) and not host.correction.text:
             host = host.corrected(text=host.shown.text, unchecked=True, conflict=Conflict.MORE_TEXT)
         entry, others = _on_line(host, reading), [replace(one, presence=_absent(one)) for one in guests]
@@ -207,6 +258,7 @@ def _folded(reading: Reading, claimants: list[Entry]) -> Entry:
     changes = {
         name: value for one in reversed(claimants) for name, value in set_fields(one.correction).items()
     }
+    changes["ties"] = joined_ties(claimants)
     changes["start"] = claimants[0].correction.start
     changes["end"] = max(claimants, key=lambda entry: entry.shown.end).correction.end
     text = reading.text
@@ -244,25 +296,41 @@ def _on_line(entry: Entry, reading: Reading) -> Entry:
     return moved
 
 
-def _standing(claim: Claim, readings: Sequence[Reading], duration: float, same_footage: bool) -> Entry:
-    """A corrected line that the new scan does not have."""
-    entry = claim.before
-    if entry.presence == Presence.CUT:
-        return entry
-    if not same_footage and _was_cut(entry.reading, claim.shifts, readings, duration):
-        return replace(entry.corrected(dropped=entry.correction.dropped or None), presence=Presence.CUT)
-    return replace(claim.entry, presence=_absent(entry))
+def _standing(claims: list[Claim], lost: list[Claim], cut: list[Claim]) -> Iterator[Entry]:
+    """The corrected lines that the new scan does not have. Split or merged ones move, or go, together."""
+    lost_ids, cut_ids = set(map(id, lost)), set(map(id, cut))
+    for group in linked_groups(claims, lambda claim: claim.before.correction.ties or ()):
+        found = next((claim for claim in group if claim.places), None)
+        for claim in (claim for claim in group if id(claim) in lost_ids):
+            entry = claim.before
+            if found:
+                yield replace(shifted(entry, found.shift), presence=_absent(entry))
+            elif entry.presence == Presence.CUT:
+                yield entry
+            elif not cut_ids.isdisjoint(map(id, group)):
+                entry = entry.corrected(dropped=entry.correction.dropped or None)
+                if entry.correction:
+                    yield replace(entry, presence=Presence.CUT)
+            else:
+                yield replace(claim.entry, presence=_absent(entry))
 
 
 def _absent(entry: Entry) -> Presence:
     return Presence.ADDED if entry.presence == Presence.ADDED else Presence.MISSED
 
 
-def _was_cut(line: Reading, shifts: list[float], readings: Sequence[Reading], duration: float) -> bool:
-    """Its neighbours have closed up, it falls outside the video, or something else shows in its place."""
+def _was_cut(claim: Claim, readings: Sequence[Reading], found_before: list[Reading], duration: float) -> bool:
+    """Its neighbours have closed up, it falls outside the video, or something new shows in its place."""
+    line, shifts = claim.before.reading, claim.shifts
     line = replace(line, start=line.start + shifts[0], end=line.end + shifts[0])
+
+    def in_its_place(lines: Sequence[Reading], least: float) -> int:
+        return sum(time_overlap(line, other) >= least and line.box.iou(other.box) > 0 for other in lines)
+
+    # The lower bar for earlier lines keeps one that has moved by a frame from counting as new.
+    company = in_its_place(found_before, SAME_TIME / 2) - (claim.before.presence == Presence.FOUND)
     return (
         max(shifts) - min(shifts) > TIME_SLACK
         or not 0 <= (line.start + line.end) / 2 <= duration
-        or any(time_overlap(line, other) >= SAME_TIME and line.box.iou(other.box) > 0 for other in readings)
+        or (company <= 0 and in_its_place(readings, SAME_TIME) > 0)
     )

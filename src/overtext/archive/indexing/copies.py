@@ -1,13 +1,14 @@
 """Passing corrections from one entry of the index to another that holds the same video."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from overtext.archive.corrections.combination import add_corrections
 from overtext.archive.corrections.matching import resized
 from overtext.archive.corrections.transfer import carry_over, is_another_video
 from overtext.archive.store.database import transaction
-from overtext.archive.store.entries import Conflict, Correction, Entry, Presence, in_order, set_fields
+from overtext.archive.store.entries import in_order, machine_entries
 from overtext.archive.store.files import Store, StoredFile
 from overtext.archive.store.identity import stamp_of
 from overtext.files import true_path
@@ -39,43 +40,16 @@ def inherit(store: Store, heir: StoredFile, giver: StoredFile) -> bool:
     """Add the corrections of `giver` to those of `heir`. False, and no change, if it is another video."""
     with transaction(store.connection, write=True):
         same_footage = heir.sha256 is not None and heir.sha256 == giver.sha256
-        own = in_order(store.lines(heir.id).all())
-        readings = [entry.reading for entry in own if entry.presence == Presence.FOUND]
+        readings = [entry.reading for entry in in_order(machine_entries(store.lines(heir.id).all()))]
         across, down = heir.width / giver.width, heir.height / giver.height
         before = [resized(replace(entry, number=None), across, down) for entry in store.lines(giver.id).all()]
         carried = carry_over(before, readings, heir.duration, same_footage=same_footage)
         if not same_footage and is_another_video(before, readings, carried):
             return False
         # A move keeps a file's stamp, which tells whose file it is that remains.
-        combined = _combined(own, carried, own_first=heir.stamp != giver.stamp)
-        if combined != own:
-            store.set_entries(heir.id, combined)
+        add_corrections(store, heir.id, carried, own_first=heir.stamp != giver.stamp)
     return True
 
 
 def _is_in_place(file: StoredFile) -> bool:
     return not file.replaced and stamp_of(file.path) == file.stamp
-
-
-def _combined(own: Sequence[Entry], inherited: Sequence[Entry], *, own_first: bool) -> list[Entry]:
-    """Two sets of corrections to the same readings. One that must give way is kept, as dropped."""
-    places = {(entry.reading.identity, entry.presence): place for place, entry in enumerate(own)}
-    matched = set()
-    entries = []
-    for entry in inherited:
-        place = places.pop((entry.reading.identity, entry.presence), None)
-        if place is None:
-            entries.append(entry)
-            continue
-        matched.add(place)
-        first, second = (own[place], entry) if own_first else (entry, own[place])
-        change = Correction(**set_fields(second.correction) | set_fields(first.correction))
-        entries.append(replace(own[place], correction=change, anchor=first.anchor or second.anchor))
-        if not set_fields(second.correction).items() <= set_fields(change).items():
-            lost = Entry(second.shown, second.correction, presence=Presence.MISSED)
-            if (lost.reading.identity, lost.presence) not in places:
-                entries.append(lost.corrected(dropped=True, conflict=Conflict.OVERRULED))
-    # The others are pieces of a line that an inherited text has joined.
-    return in_order(
-        entries + [entry for place, entry in enumerate(own) if place not in matched and entry.correction]
-    )

@@ -9,9 +9,9 @@ from pathlib import Path
 from overtext.archive.indexing.copies import adopt_orphans, inherit
 from overtext.archive.indexing.plan import Plan, reconcile
 from overtext.archive.indexing.rescans import record
-from overtext.archive.indexing.saved_scans import scan_with_video
+from overtext.archive.indexing.saved_scans import import_corrections, read_saved_scan
 from overtext.archive.store.database import transaction
-from overtext.archive.store.files import NotIndexedError, Store, open_store
+from overtext.archive.store.files import NotIndexedError, Store, StoredFile, open_store
 from overtext.archive.store.identity import Origin, Stamp, choices_of, digest_of, stamp_of, with_language
 from overtext.archive.store.readings import as_scan
 from overtext.errors import InputError, OvertextError, UsageError
@@ -22,6 +22,8 @@ from overtext.media.images import IMAGE_SUFFIXES
 from overtext.media.video import VIDEO_SUFFIXES
 from overtext.options import Options
 from overtext.results import Picture, Scan, Span
+
+NO_STAMP = Stamp(0, 0)
 
 
 class Status(StrEnum):
@@ -121,26 +123,44 @@ def _settle_known(store: Store, plan: Plan) -> dict[Path, Status]:
 
 def _import(store: Store, saved: Path) -> Indexed:
     try:
-        video, scan = scan_with_video(saved)
+        video, scan, corrections = read_saved_scan(store, saved)
     except InputError as error:
         return Indexed(saved, Status.FAILED, error=error)
     plan = reconcile(store, [video])
     known, earlier = _settle_known(store, plan), store.file_at(video)
-    if (
-        earlier
-        and (known or plan.failed)
-        and replace(scan, source="") == replace(store.scan(earlier), source="")
-    ):
-        return _outcome(store, earlier.id, Status.UNCHANGED)
-    if stamp := plan.stamps.get(video):
-        origin = Origin(video, stamp, _digest_if_unchanged(video, stamp), {})
+    with transaction(store.connection, write=True):
+        if (
+            earlier
+            and (known or plan.failed)
+            and replace(scan, source="") == replace(store.scan(earlier), source="")
+        ):
+            file_id, changed = earlier.id, False
+        else:
+            made_from = corrections.video_sha256 if corrections else None
+            origin = _origin_of_import(video, plan.stamps.get(video), earlier, made_from)
+            file_id, changed = record(store, origin, scan), True
+        if corrections:
+            changed |= import_corrections(store, file_id, corrections)
+    return (
+        _outcome(store, file_id, Status.IMPORTED, scan)
+        if changed
+        else _outcome(store, file_id, Status.UNCHANGED)
+    )
+
+
+def _origin_of_import(
+    video: Path, stamp: Stamp | None, earlier: StoredFile | None, made_from: str | None
+) -> Origin:
+    """A scan of other content than the video has now gets no stamp, so the next run scans the video."""
+    if stamp:
+        digest = _digest_if_unchanged(video, stamp)
     else:
-        origin = (
-            Origin(video, earlier.stamp, earlier.sha256, {})
-            if earlier
-            else Origin(video, Stamp(0, 0), None, {})
-        )
-    return _outcome(store, record(store, origin, scan), Status.IMPORTED, scan)
+        stamp, digest = (earlier.stamp, earlier.sha256) if earlier else (NO_STAMP, None)
+    return (
+        Origin(video, stamp, digest, {})
+        if made_from in (None, digest)
+        else Origin(video, NO_STAMP, made_from, {})
+    )
 
 
 def _outcome(store: Store, file_id: int, status: Status, result: Scan | Picture | None = None) -> Indexed:

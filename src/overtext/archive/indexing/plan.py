@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
+from overtext.archive.corrections.combination import add_corrections
 from overtext.archive.store.database import transaction
+from overtext.archive.store.entries import machine_entries
 from overtext.archive.store.files import Store, StoredFile
 from overtext.archive.store.identity import Origin, Stamp, digest_of, stamp_of
 from overtext.errors import OvertextError
@@ -81,5 +83,7 @@ def _copy(store: Store, twin_id: int, path: Path, stamp: Stamp) -> None:
             store.retire(own)
         twin = store.file(twin_id)
         origin = Origin(path, stamp, twin.sha256, twin.options)
-        entries = [replace(entry, number=None) for entry in store.lines(twin_id).all() if not entry.gone]
-        store.save(origin, store.scan(twin), entries, picture=twin.picture)
+        entries = [replace(entry, number=None) for entry in store.lines(twin_id).all()]
+        file_id = store.save(origin, store.scan(twin), machine_entries(entries), picture=twin.picture)
+        store.steps(file_id).clear()
+        add_corrections(store, file_id, entries, own_first=False)

@@ -30,12 +30,16 @@ def _carried(
 ) -> list[Entry] | None:
     same_footage = origin.sha256 is not None and origin.sha256 == earlier.sha256
     across, down = scan.width / earlier.width, scan.height / earlier.height
-    before = [resized(entry, across, down) for entry in store.lines(earlier.id).all()]
+    present, steps = store.lines(earlier.id).all(), store.steps(earlier.id)
+    before = [resized(entry, across, down) for entry in present]
     carried = carry_over(before, readings, scan.duration, same_footage=same_footage)
-    if earlier.corrected_count and not same_footage and is_another_video(before, readings, carried):
-        log.warning("%s: is another video now; the earlier one's corrections are set aside", origin.path)
-        store.retire(earlier)
-        return None
+    if not same_footage and is_another_video(before, readings, carried):
+        if earlier.corrected_count:
+            log.warning("%s: is another video now; the earlier one's corrections are set aside", origin.path)
+            store.retire(earlier)
+            return None
+        steps.clear()
+    steps.detach(present)
     if cut := sum(entry.presence == Presence.CUT and entry.dropped for entry in carried):
         log.warning("%s: no longer has %d of the corrected lines; they are kept as dropped", origin.path, cut)
     return carried

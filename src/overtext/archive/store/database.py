@@ -131,7 +131,7 @@ def _create(path: Path) -> None:
             header = (
                 f"PRAGMA application_id = {schema.APPLICATION_ID}; PRAGMA user_version = {schema.VERSION};"
             )
-            schema.run(connection, header + schema.FILES + schema.LINES)
+            schema.run(connection, header + schema.FILES + schema.LINES + schema.HISTORY)
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 """What the index holds for one line: the machine's reading, and apart from it the user's correction."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, TypeVar
 
 from overtext.errors import UsageError
 from overtext.geometry import Box
@@ -12,7 +12,9 @@ from overtext.results import DOUBTFUL_BELOW, Role, Track
 
 LONGEST_CORRECTION = 10_000
 """Characters. Far more than fits on a screen."""
-_OVERRIDES = ("text", "start", "end", "box", "role", "italic")
+_OVERRIDES = ("text", "start", "end", "box", "role", "italic", "confidence")
+
+Item = TypeVar("Item")
 
 
 class Presence(StrEnum):
@@ -51,6 +53,8 @@ class Reading(Track):
     """Shared by the rows of a block that has several. They are searched as one text."""
     row: int = 0
     """Its place in the passage."""
+    pieces: tuple["Reading", ...] = ()
+    """The scan's own readings, where a rescan broke a retyped line up and they were joined again."""
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -73,6 +77,15 @@ class Correction:
     unchecked: bool | None = None
     """The text was changed with no look at the picture, as by find and replace, so a doubt remains."""
     conflict: Conflict | None = None
+    confidence: float | None = None
+    """Of the least sure line that was merged into this one."""
+    untimed: bool | None = None
+    """It was added with times that are only a guess."""
+    overlap_accepted: bool | None = None
+    merged: bool | None = None
+    """It is dropped because its words are now in another line."""
+    ties: tuple[str, ...] | None = None
+    """The splits and merges that it took part in. Lines that share one are reverted together."""
 
     def __post_init__(self) -> None:
         if self.text is not None and not self.text.strip():
@@ -107,16 +120,16 @@ class Entry:
         changes = {
             name: value for name in _OVERRIDES if (value := getattr(self.correction, name)) is not None
         }
-        if "text" in changes and not self.correction.unchecked:
+        if self.checked:
             changes |= {"confidence": 1.0, "unreadable": False}
         if "role" in changes:
             changes["role_confidence"] = 1.0
         return replace(self.reading, **changes)
 
     @property
-    def gone(self) -> bool:
-        """Neither the scan nor the user has it. Its row only waits for an undo."""
-        return self.presence != Presence.FOUND and not self.correction
+    def checked(self) -> bool:
+        """A person has compared its text with the picture."""
+        return self.correction.text is not None and not self.correction.unchecked
 
     @property
     def suggested(self) -> bool:
@@ -127,33 +140,76 @@ class Entry:
         """It is neither searched nor exported."""
         if self.correction.dropped is not None:
             return self.correction.dropped
-        return self.gone or self.suggested or self.presence == Presence.CUT
+        return self.suggested or self.presence == Presence.CUT
 
     @property
     def doubtful(self) -> bool:
         """It deserves a look. Scene text is often half hidden, and would bury the lines that matter."""
         line, change = self.shown, self.correction
-        if change.conflict:
+        if change.conflict or (change.untimed and not self.dropped):
             return True
-        if line.near_miss and (change.text, change.role, change.dropped) == (None, None, None):
-            return not self.gone
+        if line.near_miss and not self.checked and (change.role, change.dropped) == (None, None):
+            return True
         unsure = line.text is None or line.confidence < DOUBTFUL_BELOW
         return unsure and not self.dropped and line.role != Role.SCENE
 
     def corrected(self, **changes: Any) -> "Entry":
-        return replace(
-            self, correction=replace(self.correction, **changes), anchor=self.anchor or self.reading
-        )
+        correction = replace(self.correction, **changes)
+        anchor = self.anchor or replace(self.reading, pieces=())
+        return replace(self, correction=correction, anchor=anchor if correction else None)
 
 
 def in_order(entries: Iterable[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: (entry.reading.start, entry.reading.box.top))
 
 
-def values_of(value: Reading | Correction) -> dict[str, Any]:
-    return {field.name: getattr(value, field.name) for field in fields(value)}
+def machine_entries(entries: Iterable[Entry]) -> list[Entry]:
+    """What the latest scan has of these lines, with no corrections."""
+    return [
+        Entry(reading, number=None if place else entry.number)
+        for entry in entries
+        if entry.presence == Presence.FOUND
+        for place, reading in enumerate(entry.reading.pieces or [entry.reading])
+    ]
 
 
-def set_fields(value: Reading | Correction) -> dict[str, Any]:
+def joined_ties(entries: Iterable[Entry], *more: str) -> tuple[str, ...] | None:
+    return tuple(sorted({*more, *(tie for entry in entries for tie in entry.correction.ties or ())})) or None
+
+
+def tied_groups(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """The lines that splits and merges have connected. Any other line is a group of its own."""
+    return linked_groups(entries, lambda entry: entry.correction.ties or ())
+
+
+def linked_groups(items: Sequence[Item], links: Callable[[Item], Iterable[object]]) -> list[list[Item]]:
+    """Items that share a link are in one group, also through other items. The order is kept."""
+    parents = list(range(len(items)))
+
+    def root(place: int) -> int:
+        while parents[place] != place:
+            parents[place] = parents[parents[place]]
+            place = parents[place]
+        return place
+
+    holders: dict[object, int] = {}
+    for place, item in enumerate(items):
+        for link in links(item):
+            parents[root(place)] = root(holders.setdefault(link, place))
+    groups: dict[int, list[Item]] = {}
+    for place, item in enumerate(items):
+        groups.setdefault(root(place), []).append(item)
+    return list(groups.values())
+
+
+def entry_document(entry: Entry) -> dict[str, Any]:
+    """For JSON, without the fields that are at their default. It is decoded as an `Entry`."""
+    return {
+        name: set_fields(value) if isinstance(value, Reading | Correction) else value
+        for name, value in set_fields(entry).items()
+    }
+
+
+def set_fields(value: Reading | Correction | Entry) -> dict[str, Any]:
     """Those that are not at their default."""
     return {one.name: set_to for one in fields(value) if (set_to := getattr(value, one.name)) != one.default}

@@ -15,6 +15,7 @@ from overtext.archive.store.database import connect, transaction
 from overtext.archive.store.entries import Entry
 from overtext.archive.store.identity import Choices, Origin, Stamp, stamp_of
 from overtext.archive.store.lines import Lines
+from overtext.archive.store.steps import Steps
 from overtext.errors import InputError
 from overtext.export.saved_scan import scan_document
 from overtext.files import printable
@@ -102,6 +103,9 @@ class Store:
     def lines(self, file_id: int) -> Lines:
         return Lines(self.connection, file_id)
 
+    def steps(self, file_id: int) -> Steps:
+        return Steps(self.connection, file_id)
+
     def save(self, origin: Origin, scan: Scan, entries: Sequence[Entry], *, picture: bool = False) -> int:
         """Store a scan in place of the one at its path. The entries must carry that one's corrections."""
         facts = (
@@ -124,11 +128,6 @@ class Store:
             )
             self.lines(file_id).replace_all(entries)
         return file_id
-
-    def set_entries(self, file_id: int, entries: Sequence[Entry]) -> None:
-        with transaction(self.connection, write=True):
-            self.connection.execute("UPDATE files SET revision = revision + 1 WHERE id = ?", (file_id,))
-            self.lines(file_id).replace_all(entries)
 
     def add_links(self, path: Path, links: Iterable[Path]) -> None:
         self.connection.executemany(

@@ -31,53 +31,60 @@ class Lines:
         passage = passage_of(entry)
         return [entry] if passage is None else self._entries(_BY_PASSAGE, passage)
 
+    def tied(self) -> list[Entry]:
+        """The lines that took part in a split or a merge."""
+        return self._entries("WHERE file = ? AND json_extract(correction, '$.ties') IS NOT NULL")
+
     def count_conflicts(self) -> int:
         sql = "SELECT count(json_extract(correction, '$.conflict')) FROM lines WHERE file = ?"
         return self._connection.execute(sql, (self._file,)).fetchone()[0]
 
-    def next_number(self) -> int:
-        return self._connection.execute(
-            "SELECT next_number FROM files WHERE id = ?", (self._file,)
-        ).fetchone()[0]
-
     def replace_all(self, entries: Sequence[Entry]) -> None:
         """Those without a number get a new one."""
-        numbers = count(
-            max([self.next_number(), *(entry.number + 1 for entry in entries if entry.number is not None)])
-        )
-        entries = [replace(one, number=next(numbers)) if one.number is None else one for one in entries]
+        entries = self._numbered(entries)
         present = self._terms("WHERE file = ?")
         self._connection.execute("DELETE FROM lines WHERE file = ?", (self._file,))
         self._insert(entries)
         update_terms(self._connection, self._file, present, self._wanted(entries))
         self._connection.execute(
-            """UPDATE files SET line_count = ?, doubtful_count = ?, corrected_count = ?, next_number = ?
-               WHERE id = ?""",
-            (*_counts(entries), next(numbers), self._file),
+            "UPDATE files SET line_count = ?, doubtful_count = ?, corrected_count = ? WHERE id = ?",
+            (*_counts(entries), self._file),
         )
 
-    def put(self, entry: Entry) -> Entry:
-        """Store one line, at a cost that does not grow with the file."""
-        earlier = None if entry.number is None else self.get(entry.number)
-        number = self.next_number() if entry.number is None else entry.number
-        entry, passage = replace(entry, number=number), passage_of(entry)
-        present = self._terms(_BY_NUMBER, number) if passage is None else self._terms(_BY_PASSAGE, passage)
-        self._insert([entry])
-        update_terms(self._connection, self._file, present, self._wanted(self.around(entry)))
-        changes = (
-            now - was
-            for now, was in zip(_counts([entry]), _counts([earlier] if earlier else []), strict=True)
-        )
+    def swap(self, old: Sequence[Entry], new: Sequence[Entry]) -> list[Entry]:
+        """Put `new` in place of the stored lines `old`, at a cost that does not grow with the file.
+
+        Returns the new lines as they are stored, with their numbers.
+        """
+        new = self._numbered(new)
+        passages = {passage for entry in (*old, *new) if (passage := passage_of(entry)) is not None}
+        present = {row for passage in passages for row in self._terms(_BY_PASSAGE, passage)}
+        for entry in old:
+            assert entry.number is not None
+            present |= self._terms(_BY_NUMBER, entry.number)
+            self._connection.execute(f"DELETE FROM lines {_BY_NUMBER}", (self._file, entry.number))
+        self._insert(new)
+        searched = [entry for entry in new if passage_of(entry) is None]
+        searched += [entry for passage in passages for entry in self._entries(_BY_PASSAGE, passage)]
+        update_terms(self._connection, self._file, present, self._wanted(searched))
         self._connection.execute(
             """UPDATE files SET line_count = line_count + ?, doubtful_count = doubtful_count + ?,
-               corrected_count = corrected_count + ?, next_number = max(next_number, ?) WHERE id = ?""",
-            (*changes, number + 1, self._file),
+               corrected_count = corrected_count + ? WHERE id = ?""",
+            (*(now - was for now, was in zip(_counts(new), _counts(old), strict=True)), self._file),
         )
-        return entry
+        return new
 
     def refresh_terms(self) -> None:
         """After the file was replaced by another, or has turned up again."""
         update_terms(self._connection, self._file, self._terms("WHERE file = ?"), self._wanted(self.all()))
+
+    def _numbered(self, entries: Sequence[Entry]) -> list[Entry]:
+        sql = "SELECT next_number FROM files WHERE id = ?"
+        (unused,) = self._connection.execute(sql, (self._file,)).fetchone()
+        numbers = count(max([unused, *(entry.number + 1 for entry in entries if entry.number is not None)]))
+        numbered = [replace(one, number=next(numbers)) if one.number is None else one for one in entries]
+        self._connection.execute("UPDATE files SET next_number = ? WHERE id = ?", (next(numbers), self._file))
+        return numbered
 
     def _entries(self, clause: str, *values: int) -> list[Entry]:
         sql = f"SELECT reading, correction, anchor, presence, number FROM lines {clause}"
@@ -97,7 +104,7 @@ class Lines:
 
     def _insert(self, entries: Sequence[Entry]) -> None:
         self._connection.executemany(
-            "REPLACE INTO lines VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
+            "INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
             [
                 (
                     *(self._file, entry.number, _json(entry.reading), entry.presence),

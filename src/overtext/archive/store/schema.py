@@ -1,14 +1,14 @@
 """The tables of an index.
 
-Every later release must open what this one wrote. The tables, the JSON in them (`entries`), the words
-(`words`) and their keys (`terms`) are all part of the format: changing any takes a new VERSION and a step in
-`migrations`.
+Every later release must open what this one wrote. The tables, the JSON in them (`entries`, `steps`), the
+words (`words`) and their keys (`terms`) are all part of the format: changing any takes a new VERSION and a
+function in `migrations`.
 """
 
 import sqlite3
 
 APPLICATION_ID = int.from_bytes(b"OvTx")
-VERSION = 2
+VERSION = 3
 
 FILES = """
 CREATE TABLE files (
@@ -83,6 +83,33 @@ CREATE TABLE aliases (                      -- how compounds and words with umla
     uses INTEGER NOT NULL,
     PRIMARY KEY (typed, stored)
 ) WITHOUT ROWID;
+"""
+
+HISTORY = """
+CREATE TABLE snapshots (                    -- a file's lines as they were before a rescan
+    id INTEGER PRIMARY KEY,
+    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+    revision INTEGER NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    sha256 TEXT,
+    lines TEXT NOT NULL                     -- JSON: entries
+);
+CREATE INDEX snapshots_by_file ON snapshots (file);
+
+CREATE TABLE steps (                        -- what the user did, in order
+    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+    place INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    actions TEXT NOT NULL,                  -- JSON: see corrections.actions
+    before TEXT NOT NULL,                   -- JSON: the entries that it changed or removed
+    after TEXT NOT NULL,                    -- JSON: the entries that it changed or made
+    undone INTEGER NOT NULL,
+    snapshot INTEGER,                       -- the lines that it was made on, or null for the present ones
+    PRIMARY KEY (file, place),
+    UNIQUE (file, id)
+);
+CREATE INDEX steps_by_state ON steps (file, undone, place);
 """
 
 

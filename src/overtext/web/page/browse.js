@@ -13,6 +13,7 @@ import {
   onTyping,
   sentence,
   sentinel,
+  targetOf,
 } from "./dom.js";
 import { get, index } from "./server.js";
 
@@ -56,7 +57,7 @@ export class Browser {
     const nothing = !first.items.length && nothingFound(route, first, await index(), this.change);
     const list = h(q ? "div.hits" : "div.library");
     let focused = place?.focused;
-    list.onclick = ({ target }) => (focused = [...list.children].indexOf(target.closest("a")));
+    list.onclick = (event) => (focused = [...list.children].indexOf(targetOf(event).closest("a")));
     const add = ({ items, more, totals }) => {
       list.append(...items.map((item) => (q ? hitCard(item, route) : fileCard(item, route))));
       if (!list.isConnected) return;
@@ -73,7 +74,7 @@ export class Browser {
         fill(this.results, list, nothing);
         add(first);
         scrollTo(0, place?.scroll ?? 0);
-        list.children[focused]?.focus({ preventScroll: true });
+        list.querySelectorAll("a")[focused]?.focus({ preventScroll: true });
       },
       place: () => ({ count: list.children.length, scroll: scrollY, focused }),
       onKey: (key) => moveFocus(list, key),

@@ -25,16 +25,18 @@ export function fileCard(file, route) {
   );
 }
 
-export function hitCard({ file, number, start, moment, box, role, corrected, pieces }, route) {
+export function hitCard({ file, numbers, start, moment, box, role, corrected, pieces }, route) {
   const text = pieces.map((piece, index) => (index % 2 ? h("mark", {}, piece) : piece));
   return h(
     "a.hit",
-    { href: address("#", { ...route, file: file.id, line: number, at: moment }) },
-    thumbnail(file, moment, place(h(`div.box.${role}`), box, file)),
+    { href: address("#", { ...route, file: file.id, line: numbers.join(), at: moment }) },
+    thumbnail(file, moment, place(h(file.picture ? "div.box.spot" : `div.box.${role}`), box, file)),
     h(
       "div.about",
       {},
       h("p.text", { dir: "auto" }, text),
+      // In a thumbnail of a page or a poster, the words are too small to make out.
+      file.picture && !file.missing && lazyFrame(h("div.crop"), file, { crop: box.join(), width: THUMBNAIL_WIDTH }),
       h(
         "div.facts",
         {},
@@ -51,13 +53,14 @@ export function hitCard({ file, number, start, moment, box, role, corrected, pie
 
 function thumbnail(file, time, ...overlays) {
   const frame = lazyFrame(h("div.frame", {}, overlays), file, { time, width: THUMBNAIL_WIDTH });
-  frame.style.setProperty("--aspect", file.width / file.height);
+  frame.style.setProperty("--aspect", `${file.width / file.height}`);
   return h("div.thumbnail", {}, frame);
 }
 
 function fileBadges(file) {
   return [
-    file.missing && badge("warning", file.replaced ? "replaced by another video" : "file not found"),
+    file.scanOnly && badge("plain", "saved scan"),
+    file.missing && !file.scanOnly && badge("warning", file.replaced ? "replaced by another video" : "file not found"),
     file.changed && badge("warning", "changed since its scan"),
     file.partial && badge("warning", "scanned in part"),
   ];

@@ -4,9 +4,10 @@ import { ROLES, capital, checkbox, chooser, counted, fill, h, key } from "./dom.
 import { byTime } from "./line.js";
 
 export class Checklist {
-  /** `onArrange` gets the settings that the user changed. */
+  /** `onArrange` gets the settings that the user changed. @param {import("./review.js").File} file */
   constructor(file, settings, { onArrange, onKey }) {
-    Object.assign(this, { file, settings });
+    this.file = file;
+    this.settings = settings;
     const tool = (label, name) => h("button.quiet", { onclick: () => onKey(name) }, `${label} `, key(name));
     const orders = [
       [true, "Doubtful first"],
@@ -36,7 +37,7 @@ export class Checklist {
 
   /** The lines that the filter admits, in the chosen order. */
   arranged() {
-    const urgency = (line) => (this.settings.doubtfulFirst && line.toCheck ? 1 + (line.role === "subtitle") : 0);
+    const urgency = (line) => (this.settings.doubtfulFirst && line.toCheck ? 1 + Number(line.role === "subtitle") : 0);
     const lines = this.file.lines.filter((line) => this.admits(line));
     return lines.sort((one, other) => urgency(other) - urgency(one) || byTime(one, other));
   }

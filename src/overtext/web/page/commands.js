@@ -2,9 +2,13 @@
 
 import * as changes from "./changes.js";
 import { ROLES, h, key, toast } from "./dom.js";
+import { openMerge } from "./merging.js";
 import { shortcomings } from "./notices.js";
 import { openReplace } from "./replace.js";
 import { ask } from "./server.js";
+
+/** @import { Review } from "./review.js" */
+/** @import { Line } from "./line.js" */
 
 const JUMP_SECONDS = 2;
 export const DOWNLOADS = [
@@ -13,19 +17,22 @@ export const DOWNLOADS = [
   ["x", "ass", "ASS"],
 ];
 
+/** Those that change lines are there only once the user has chosen to edit. @param {Review} review */
 export function commandsOf(review) {
-  const { file, list } = review;
-  const line = list.selected;
+  const { file, list, settings } = review;
+  const line = settings.editing && list.selected;
   return {
     ...listCommands(review),
-    ...(!file.picture && videoCommands(review)),
+    ...(file.picture ? pictureCommands(review) : videoCommands(review)),
+    ...(settings.editing && fileCommands(review)),
     ...(line && lineCommands(review, line)),
     ...(line && !file.picture && timedLineCommands(review, line)),
   };
 }
 
+/** @param {Review} review */
 function listCommands(review) {
-  const { file, list, saver, player, settings } = review;
+  const { list, settings } = review;
   const move = (step) => () => review.visit(list.neighbour(step));
   const show = (line, otherwise) => (line ? review.visit(line) : toast(otherwise));
   const nextToCheck = () => {
@@ -38,13 +45,29 @@ function listCommands(review) {
     End: () => review.visit(list.lines.at(-1)),
     g: () => show(nextToCheck(), "Nothing left to check"),
     o: () => review.arrange({ doubtfulFirst: !settings.doubtfulFirst }),
+    F2: () => review.arrange({ editing: true }),
+    ...(review.route.q && { Escape: () => review.backLink.click() }),
+  };
+}
+
+/** @param {Review} review */
+function fileCommands(review) {
+  const { file, saver, player, settings } = review;
+  const show = (step, otherwise) => (step ? review.visit(step.previews?.[0].line) : toast(otherwise));
+  return {
     n: () => review.typing.add(changes.newLine(file, player.frameStart())),
-    f: () => openReplace(file, (pairs, label) => saver.make(changes.replace(pairs, label))),
+    f: () => openReplace(file, settings.role, (pairs) => saver.make(changes.replace(pairs))),
     u: () => show(saver.undo(), "Nothing to undo"),
     y: () => show(saver.redo(), "Nothing to redo"),
   };
 }
 
+/** @param {Review} review */
+function pictureCommands({ player: { zoom } }) {
+  return { "+": () => zoom.step(1), "=": () => zoom.step(1), "-": () => zoom.step(-1) };
+}
+
+/** @param {Review} review */
 function videoCommands(review) {
   const { player } = review;
   return {
@@ -53,11 +76,15 @@ function videoCommands(review) {
     ArrowRight: () => player.seek(player.time + JUMP_SECONDS),
     ",": () => player.step(-1),
     ".": () => player.step(1),
+    "-": () => player.toggleSound(),
+    "+": () => player.toggleFullScreen(),
+    "=": () => player.toggleFullScreen(),
     l: () => review.toggleFollowing(),
     ...Object.fromEntries(DOWNLOADS.map(([name, suffix]) => [name, () => download(review, suffix)])),
   };
 }
 
+/** @param {Review} review @param {Line} line */
 function lineCommands(review, line) {
   const { file, list, saver } = review;
   const drop = () => saver.make(changes.drop(line));
@@ -68,11 +95,12 @@ function lineCommands(review, line) {
       review.visit(list.neighbour(1));
     },
     ...{ d: drop, Delete: drop },
-    r: () => saver.make(changes.revert(line, file.lines)),
-    m: () => saver.make(changes.merge(line, file.lines)),
+    r: () => saver.make(changes.revert(line)),
+    m: () => openMerge(file, [line, changes.nextToMerge(file, line)], (change) => saver.make(change)),
   };
 }
 
+/** @param {Review} review @param {Line} line */
 function timedLineCommands({ saver, player }, line) {
   const now = player.frameStart(line.start);
   return {
@@ -85,6 +113,7 @@ function timedLineCommands({ saver, player }, line) {
   };
 }
 
+/** @param {Review} review */
 async function download({ file, saver }, suffix) {
   await saver.flush();
   if (saver.unsaved) throw new Error("Some changes are not saved, and the download would lack them.");

@@ -4,17 +4,40 @@ export const ROLES = ["subtitle", "caption", "ticker", "watermark", "scene"];
 const TOAST_MILLISECONDS = { note: 2500, error: 8000 };
 const TYPING_PAUSE_MILLISECONDS = 150;
 
-/** An element from "tag.class.class", its properties, and its children. Empty children are left out. */
+/**
+ * An element from "tag.class.class", its properties, and its children. Empty children are left out.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag | `${Tag}.${string}`} name
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
 export function h(name, properties = {}, ...children) {
   const [tag, ...classes] = name.split(".");
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = Object.assign(document.createElement(/** @type {Tag} */ (tag)), properties);
   element.classList.add(...classes);
   return fill(element, ...children);
 }
 
+/** @template {Element} Kind @param {Kind} element */
 export function fill(element, ...children) {
   if (children.length) element.replaceChildren(...children.flat().filter(Boolean));
   return element;
+}
+
+/** The element that an event happened at. @param {Event} event */
+export function targetOf(event) {
+  return /** @type {HTMLElement} */ (event.target);
+}
+
+/** Shows a form until it is submitted or closed. `kind` is its class. */
+export function openDialog(kind, title, onsubmit, ...content) {
+  const close = h("button.quiet", { type: "button", onclick: () => dialog.close() }, "Close ", key("Esc"));
+  const form = h("form", { method: "dialog", onsubmit }, h("header", {}, h("h2", {}, title), close), ...content);
+  const dialog = h("dialog.asking", { ariaLabel: title, onclose: () => dialog.remove() }, form);
+  dialog.classList.add(kind);
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
 }
 
 export function key(name) {
@@ -33,12 +56,12 @@ export function emptyState(title, ...explanation) {
 export function chooser(label, choices, onChoose) {
   const buttons = choices.map(([value, text]) => h("button", { type: "button", onclick: () => onChoose(value) }, text));
   const element = h("div.chooser", { role: "group", ariaLabel: label }, buttons);
-  element.press = (chosen, isOffered = () => true) => {
+  const press = (chosen, isOffered = /** @type {(value: any) => boolean} */ (() => true)) => {
     choices.forEach(([value], at) =>
       Object.assign(buttons[at], { ariaPressed: value === chosen, hidden: !isOffered(value) }),
     );
   };
-  return element;
+  return Object.assign(element, { press });
 }
 
 export function checkbox(label, onchange) {
@@ -63,7 +86,8 @@ export function onTyping(input, act) {
 }
 
 /** Puts an element over a box of a file's picture, whatever size that is shown at. */
-export function place(element, [left, top, right, bottom], { width, height }) {
+export function place(element, box, { width, height }) {
+  const [left, top, right, bottom] = box;
   const percent = (part, whole) => `${(100 * part) / whole}%`;
   Object.assign(element.style, {
     left: percent(left, width),
@@ -120,9 +144,9 @@ export function sentinel(more, root = null) {
     root,
     rootMargin: "600px",
   });
-  element.rearm = () => {
+  const rearm = () => {
     watcher.unobserve(element);
     watcher.observe(element);
   };
-  return element;
+  return Object.assign(element, { rearm });
 }

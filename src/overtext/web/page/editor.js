@@ -3,12 +3,12 @@
 import { ROLES, capital, checkbox, clock, h, isComposing, key, parseClock } from "./dom.js";
 
 export class Editor {
-  /** `onSave` is called on Enter, and `onSplit` with the caret's place. Either may throw a reason to stay. */
+  /** `onSave` is called on Enter, and `onSplit` with the caret's place. Either may throw a reason to stay. @param {import("./line.js").Line} line */
   constructor(file, line, { onSave, onSplit, onCancel }) {
     this.line = line;
     this.latest = Math.max(file.duration, line.end);
     // Another tab may change the line while this is open, and a save must then be checked against these.
-    this.seen = Object.fromEntries(["text", "start", "end", "role", "italic"].map((name) => [name, line[name]]));
+    this.seen = line.seen;
     const timeField = (label, seconds) =>
       h("input", { ariaLabel: label, defaultValue: clock(seconds, 3), size: 10, inputMode: "decimal" });
     const options = ROLES.map((value) => h("option", { value, defaultSelected: value === line.role }, capital(value)));
@@ -17,6 +17,7 @@ export class Editor {
     this.role = h("select", { ariaLabel: "Role" }, options);
     this.italic = checkbox("Italic");
     this.italic.input.checked = line.italic;
+    this.note = h("p.note", { role: "status" });
     this.problem = h("p.problem", { role: "alert" });
 
     const onsubmit = (event) => {
@@ -44,6 +45,7 @@ export class Editor {
         h("button.primary", {}, "Save ", key("↵")),
         h("button", { type: "button", onclick: onCancel }, "Cancel"),
       ),
+      this.note,
       this.problem,
     );
     this.fit();
@@ -95,6 +97,14 @@ export class Editor {
     this.text.placeholder = text ? "" : "Nothing could be read there. Type the line.";
     if (text && !this.text.value) this.text.value = text;
     this.fit();
+  }
+
+  /** The same for the times, unless the user has set one. Says whether it took them. */
+  offerTimes(times) {
+    if (Object.values(this.times).some((field) => field.value !== field.defaultValue)) return false;
+    for (const [name, field] of Object.entries(this.times)) field.value = field.defaultValue = clock(times[name], 3);
+    Object.assign(this.seen, times);
+    return true;
   }
 
   fit() {

@@ -1,15 +1,43 @@
 // The review list: each line beside its picture.
 
-import { fill, h, sentinel } from "./dom.js";
+import { fill, h, sentinel, targetOf } from "./dom.js";
 import { describe } from "./row.js";
 import { lazyFrame } from "./server.js";
 
 const ROWS_AT_A_TIME = 60; // a film has thousands of lines, and only those scrolled to get rows
 const CROP_WIDTH = 560;
+const CONTEXT_PIXELS = 100; // of the rows around the selected one that stay in view
+
+/** @import { Line } from "./line.js" */
+
+/** The part of the picture that a line is in. @param {Line} line */
+export function cropOf(file, line) {
+  return lazyFrame(h("div.crop"), file, cropParameters(line));
+}
+
+/** @param {Line} line */
+function cropParameters(line) {
+  return { time: line.moment, crop: line.boxAt(line.moment).join(), width: CROP_WIDTH };
+}
 
 export class LineList {
+  /** @type {Line[]} */
+  lines = [];
+  /** The place of the first line that has a row. */
+  first = 0;
+  /** @type {Line | null} */
+  selected = null;
+  /** The rows of the hit that the file was opened at. @type {Line[]} */
+  found = [];
+  /** @type {import("./editor.js").Editor | null} */
+  editor = null;
+  /** @type {Map<Line, HTMLLIElement>} */
+  rows = new Map();
+
   constructor(file, { onPick, onKey }) {
-    Object.assign(this, { file, onPick, onKey, lines: [], first: 0, selected: null, editor: null, rows: new Map() });
+    this.file = file;
+    this.onPick = onPick;
+    this.onKey = onKey;
     this.list = h("ol");
     this.element = h("div.lines", { tabIndex: -1 });
     this.before = sentinel(() => this.extend(-1), this.element);
@@ -62,7 +90,7 @@ export class LineList {
 
   row(line) {
     const row = h("li", { onclick: () => this.onPick(line) }, h("div"), h("div"));
-    row.ondblclick = ({ target }) => target.closest("form, button") || this.onKey("Enter");
+    row.ondblclick = (event) => targetOf(event).closest("form, button") || this.onKey("Enter");
     this.rows.set(line, row);
     this.refresh(line);
     return row;
@@ -73,21 +101,21 @@ export class LineList {
     const row = this.rows.get(line);
     if (!row) return;
     const isSelected = line === this.selected;
-    row.ariaCurrent = isSelected;
+    row.ariaCurrent = `${isSelected}`;
     row.className = "line";
     row.classList.toggle("dropped", line.dropped && !line.nearMiss && !line.draft);
+    row.classList.toggle("found", this.found.includes(line));
     row.classList.toggle("pending", line.pending.length > 0);
 
-    const picture = { time: line.moment, crop: line.boxAt(line.moment).join(), width: CROP_WIDTH };
-    if (row.picture !== JSON.stringify(picture))
-      row.firstChild.replaceWith(lazyFrame(h("div.crop"), this.file, picture));
-    row.picture = JSON.stringify(picture);
+    const picture = JSON.stringify(cropParameters(line));
+    if (row.dataset.picture !== picture) row.firstChild.replaceWith(cropOf(this.file, line));
+    row.dataset.picture = picture;
 
     const content =
       this.editor?.line === line ? this.editor.element : describe(this.file, line, isSelected && this.onKey);
     if (content === row.lastChild) return;
     const hadFocus = row.lastChild.contains(document.activeElement);
-    const command = document.activeElement.dataset.command;
+    const command = document.activeElement.getAttribute("data-command");
     row.lastChild.replaceWith(content);
     const buttons = [...content.querySelectorAll("button")];
     if (hadFocus)
@@ -102,7 +130,16 @@ export class LineList {
     this.refresh(before);
     if (line && !this.rows.has(line)) this.show(this.lines, this.lines.indexOf(line));
     this.refresh(line);
-    this.rows.get(line)?.scrollIntoView({ block: "nearest" });
+    this.reveal(line);
+  }
+
+  /** Scrolls the list alone. In a narrow window, `scrollIntoView` would also scroll the video out of sight. */
+  reveal(line, { centred = false } = {}) {
+    const [row, view] = [this.rows.get(line)?.getBoundingClientRect(), this.element.getBoundingClientRect()];
+    if (!row) return;
+    const spare = Math.max(0, view.height - row.height) / 2;
+    const margin = centred ? spare : Math.min(spare, CONTEXT_PIXELS);
+    this.element.scrollTop += Math.min(row.top - view.top - margin, Math.max(0, row.bottom - view.bottom + margin));
   }
 
   neighbour(step) {

@@ -6,8 +6,16 @@ import { listenForKeys } from "./keys.js";
 import { showReview } from "./review.js";
 import { address } from "./server.js";
 
-const [container, query, help] = ["view", "query", "help"].map((id) => document.getElementById(id));
+const container = document.getElementById("view");
+const query = /** @type {HTMLInputElement} */ (document.getElementById("query"));
+const help = /** @type {HTMLDialogElement} */ (document.getElementById("help"));
 const browser = new Browser(change);
+/**
+ * @type {null | {
+ *   title: string, element: HTMLElement, open?: () => void, close?: () => void, place?: () => object,
+ *   mayLeave?: () => Promise<boolean>, onKey?: (name: string, typed?: boolean) => boolean,
+ * }}
+ */
 let view = null;
 let visits = 0;
 let shownAddress;
@@ -38,7 +46,8 @@ async function show({ asked = false, box = null } = {}) {
   const returning = route.file ? history.state?.visited : !asked;
   const place = returning ? JSON.parse(sessionStorage.getItem(location.hash)) : null;
   if (!asked) query.value = route.q ?? "";
-  container.ariaBusy = true;
+  container.ariaBusy = "true";
+  /** @type {typeof view} */
   let next;
   try {
     next = await (route.file ? showReview(route, place) : browser.load(route, place, { keepTyping: Boolean(box) }));
@@ -51,7 +60,7 @@ async function show({ asked = false, box = null } = {}) {
   view = next;
   document.title = view.title ? `${view.title} – Overtext` : "Overtext";
   if (!view.element.isConnected) fill(container, view.element);
-  container.ariaBusy = false;
+  container.ariaBusy = "false";
   scrollTo(0, 0);
   view.open?.();
   shownAddress = location.hash;
@@ -68,8 +77,6 @@ function switchTheme() {
   localStorage.theme = document.documentElement.dataset.theme = dark ? "light" : "dark";
 }
 
-// The server has set a cookie, so the token need not show, or be copied with a link.
-if (location.search) history.replaceState(null, "", location.pathname + location.hash);
 history.scrollRestoration = "manual";
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
 document.getElementById("theme").onclick = switchTheme;
@@ -83,7 +90,7 @@ document.getElementById("search").onsubmit = async (event) => {
   view.onKey?.("ArrowDown");
 };
 help.onclick = ({ target }) => target === help && help.close();
-listenForKeys({ query, help, onKey: (name) => view?.onKey?.(name) });
+listenForKeys({ query, help, onKey: (name, typed) => view?.onKey?.(name, typed) });
 addEventListener("focusout", () => (typingIn = null));
 addEventListener("pagehide", keepPlace);
 addEventListener("hashchange", () => {

@@ -4,11 +4,13 @@ import { clock, counted, fill, h, sentence } from "./dom.js";
 
 const SPANS_LISTED = 4;
 
-export function fileNotices({ missing, replaced, changed, lost, command }) {
+export function fileNotices({ missing, scanOnly, replaced, changed, lost, command }) {
   const run = h("code", {}, command);
   return [
     replaced && ["Another video now has this path. These corrections wait until you run ", run],
+    scanOnly && "This is a saved scan whose video is not known. Its lines can be corrected and downloaded.",
     missing &&
+      !scanOnly &&
       !replaced && [
         "The file is not where it was indexed. Its lines can still be corrected and downloaded. If it has moved, run ",
         run,
@@ -32,17 +34,21 @@ export function shortcomings({ lost, lines }) {
 
 /** Says whether all is saved, and offers each refused change again. */
 export class SaveState {
+  drawn = new Map();
+
+  /** @param {import("./saving.js").Saver} saver */
   constructor(saver, { onInsist }) {
-    Object.assign(this, { saver, onInsist, drawn: new Map() });
+    this.saver = saver;
+    this.onInsist = onInsist;
     this.word = h("span.saved", { role: "status" });
     this.failure = h("p.notice", { role: "alert", hidden: true });
     this.element = h("div.unsaved", {}, this.failure);
   }
 
   draw() {
-    const { queue, refused, failure, done, undone } = this.saver;
+    const { queue, refused, failure, used } = this.saver;
     const state = failure || refused.length ? "Not saved" : queue.length ? "Saving…" : "All saved";
-    this.word.textContent = state === "All saved" && !done.length && !undone.length ? "" : state;
+    this.word.textContent = used ? state : "";
     this.word.classList.toggle("failed", state === "Not saved");
     this.failure.hidden = !failure;
     if (failure)
@@ -56,11 +62,9 @@ export class SaveState {
   }
 
   offer(change) {
-    const [{ line, changes }] = change.steps;
-    const yours =
-      change.steps.length === 1 && changes.text
-        ? h("q.text", { dir: "auto" }, changes.text)
-        : change.label.toLowerCase();
+    const [{ line }] = change.previews;
+    const [{ kind, text }] = change.actions;
+    const yours = ["add", "retype"].includes(kind) ? h("q.text", { dir: "auto" }, text) : change.label.toLowerCase();
     return fill(
       h("div.notice.refused", { role: "alert" }),
       h("p", {}, `Not saved at ${clock(line.start)}: ${change.reason}. Yours: `, yours),

@@ -10,13 +10,24 @@ const SLIGHT_SECONDS = 0.05; // picture and sound end this near each other
 const ROUNDING_SECONDS = 0.001;
 
 export class PieceFeed {
+  /** @param {import("./review.js").File} file */
   static suits({ pieces }) {
     return Boolean(pieces && window.MediaSource?.isTypeSupported(pieces.type));
   }
 
-  /** `wanted` gives the time to begin at, before the video has one of its own. */
+  /** @type {(AbortController & { start: number }) | null} */
+  loading = null;
+  /** @type {SourceBuffer} */
+  buffer;
+  source = new MediaSource();
+  closed = false;
+
+  /** `wanted` gives the time that is to show. @param {HTMLVideoElement} video */
   constructor(video, file, { wanted, onFailure }) {
-    Object.assign(this, { video, file, wanted, onFailure, loading: null, source: new MediaSource() });
+    this.video = video;
+    this.file = file;
+    this.wanted = wanted;
+    this.onFailure = onFailure;
     const open = () => {
       URL.revokeObjectURL(video.src);
       this.buffer = this.source.addSourceBuffer(file.pieces.type);
@@ -32,7 +43,7 @@ export class PieceFeed {
     if (this.closed) return;
     const { video, file, loading } = this;
     const { grid } = file.pieces;
-    const time = Math.min(video.readyState ? video.currentTime : this.wanted(), file.duration - SLIGHT_SECONDS);
+    const time = Math.min(this.wanted(), file.duration - SLIGHT_SECONDS);
     const ready = this.readyUntil(time);
     if (loading) {
       const soon =

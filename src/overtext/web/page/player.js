@@ -3,6 +3,9 @@
 import { clamp, clock, fill, h, place, sentence } from "./dom.js";
 import { PieceFeed } from "./pieces.js";
 import { frameAddress } from "./server.js";
+import { Zoom } from "./zoom.js";
+
+/** @import { Line } from "./line.js" */
 
 const STILL_WIDTH = 1600;
 const USUAL_FRAME_RATE = 25;
@@ -11,19 +14,55 @@ const INTO_FRAME_SECONDS = 0.002;
 const LEAST_DRAG_PIXELS = 8; // a shorter one is a click
 
 export class Player {
-  /** `onBox` gets a box that the user drew, in the file's pixels. */
-  constructor(file, { onTime, onPick, onBox }) {
-    Object.assign(this, { file, onTime, onPick, onBox, time: 0, selected: null, video: null, stopAt: null });
+  time = 0;
+  /** @type {Line | null} */
+  selected = null;
+  /** The rows of the hit that the file was opened at. @type {Line[]} */
+  found = [];
+  /** @type {HTMLVideoElement | null} */
+  video = null;
+  /** @type {HTMLImageElement | null} */
+  still = null;
+  /** @type {PieceFeed | null} */
+  feed = null;
+  /** The video has had its first seek. Until then its own time is 0, and it must not play. */
+  placed = false;
+  playsWhenPlaced = false;
+  /** @type {number | null} */
+  stopAt = null;
+  /** @type {Map<Line, HTMLElement>} */
+  drawn = new Map();
+
+  /** `onBox` gets a box that the user drew, in the file's pixels. @param {import("./review.js").File} file */
+  constructor(file, { onTime, onPick, onBox, mayEdit }) {
+    this.file = file;
+    this.onTime = onTime;
+    this.onPick = onPick;
+    this.onBox = onBox;
+    this.mayEdit = mayEdit;
     this.frameLength = 1 / (file.frameRate || USUAL_FRAME_RATE);
     this.boxes = h("div.boxes");
-    this.drawn = new Map();
-    this.frame = h("div.frame", { onpointerdown: (event) => this.drag(event) }, this.boxes);
-    this.note = h("span.note", {}, !file.missing && "Drag a box over the picture to add a line.");
+    this.spot = h("div.box.spot", { hidden: true });
+    this.frame = h("div.frame", { onpointerdown: (event) => this.drag(event) }, this.spot, this.boxes);
+    this.stage = h(file.picture ? "div.stage.zoomable" : "div.stage", {}, this.frame);
+    this.zoom = file.picture ? new Zoom(this.stage, this.frame, file) : null;
+    this.note = h("span.note");
     this.readout = h("time");
     this.button = h("button.play", { ariaLabel: "Play", onclick: () => this.toggle() });
-    const transport = h("div.transport", {}, !file.picture && [this.button, this.readout], this.note);
-    this.element = h("div.player", {}, h("div.stage", {}, this.frame), transport);
-    this.element.style.setProperty("--aspect", file.width / file.height);
+    this.sound = h("button.quiet", { title: "Mute (-)", onclick: () => this.toggleSound() }, "Mute");
+    this.sound.ariaPressed = sessionStorage.muted ?? "false";
+    this.pen = h("button.quiet.pen", { onclick: () => this.setPen(!this.fingerDraws) }, "Draw a box");
+    const transport = h(
+      "div.transport",
+      {},
+      this.zoom?.element ?? [this.button, this.readout],
+      this.note,
+      !file.missing && [h("span.note.hint", {}, "Drag a box over the picture to add a line."), this.pen],
+      !file.picture && this.sound,
+      document.fullscreenEnabled && h("button.quiet", { onclick: () => this.toggleFullScreen() }, "Full screen"),
+    );
+    this.element = h("div.player", {}, this.stage, transport);
+    this.element.style.setProperty("--aspect", `${file.width / file.height}`);
 
     if (file.missing) this.showNothing();
     else if (file.picture) this.useStills();
@@ -40,36 +79,47 @@ export class Player {
     if (!PieceFeed.suits(this.file)) return this.useStills(cannot);
     const video = this.useVideo(() => this.useStills(cannot));
     const onFailure = ({ message }) => this.useStills(`${sentence(message)} Press play to try again.`, { retry: true });
-    this.feed = new PieceFeed(video, this.file, { wanted: () => this.time, onFailure });
+    this.feed = new PieceFeed(video, this.file, {
+      wanted: () => (this.placed ? video.currentTime : this.time),
+      onFailure,
+    });
   }
 
   useVideo(otherwise) {
     const { playing } = this;
     this.close();
     const fallBack = () => video === this.video && otherwise();
-    const showState = () => {
-      this.button.classList.toggle("playing", this.playing);
-      this.button.ariaLabel = this.playing ? "Pause" : "Play";
-      this.follow();
+    const start = () => {
+      if (video !== this.video) return;
+      this.placed = true;
+      this.seek(this.time);
+      if (this.playsWhenPlaced) this.play();
     };
     const video = h("video", {
       playsInline: true,
+      muted: this.sound.ariaPressed === "true",
       onerror: fallBack,
       // With a codec that it lacks, a browser may play the sound alone.
-      onloadedmetadata: () => (video.videoWidth ? this.seek(this.time) : fallBack()),
+      onloadedmetadata: () => (video.videoWidth ? start() : fallBack()),
       onseeked: () => this.seekAgain && this.seek(this.time),
-      onplay: showState,
-      onpause: showState,
+      onplay: () => this.showState(),
+      onpause: () => this.showState(),
     });
     this.frame.prepend((this.video = video));
     if (playing) this.play();
     return video;
   }
 
+  showState() {
+    this.button.classList.toggle("playing", this.playing);
+    this.button.ariaLabel = this.playing ? "Pause" : "Play";
+    this.follow();
+  }
+
   useStills(reason, { retry = false } = {}) {
     this.close();
     this.button.disabled = !retry;
-    this.button.classList.remove("playing");
+    this.showState();
     if (reason) this.note.textContent = reason;
     this.still = h("img", { alt: "", draggable: false, onload: () => this.loadStill() });
     this.still.onerror = () => {
@@ -91,11 +141,14 @@ export class Player {
     if (!this.still?.complete || this.stillTime === this.time) return;
     this.stillTime = this.time;
     this.frame.classList.remove("unavailable");
-    this.still.src = frameAddress(this.file, { time: this.time + INTO_FRAME_SECONDS, width: STILL_WIDTH });
+    this.still.src = frameAddress(this.file, {
+      time: this.time + INTO_FRAME_SECONDS,
+      width: this.zoom ? null : STILL_WIDTH,
+    });
   }
 
   get playing() {
-    return Boolean(this.video) && !this.video.paused;
+    return Boolean(this.video) && (this.playsWhenPlaced || !this.video.paused);
   }
 
   /** When the frame that shows at `time` began, counted in whole frames from a time known to begin one. */
@@ -109,7 +162,7 @@ export class Player {
     const { video } = this;
     this.time = clamp(time, 0, this.file.duration);
     this.seekAgain = Boolean(video?.seeking);
-    if (video?.readyState && !this.seekAgain) video.currentTime = this.time + INTO_FRAME_SECONDS;
+    if (this.placed && !this.seekAgain) video.currentTime = this.time + INTO_FRAME_SECONDS;
     this.loadStill();
     this.draw();
   }
@@ -124,8 +177,10 @@ export class Player {
       this.note.textContent = "";
       this.usePieces();
     }
+    this.playsWhenPlaced = Boolean(this.video) && !this.placed;
     // A browser may refuse to start unasked; the button still works.
-    this.video?.play().catch(() => {});
+    if (this.placed) this.video.play().catch(() => this.showState());
+    this.showState();
   }
 
   playSpan(start, end) {
@@ -136,7 +191,40 @@ export class Player {
 
   pause() {
     this.stopAt = null;
+    this.playsWhenPlaced = false;
     this.video?.pause();
+    this.showState();
+  }
+
+  /** It stays so for the next hit. */
+  toggleSound() {
+    const muted = this.sound.ariaPressed !== "true";
+    sessionStorage.muted = this.sound.ariaPressed = `${muted}`;
+    if (this.video) this.video.muted = muted;
+  }
+
+  async toggleFullScreen() {
+    await (document.fullscreenElement ? document.exitFullscreen() : this.element.requestFullscreen());
+  }
+
+  get fingerDraws() {
+    return this.pen.ariaPressed === "true";
+  }
+
+  setPen(drawing) {
+    this.pen.ariaPressed = `${drawing}`;
+    this.frame.classList.toggle("drawable", drawing);
+  }
+
+  /** Marks the rows of a hit. In a picture the rest is dimmed, and small rows are enlarged. @param {Line[]} lines */
+  showHit(lines) {
+    this.found = lines;
+    if (!this.zoom || !lines.length) return;
+    const box = [Math.min, Math.min, Math.max, Math.max].map((pick, side) =>
+      pick(...lines.map(({ box }) => box[side])),
+    );
+    place(this.spot, box, this.file);
+    this.zoom.onto(box, Math.min(...lines.map(({ box }) => Math.min(box[3] - box[1], box[2] - box[0]))));
   }
 
   toggle() {
@@ -147,13 +235,17 @@ export class Player {
   follow() {
     cancelAnimationFrame(this.request);
     if (!this.playing) return;
-    if (this.video.readyState && !this.video.seeking && !this.seekAgain) this.time = this.video.currentTime;
+    if (this.placed && !this.video.seeking && !this.seekAgain) this.time = this.video.currentTime;
     if (this.stopAt && this.time >= this.stopAt - this.frameLength) this.pause();
     this.draw();
     this.request = requestAnimationFrame(() => this.follow());
   }
 
-  /** A drag draws a box. A click picks the line under it, or else plays or pauses. */
+  /**
+   * While editing, a drag draws a box; a finger's only after "Draw a box", as it is more often meant to scroll.
+   * Any other drag moves a zoomed picture. A click picks the line under it, or else plays or pauses.
+   * @param {PointerEvent} down
+   */
   drag(down) {
     if (down.button || this.file.missing) return;
     const { frame, file } = this;
@@ -163,10 +255,14 @@ export class Player {
       Math.round(clamp((clientY - area.top) / area.height, 0, 1) * file.height),
     ];
     const outline = h("div.box.subtitle.drawing");
-    let box = null;
+    const isFinger = down.pointerType === "touch";
+    const draws = this.mayEdit() && (!isFinger || this.fingerDraws);
+    let [box, dragged] = [null, false];
     frame.setPointerCapture(down.pointerId);
     frame.onpointermove = (move) => {
-      if (!box && Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) < LEAST_DRAG_PIXELS) return;
+      dragged ||= Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) >= LEAST_DRAG_PIXELS;
+      if (dragged && !draws && !isFinger) this.stage.scrollBy(-move.movementX, -move.movementY);
+      if (!dragged || !draws) return;
       const [[x, y], [u, v]] = [point(down), point(move)];
       box = [Math.min(x, u), Math.min(y, v), Math.max(x, u), Math.max(y, v)];
       this.pause();
@@ -177,8 +273,11 @@ export class Player {
       outline.remove();
       if (type === "pointercancel") return;
       const [picked] = [...this.drawn].find(([, element]) => element === down.target) ?? [];
-      if (!box) return picked ? this.onPick(picked) : this.toggle();
-      if (box[0] < box[2] && box[1] < box[3]) this.onBox(box);
+      if (!dragged) return picked ? this.onPick(picked) : this.toggle();
+      if (!(box && box[0] < box[2] && box[1] < box[3])) return;
+      this.setPen(false);
+      if (document.fullscreenElement) document.exitFullscreen(); // the editor is outside the player
+      this.onBox(box);
     };
   }
 
@@ -195,8 +294,10 @@ export class Player {
       if (!this.drawn.has(line)) this.drawn.set(line, this.boxes.appendChild(h("div")));
       const box = place(this.drawn.get(line), line.boxAt(now), this.file);
       box.className = `box ${line.role}${line === this.selected ? " selected" : ""}`;
+      box.classList.toggle("found", this.found.includes(line));
       box.title = line.text ?? "";
     }
+    this.spot.hidden = !this.zoom || this.mayEdit() || !this.found.includes(this.selected);
     fill(this.readout, h("b", {}, clock(this.time, 2)), ` / ${clock(this.file.duration)}`);
     this.onTime(this.time);
   }
@@ -204,6 +305,7 @@ export class Player {
   close() {
     const { video, feed, still } = this;
     this.video = this.feed = this.still = null;
+    this.placed = this.playsWhenPlaced = false;
     this.frame.classList.remove("unavailable");
     feed?.close();
     still?.remove();

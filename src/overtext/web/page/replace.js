@@ -1,16 +1,17 @@
 // Find and replace across a file, with a preview of every line that would change.
 
-import { checkbox, clock, counted, fill, h, isComposing, key } from "./dom.js";
+import { checkbox, clock, counted, fill, h, isComposing, openDialog, sentinel } from "./dom.js";
 import { byTime } from "./line.js";
 
-const ROWS_SHOWN = 300; // more are counted, and replaced too
+const ROWS_AT_A_TIME = 200; // more come as the preview is scrolled
 
-/** `onReplace` gets [line, text] pairs and a label for them. */
-export function openReplace(file, onReplace) {
+/** Only lines of `role`, if there is one. `onReplace` gets [line, text] pairs. @param {import("./review.js").File} file */
+export function openReplace(file, role, onReplace) {
   const field = (ariaLabel) => h("input", { ariaLabel, placeholder: ariaLabel, dir: "auto", spellcheck: false });
   const [find, replacement] = [field("Find"), field("Replace with")];
   const [matchCase, wholeWords] = [checkbox("Match case"), checkbox("Whole words")];
   const [preview, summary, submit] = [h("ul.preview"), h("p.summary", { role: "status" }), h("button.primary")];
+  const more = sentinel(showMore, preview);
   const spared = new Set();
   let found = [];
   const chosen = () => found.filter(({ line, text }) => text && !spared.has(line));
@@ -33,19 +34,23 @@ export function openReplace(file, onReplace) {
 
   function search() {
     const pattern = find.value && patternOf(find.value, matchCase.input.checked, wholeWords.input.checked);
-    const lines = pattern ? file.lines.filter((line) => line.text && !line.dropped).sort(byTime) : [];
+    const lines = pattern
+      ? file.lines.filter((line) => line.text && !line.dropped && (!role || line.role === role)).sort(byTime)
+      : [];
     found = lines
       .map((line) => replaced(line, pattern, replacement.value))
       .filter(({ line, text }) => text !== line.text);
-    preview.replaceChildren(...found.slice(0, ROWS_SHOWN).map(row));
-    const unshown = found.length > ROWS_SHOWN ? `${counted(found.length - ROWS_SHOWN, "more line")} not shown` : "";
-    summary.textContent = pattern && !found.length ? "No line would change" : unshown;
+    preview.replaceChildren(more);
+    showMore();
+    summary.textContent = pattern && !found.length ? "No line would change" : "";
     count();
   }
 
-  function onsubmit() {
-    const pairs = chosen().map(({ line, text }) => [line, text]);
-    onReplace(pairs, `Replaced in ${counted(pairs.length, "line")}`);
+  function showMore() {
+    const shown = preview.children.length - 1;
+    if (shown >= found.length) return;
+    more.before(...found.slice(shown, shown + ROWS_AT_A_TIME).map(row));
+    more.rearm();
   }
 
   // Enter would otherwise replace every match with nothing.
@@ -55,22 +60,15 @@ export function openReplace(file, onReplace) {
     replacement.focus();
   };
 
-  const close = h("button.quiet", { type: "button", onclick: () => dialog.close() }, "Close ", key("Esc"));
-  const dialog = h(
-    "dialog.replace",
-    { ariaLabel: "Find and replace", onclose: () => dialog.remove() },
-    h(
-      "form",
-      { method: "dialog", onsubmit },
-      h("header", {}, h("h2", {}, "Find and replace"), close),
-      h("div.fields", { oninput: search }, find, replacement, matchCase, wholeWords),
-      preview,
-      h("footer", {}, summary, submit),
-    ),
-  );
   search();
-  document.body.append(dialog);
-  dialog.showModal();
+  openDialog(
+    "replace",
+    role ? `Find and replace in ${role} lines` : "Find and replace",
+    () => onReplace(chosen().map(({ line, text }) => [line, text])),
+    h("div.fields", { oninput: search }, find, replacement, matchCase, wholeWords),
+    preview,
+    h("footer", {}, summary, submit),
+  );
   find.focus();
 }
 

@@ -13,9 +13,34 @@ import { address, get } from "./server.js";
 import { Timeline } from "./timeline.js";
 import { Typing } from "./typing.js";
 
+/**
+ * @typedef {object} File As the server describes it.
+ * @property {number} id
+ * @property {string} name
+ * @property {string} folder
+ * @property {number} revision Counts its scans.
+ * @property {boolean} picture
+ * @property {boolean} missing
+ * @property {boolean} scanOnly It is a saved scan whose video is not known.
+ * @property {boolean} replaced
+ * @property {boolean} changed
+ * @property {string} command What to run to index it again.
+ * @property {{ type: string, grid: number }} [pieces]
+ * @property {number} width
+ * @property {number} height
+ * @property {number} duration
+ * @property {number} [frameRate]
+ * @property {boolean} [direct] Browsers play it as it is.
+ * @property {[number, number][]} lost
+ * @property {{ seconds: number, heights: number }} mergeGap The furthest apart that lines may be to be merged.
+ * @property {{ id: string, action: any, count: number, undone: boolean }[]} history
+ * @property {Line[]} lines
+ */
+
 const SHORT_LINE_SECONDS = 6; // such a line would be gone before the eye has found it, so its hit opens paused
 const FADED_IN_SECONDS = 1;
 const PLAYBACK_KEYS = [" ", "ArrowLeft", "ArrowRight"]; // they leave an open editor as it is
+const WATCHING_KEYS = [" ", ",", ".", "+", "=", "-", "/", "?"]; // while watching, any other character starts a search
 
 /** `place` is where an earlier visit left off. */
 export async function showReview(route, place) {
@@ -23,10 +48,17 @@ export async function showReview(route, place) {
   return new Review({ ...file, lines: file.lines.map((stored) => new Line(stored)) }, route, place);
 }
 
-class Review {
+export class Review {
+  element = h("div.review");
+
+  /** @param {File} file */
   constructor(file, route, place) {
-    Object.assign(this, { file, route, earlierPlace: place, title: file.name, element: h("div.review") });
-    this.settings = { role: "", doubtfulFirst: !route.line, following: false, ...place?.settings };
+    this.file = file;
+    this.route = route;
+    this.earlierPlace = place;
+    this.title = file.name;
+    // A file that is opened from a search is for watching, until the user chooses to edit.
+    this.settings = { role: "", doubtfulFirst: !route.line, following: false, editing: !route.q, ...place?.settings };
     this.typing = new Typing(this);
     this.listeners = new AbortController();
   }
@@ -36,20 +68,27 @@ class Review {
     const onKey = (name) => this.run(name);
     this.saver = new Saver(file, {
       onChange: (lines) => this.takeIn(lines),
-      onSaved: (change, lines) =>
-        toast([changes.outcome(change, lines), !change.verb && " · undo with ", !change.verb && key("u")]),
+      onSaved: ({ command, step, previews }, line) => {
+        toast([changes.outcome(step.label, command, line), ...(command === "do" ? [" · undo with ", key("u")] : [])]);
+        if (!previews.length && !this.list.editor && !this.saver.closed) this.visit(line);
+      },
+      onHistoryRefused: (reason) =>
+        toast(`${sentence(reason)} They show now; try again if you still want to.`, "error"),
     });
+    const mayEdit = () => this.settings.editing;
     this.saveState = new SaveState(this.saver, { onInsist: (change) => this.insist(change) });
     this.player = new Player(file, {
       onTime: (time) => this.showTime(time),
       onPick: (line) => this.select(line),
       onBox: (box) => this.typing.addFromBox(box),
+      mayEdit,
     });
     const timing = {
       onSeek: (time, line) => (!line || this.select(line)) && this.player.seek(time),
       onRetime: (line, times) =>
         this.typing.close() && this.attempt(() => this.saver.make(changes.retime(line, times))),
       snap: (time, line) => this.player.frameStart(line.start, time),
+      mayEdit,
     };
     this.timelines = Timeline.spansFor(file).map((span) => new Timeline(file, span, timing));
     this.list = new LineList(file, { onPick: (line) => this.visit(line), onKey });
@@ -74,10 +113,14 @@ class Review {
   /** At the place of an earlier visit, at a hit, or else at the first line. */
   begin() {
     const { route, player, earlierPlace } = this;
-    const number = earlierPlace ? earlierPlace.line : route.line && Number(route.line);
+    const hit = route.line?.split(",").map(Number) ?? [];
+    const number = earlierPlace ? earlierPlace.line : hit[0];
+    this.list.found = this.file.lines.filter((one) => route.q && hit.includes(one.number) && !one.gone);
+    for (const row of this.list.found) this.list.refresh(row);
+    player.showHit(this.list.found);
     const line = this.file.lines.find((one) => one.number === number && !one.gone);
     const moment = Number(route.at) || line?.middle || 0;
-    if (this.select(line)) this.list.rows.get(line).scrollIntoView({ block: "center" });
+    if (this.select(line)) this.list.reveal(line, { centred: true });
     if (earlierPlace) player.seek(earlierPlace.time);
     else if (line && line.end - line.start >= SHORT_LINE_SECONDS && line.role !== "ticker" && !line.path.length) {
       player.seek(line.start + FADED_IN_SECONDS);
@@ -101,7 +144,7 @@ class Review {
   close() {
     for (const part of [this.saver, this.player, ...this.timelines]) part.close();
     this.listeners.abort();
-    document.querySelector("dialog.replace")?.close();
+    document.querySelector("dialog.asking")?.remove();
   }
 
   heading() {
@@ -109,12 +152,19 @@ class Review {
     const buttons = DOWNLOADS.map(([name, , label]) =>
       h("button", { onclick: () => this.run(name), title: `Download the subtitles (${name})` }, `↓ ${label}`),
     );
+    const label = back.q ? "Back to the hits" : "All files";
+    this.backLink = h(
+      "a.back",
+      { href: address("#", back), ariaLabel: label, title: back.q ? `${label} (Esc)` : label },
+      "←",
+    );
     return h(
       "header",
       {},
-      h("a.back", { href: address("#", back), ariaLabel: back.q ? "Back to the hits" : "All files" }, "←"),
+      this.backLink,
       h("div.name", {}, h("h1", {}, this.file.name), h("div.folder", {}, this.file.folder)),
       this.saveState.word,
+      h("button.primary.edit", { onclick: () => this.run("F2") }, "Edit ", key("F2")),
       !this.file.picture && h("div.downloads", {}, buttons),
     );
   }
@@ -123,6 +173,7 @@ class Review {
   arrange(changed = {}) {
     if (!this.typing.close()) return;
     Object.assign(this.settings, changed);
+    this.element.classList.toggle("watching", !this.settings.editing);
     const { list } = this;
     list.show(this.checklist.arranged());
     if (list.selected) this.mark(list.lines.includes(list.selected) ? list.selected : list.lines[0]);
@@ -176,7 +227,9 @@ class Review {
   }
 
   visit(line) {
-    if (this.select(line)) this.player.seek(this.player.playing ? line.start : line.middle);
+    if (!this.select(line)) return;
+    this.player.seek(this.player.playing ? line.start : line.middle);
+    this.player.zoom?.centre(line.box);
   }
 
   insist(refused) {
@@ -195,9 +248,16 @@ class Review {
   }
 
   /** While the editor is open, a letter is typing even if a stray click took the focus away. */
-  onKey(name) {
+  onKey(name, typed) {
     const { editor } = this.list;
-    if (name === "Escape") this.typing.discard();
+    if (name === "Escape" && editor) {
+      this.typing.discard();
+      return true;
+    }
+    if (typed && !this.settings.editing && !WATCHING_KEYS.includes(name)) {
+      /** @type {HTMLInputElement} */ (document.getElementById("query")).select();
+      return false;
+    }
     if (!editor || PLAYBACK_KEYS.includes(name) || (name.length > 1 && name !== "Enter")) return this.run(name);
     editor.focus();
     return name === "Enter";

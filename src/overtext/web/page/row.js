@@ -2,6 +2,8 @@
 
 import { badge, clock, h, key } from "./dom.js";
 
+/** @import { Line } from "./line.js" */
+
 const CONFLICTS = {
   "not dropped": "You had dropped text here. The latest scan has longer or other text, which is kept.",
   "more text": "The latest scan has more here than the part that you corrected.",
@@ -9,7 +11,7 @@ const CONFLICTS = {
   overruled: "A copy of this video had this other correction. It is left out unless you bring it back.",
 };
 
-/** With `onKey`, the row has buttons that call it. */
+/** With `onKey`, the row has buttons that call it. @param {Line} line */
 export function describe(file, line, onKey) {
   const { text, machine } = line;
   const unread = line.nearMiss
@@ -19,7 +21,10 @@ export function describe(file, line, onKey) {
     "div.about",
     {},
     text ? h(line.italic ? "p.text.italic" : "p.text", { dir: "auto" }, text) : h("p.text.unread", {}, unread),
-    machine.text && text !== machine.text && h("p.machine", { dir: "auto", title: "As it was read" }, machine.text),
+    line.presence !== "added" &&
+      machine.text &&
+      text !== machine.text &&
+      h("p.machine", { dir: "auto", title: "As it was read" }, machine.text),
     line.conflict && h("p.conflict", {}, CONFLICTS[line.conflict]),
     h(
       "div.facts",
@@ -32,17 +37,18 @@ export function describe(file, line, onKey) {
       h(
         "div.actions",
         {},
-        actions(file, line).map((action) => action && button(onKey, ...action)),
+        actions(file, line).map((action) => action && button(onKey, action)),
       ),
   );
 }
 
+/** @param {Line} line @returns {(string[] | false)[]} */
 function actions(file, line) {
   const inUse = !line.dropped && line.text;
   const undecided = line.nearMiss && line.suggested;
   return [
     ["Edit", "Enter", "↵"],
-    line.text && !line.checked && [undecided ? "Keep" : "Accept", "a"],
+    line.text && (!line.checked || line.toCheck) && [undecided ? "Keep" : "Accept", "a"],
     line.nearMiss && !line.suggested && ["Make a subtitle", "1"],
     [line.dropped && !undecided ? "Bring back" : "Drop", "d"],
     inUse && !file.picture && ["Split", "c"],
@@ -52,7 +58,8 @@ function actions(file, line) {
   ];
 }
 
-function button(onKey, label, command, shown = command) {
+function button(onKey, action) {
+  const [label, command, shown = command] = action;
   const onclick = (event) => {
     event.stopPropagation();
     onKey(command);
@@ -62,17 +69,26 @@ function button(onKey, label, command, shown = command) {
   return element;
 }
 
+/** @param {Line} line */
 function badges(line) {
   const { correction, machine, presence } = line;
   const changed = ["text", "start", "end", "role", "italic"].some(
     (name) => name in correction && correction[name] !== (machine[name] ?? false),
   );
-  const state = presence === "added" ? "added" : changed ? "corrected" : line.checked && "accepted";
+  const state = line.tied
+    ? "split or merged"
+    : presence === "added"
+      ? "added"
+      : changed
+        ? "corrected"
+        : line.checked && "accepted";
   return [
     line.conflict && badge("doubtful", "conflict"),
     line.nearMiss && badge("doubtful", "may be a subtitle"),
-    line.unsure && machine.text && !line.nearMiss && badge("doubtful", `${Math.floor(machine.confidence * 100)}% sure`),
-    line.overlaps && badge("doubtful", "overlaps", "Another subtitle shows at the same time in this place"),
+    line.unsure && line.text && !line.nearMiss && badge("doubtful", `${Math.floor(line.confidence * 100)}% sure`),
+    line.untimed && badge("doubtful", "times guessed", "Set its start and end, or accept them"),
+    line.overlaps &&
+      badge(line.clashes ? "doubtful" : "plain", "overlaps", "Another subtitle shows at the same time in this place"),
     line.dropped && !line.nearMiss && badge("plain", "dropped"),
     state && !line.dropped && badge(line.checked ? "corrected" : "plain", state),
     presence === "missed" && badge("warning", "not in the latest scan"),

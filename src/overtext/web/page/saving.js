@@ -1,64 +1,126 @@
 // Changes show at once and are saved in order, in the background. None is dropped without a word.
+// The history of steps is the index's, so it outlives this tab and is shared with any other.
 
+import { labelOf } from "./changes.js";
 import { Line } from "./line.js";
 import { ask, get } from "./server.js";
+
+/**
+ * @import { Change, Preview } from "./changes.js"
+ * @import { File } from "./review.js"
+ * @typedef {Partial<Change> & { id: string, label: string, inverse?: Preview[] }} Step
+ *   A step that was made before this visit has only its id and label.
+ * @typedef {{ command: "do" | "undo" | "redo", step: Step, previews: Preview[] }} Request
+ */
 
 const RETRY_MILLISECONDS = 2000;
 const REFUSALS = [404, 409, 422, 500]; // any other failure may pass, so the change waits
 
-/**
- * A change is `{ label, steps }`, saved whole or not at all. A step is `{ line, changes, seen }`: the fields to
- * set, with null for the machine's value, and the values that the user saw, where the line no longer shows them.
- */
+class StepHistory {
+  /** @param {Step[]} done @param {Step[]} undone The next to redo comes last. */
+  constructor(done, undone) {
+    this.done = [...done];
+    this.undone = [...undone];
+  }
+
+  /** From the server's list. @param {Step[]} known */
+  static of(listed, known = []) {
+    const byId = new Map(known.map((step) => [step.id, step]));
+    const steps = (undone) =>
+      listed
+        .filter((one) => one.undone === undone)
+        .map(({ id, action, count }) => byId.get(id) ?? { id, label: labelOf(action, count) });
+    return new StepHistory(steps(false), steps(true).reverse());
+  }
+
+  /** @param {Request} request */
+  follow({ command, step }) {
+    const [from, to] = command === "undo" ? [this.done, this.undone] : [this.undone, this.done];
+    if (command === "do") from.length = 0;
+    else if (from.pop()?.id !== step.id) return;
+    to.push(step);
+  }
+}
+
 export class Saver {
-  /** `onChange` gets the lines that look different now; `onSaved` a change and its lines as they are stored. */
-  constructor(file, { onChange, onSaved }) {
-    Object.assign(this, { file, onChange, onSaved, queue: [], refused: [], done: [], undone: [], failure: null });
-    this.sending = null;
+  /** @type {Request[]} */
+  queue = [];
+  /** @type {(Step & { reason: string })[]} */
+  refused = [];
+  /** Why the queue waits, if it does. @type {string | null} */
+  failure = null;
+  /** @type {Promise<void> | null} */
+  sending = null;
+  used = false;
+  closed = false;
+  retry = 0;
+
+  /**
+   * @param {File} file
+   * @param {object} listeners
+   * @param {(lines: Line[]) => void} listeners.onChange Gets the lines that look different now.
+   * @param {(request: Request, line?: Line) => void} listeners.onSaved Gets the first line that was changed.
+   * @param {(reason: string) => void} listeners.onHistoryRefused
+   */
+  constructor(file, listeners) {
+    this.file = file;
+    this.listeners = listeners;
+    this.saved = StepHistory.of(file.history);
   }
 
   get unsaved() {
     return this.queue.length + this.refused.length;
   }
 
-  make(change) {
-    this.undone.length = 0;
-    this.apply(change, this.done);
+  /** The history as it will be once the queue is saved. */
+  get history() {
+    const history = new StepHistory(this.saved.done, this.saved.undone);
+    for (const request of this.queue) history.follow(request);
+    return history;
   }
 
-  /** Returns a line of the change that was undone, if there was one. */
+  /** @param {Change} change */
+  make({ actions, previews, made }) {
+    const id = crypto.randomUUID();
+    const before = ({ line, fields }) => ({
+      line,
+      fields: Object.fromEntries(Object.keys(fields).map((name) => [name, line.correction[name] ?? null])),
+    });
+    const step = {
+      id,
+      label: labelOf(made ? actions.at(-1) : actions[0], actions.length),
+      actions: actions.map((action) => ({ ...action, seen: action.seen ?? action.line?.seen })),
+      previews,
+      inverse: previews.map(before),
+      made,
+    };
+    if (made) Object.assign(made, { draft: false, madeBy: id });
+    if (made && !this.file.lines.includes(made)) this.file.lines.push(made);
+    this.enqueue({ command: "do", step, previews });
+  }
+
+  /** Returns the step, if there was one. */
   undo() {
-    return this.reverse(this.done, this.undone, "Undone");
+    const step = this.history.done.at(-1);
+    if (step) this.enqueue({ command: "undo", step, previews: step.inverse ?? [] });
+    return step;
   }
 
   redo() {
-    return this.reverse(this.undone, this.done, "Redone");
+    const step = this.history.undone.at(-1);
+    if (step) this.enqueue({ command: "redo", step, previews: step.previews ?? [] });
+    return step;
   }
 
-  reverse(from, to, verb) {
-    const change = from.pop();
-    if (change) this.apply({ label: change.label, steps: change.inverse, verb }, to);
-    return change?.steps[0].line;
-  }
-
-  apply({ label, steps, verb }, history) {
-    const change = { label, verb, steps: [], inverse: [] };
-    const valuesOf = (source, names) => Object.fromEntries(names.map((name) => [name, source[name] ?? null]));
-    for (const { line, changes, seen } of steps) {
-      const names = Object.keys(changes);
-      const before = valuesOf(line.correction, names);
-      change.steps.push({ line, changes, seen: { ...valuesOf(line, names), ...seen } });
-      line.pending.push(changes);
-      line.draft = false;
+  /** @param {Request} request */
+  enqueue(request) {
+    for (const { line, fields } of request.previews) {
+      line.pending.push(fields);
       line.update();
-      if (!this.file.lines.includes(line)) this.file.lines.push(line);
-      // An undo must not wipe out what another tab has written since.
-      const set = names.filter((name) => changes[name] !== null);
-      change.inverse.unshift({ line, changes: before, seen: valuesOf(line, set) });
     }
-    history.push(change);
-    this.queue.push(change);
-    this.onChange(steps.map(({ line }) => line));
+    this.used = true;
+    this.queue.push(request);
+    this.listeners.onChange(request.previews.map(({ line }) => line));
     this.flush();
   }
 
@@ -80,79 +142,99 @@ export class Saver {
 
   async sendAll() {
     while (this.queue.length) {
-      const [change] = this.queue;
+      const [request] = this.queue;
       let answer, refusal;
       try {
-        answer = await (await this.post([change])).json();
+        [answer] = await (await this.post([request])).json();
       } catch (error) {
         refusal = error;
       }
       this.failure = refusal && !REFUSALS.includes(refusal.status) ? refusal.message : null;
       if (this.failure) {
         if (!this.closed) this.retry = setTimeout(() => this.flush(), RETRY_MILLISECONDS);
-        return this.onChange([]);
+        return this.listeners.onChange([]);
       }
       this.queue.shift();
-      change.steps.forEach(({ line }, place) => {
+      const previewed = request.previews.map(({ line }) => line);
+      for (const line of previewed) {
         line.pending.shift();
-        line.update(answer?.lines[place]);
-      });
-      if (refusal) this.refuse(change, refusal.message);
-      this.onChange(change.steps.map(({ line }) => line));
-      if (answer)
-        this.onSaved(
-          change,
-          answer.lines.map((stored) => new Line(stored)),
-        );
-      if (answer?.revision !== this.file.revision) await this.reload().catch(() => {});
+        line.update();
+      }
+      const inStep = answer?.revision === this.file.revision && answer.follows === (this.saved.done.at(-1)?.id ?? null);
+      const changed = answer ? this.takeAnswer(request, answer) : [];
+      if (refusal) this.refuse(request, refusal.message);
+      this.listeners.onChange([...changed, ...previewed]);
+      if (answer) this.listeners.onSaved(request, previewed[0] ?? changed[0]);
+      if (!inStep) await this.reload().catch(() => {});
     }
   }
 
-  post(changes, options) {
-    const steps = changes.flatMap((change) => change.steps);
-    const edits = steps.map(({ line, changes, seen }) => ({
-      number: line.number,
-      like: line.like?.number,
-      changes,
-      seen,
+  /** @param {Request} request */
+  takeAnswer(request, { changed, removed, made }) {
+    this.saved.follow(request);
+    if (request.command === "do" && request.step.made && made !== null) {
+      request.step.made.update({ ...request.step.made.stored, number: made });
+    }
+    return this.store(changed, removed);
+  }
+
+  /** Takes in lines as they are stored, and returns those that differ from what was known. */
+  store(changed, removed) {
+    const byNumber = new Map(this.file.lines.map((line) => [line.number, line]));
+    const lines = [];
+    for (const stored of changed) {
+      const line = byNumber.get(stored.number);
+      if (JSON.stringify(stored) === JSON.stringify(line?.stored)) continue;
+      line?.update(stored);
+      lines.push(line ?? new Line(stored));
+      if (!line) this.file.lines.push(lines.at(-1));
+    }
+    const gone = removed.map((number) => byNumber.get(number)).filter((line) => line && line.presence !== "removed");
+    for (const line of gone) line.remove();
+    return [...lines, ...gone];
+  }
+
+  /** @param {Request[]} requests */
+  post(requests, options) {
+    const commands = requests.map(({ command, step }) => ({
+      command,
+      step: step.id,
+      ...(command === "do" && { revision: this.file.revision, actions: step.actions }),
     }));
-    const body = JSON.stringify({ revision: this.file.revision, edits });
-    return ask(`files/${this.file.id}/edits`, {}, { method: "POST", body, ...options });
+    const body = JSON.stringify(commands, (_, value) => (value instanceof Line ? value.name : value));
+    return ask(`files/${this.file.id}/steps`, {}, { method: "POST", body, ...options });
   }
 
-  refuse(change, reason) {
-    for (const history of [this.done, this.undone]) {
-      if (history.includes(change)) history.splice(history.indexOf(change), 1);
-    }
-    this.refused.push({ ...change, reason });
+  /** @param {Request} request */
+  refuse({ command, step }, reason) {
+    const earlier = this.refused.find(({ id }) => id === step.id);
+    if (command === "do") this.refused.push({ ...step, reason });
+    else if (command === "undo" && earlier) this.forget(earlier);
+    else this.listeners.onHistoryRefused(reason);
   }
 
   forget(refused) {
     this.refused.splice(this.refused.indexOf(refused), 1);
-    this.onChange([]);
+    this.listeners.onChange([]);
   }
 
   /** Takes in what a rescan or another tab has changed. */
   async reload() {
-    const { lines, revision } = await get(`files/${this.file.id}`);
-    const fresh = new Map(lines.map((stored) => [stored.number, stored]));
-    const changed = [];
-    for (const line of this.file.lines.filter(({ number }) => number !== null)) {
-      const stored = fresh.get(line.number) ?? { ...line.stored, correction: {}, presence: "superseded" };
-      fresh.delete(line.number);
-      if (JSON.stringify(stored) === JSON.stringify(line.stored)) continue;
-      line.update(stored);
-      changed.push(line);
-    }
-    const added = [...fresh.values()].map((stored) => new Line(stored));
-    this.file.lines.push(...added);
+    const { lines, revision, history } = await get(`files/${this.file.id}`);
+    const present = new Set(lines.map(({ number }) => number));
+    const removed = this.file.lines.map(({ number }) => number).filter((one) => one !== null && !present.has(one));
+    // After a rescan, a step's previews no longer tell what undoing it gives.
+    this.saved = StepHistory.of(
+      history,
+      revision === this.file.revision ? [...this.saved.done, ...this.saved.undone] : [],
+    );
     this.file.revision = revision;
-    this.onChange([...changed, ...added]);
+    this.listeners.onChange(this.store(lines, removed));
   }
 
   /** Catches up when the tab is looked at again. Saves wait meanwhile, so that no old answer overtakes them. */
   catchUp() {
-    this.sending ??= this.sendAfter(this.reload().catch(() => {}));
+    if (!this.queue.length) this.sending ??= this.sendAfter(this.reload().catch(() => {}));
   }
 
   /** The user leaves in spite of the warning. The browser still delivers this, if it is small. */

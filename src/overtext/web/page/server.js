@@ -10,6 +10,13 @@ export function address(path, parameters = {}) {
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
+// Each start of the server has a new token in its path. A tab of the new one tells those of the old one, so that
+// their waiting changes are saved. Unlike a cookie, this channel reaches only pages of this very port.
+const tabs = new BroadcastChannel("overtext");
+tabs.onmessage = ({ data }) =>
+  /^\/[0-9a-f]+\/$/.test(data) && history.replaceState(history.state, "", data + location.hash);
+tabs.postMessage(location.pathname);
+
 let described = null;
 
 /** The index that this tab shows. Every request names it, as another may be served on this port by then. */
@@ -61,12 +68,13 @@ function loadWaiting() {
     if (!holder.isConnected) continue;
     loading += 1;
     const image = h("img", { alt: "", src: holder.dataset.source });
-    image.onload = image.onerror = ({ type }) => {
+    const done = ({ type }) => {
       if (type === "load") holder.prepend(image);
       holder.classList.add(type === "load" ? "loaded" : "unavailable");
       loading -= 1;
       loadWaiting();
     };
+    for (const type of ["load", "error"]) image.addEventListener(type, done);
   }
 }
 

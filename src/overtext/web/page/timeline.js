@@ -19,23 +19,28 @@ export class Timeline {
     return duration > 2 * CLOSE_UP_SECONDS.usual ? [duration, CLOSE_UP_SECONDS.usual] : [duration || 1];
   }
 
-  /** `snap` gives the start of the frame at a time, for a line. */
-  constructor(file, span, { onSeek, onRetime, snap }) {
-    Object.assign(this, {
-      file,
-      span,
-      onSeek,
-      onRetime,
-      snap,
-      from: 0,
-      time: 0,
-      selected: null,
-      roles: [],
-      drag: null,
-    });
+  /** The time at its left edge. */
+  from = 0;
+  time = 0;
+  /** @type {import("./line.js").Line | null} */
+  selected = null;
+  /** @type {string[]} */
+  roles = [];
+  drag = null;
+
+  /** `snap` gives the start of the frame at a time, for a line. @param {import("./review.js").File} file */
+  constructor(file, span, { onSeek, onRetime, snap, mayEdit }) {
+    this.file = file;
+    this.span = span;
+    this.onSeek = onSeek;
+    this.onRetime = onRetime;
+    this.snap = snap;
+    this.mayEdit = mayEdit;
     // On the overview of a long video a pixel is seconds, so nothing is retimed there.
     this.adjustable = span < file.duration || Timeline.spansFor(file).length === 1;
-    Object.assign(this, LANES[this.adjustable ? "usual" : "overview"]);
+    const lanes = LANES[this.adjustable ? "usual" : "overview"];
+    this.laneHeight = lanes.laneHeight;
+    this.barHeight = lanes.barHeight;
     this.canvas = h("canvas", {
       role: "img",
       ariaLabel: "Timeline of the lines, by role",
@@ -48,7 +53,10 @@ export class Timeline {
     this.playhead = h("div.playhead");
     this.labels = h("div.lanes");
     this.element = h("div.timeline", {}, this.labels, h("div.tracks", {}, this.canvas, this.playhead));
-    this.watchers = [new ResizeObserver(() => this.draw()), new MutationObserver(() => this.draw())];
+    this.watchers = /** @type {const} */ ([
+      new ResizeObserver(() => this.draw()),
+      new MutationObserver(() => this.draw()),
+    ]);
     this.watchers[0].observe(this.canvas);
     this.watchers[1].observe(document.documentElement, { attributeFilter: ["data-theme"] });
     this.scheme = matchMedia("(prefers-color-scheme: dark)");
@@ -68,13 +76,16 @@ export class Timeline {
     const lane = this.file.lines.filter((line) => line.role === role && isDrawn(line));
     const inside = (line) => line.start <= time && time < line.end;
     const candidates = [...lane.filter((line) => line === this.selected), ...lane.filter(inside), ...lane];
-    for (const line of this.adjustable ? candidates : []) {
+    // A finger that brushes a line must not move it, so it has to be selected first.
+    const movable = (line) =>
+      this.adjustable && this.mayEdit() && (event.pointerType !== "touch" || line === this.selected);
+    for (const line of candidates.filter(movable)) {
       const reach = Math.min(GRIP_PIXELS * pixel, (line.end - line.start) / 3);
       const edge = ["start", "end"].find((name) => Math.abs(line[name] - time) <= reach);
       if (edge) return { line, edges: [edge] };
     }
     const line = candidates.find(inside);
-    return { line, edges: this.adjustable && line && line === this.selected ? ["start", "end"] : [] };
+    return { line, edges: line && line === this.selected && movable(line) ? ["start", "end"] : [] };
   }
 
   press(event) {
@@ -153,13 +164,14 @@ export class Timeline {
       pen.fillStyle = colours.muted;
       if (x(time) < width - TICK_SPACING / 2) pen.fillText(clock(time), x(time) + 4, lanesHeight + 14);
     }
+    /** @returns {[number, number, number, number]} */
     const bar = (line) => {
       const { start, end } = line === this.drag?.line ? { ...line, ...this.drag.times } : line;
       const top = this.roles.indexOf(line.role) * this.laneHeight + (this.laneHeight - this.barHeight) / 2;
       return [x(start), top, Math.max(1, x(end) - x(start) - 1), this.barHeight];
     };
     const visible = file.lines.filter((line) => isDrawn(line) && x(line.end) >= 0 && x(line.start) <= width);
-    for (const line of visible.sort((one, other) => one.toCheck - other.toCheck)) {
+    for (const line of visible.sort((one, other) => Number(one.toCheck) - Number(other.toCheck))) {
       pen.fillStyle = colours[line.toCheck ? "doubtful" : line.checked ? "corrected" : line.role];
       pen.globalAlpha = line.overlaps || line.dropped ? 0.6 : 1; // an overlap shows darker
       pen.fillRect(...bar(line));

@@ -6,6 +6,7 @@ import { Editor } from "./editor.js";
 import { get } from "./server.js";
 
 export class Typing {
+  /** @param {import("./review.js").Review} review */
   constructor(review) {
     this.review = review;
   }
@@ -54,21 +55,39 @@ export class Typing {
     this.add(changes.newLine(file, player.frameStart(), box));
     const { editor } = this;
     editor.text.placeholder = "Reading…";
+    const { line } = editor;
+    const { time } = player;
     try {
-      const reading = await get(`files/${file.id}/reading`, { time: player.time, box: box.join() });
+      const reading = await get(`files/${file.id}/reading`, { time, box: box.join() });
       editor.offer(reading.text);
-      if (editor.line.draft) editor.line.box = editor.line.machine.box = reading.box;
-      this.review.takeIn([editor.line]);
+      if (line.draft) line.box = line.machine.box = reading.box;
+      this.review.takeIn([line]);
+      if (!reading.text || file.picture || line.gone) return;
+      editor.note.textContent = "Finding its times…";
+      const span = await get(`files/${file.id}/times`, { time, box: reading.box.join(), text: reading.text });
+      editor.note.textContent = span ? "" : "Its times could not be found. Set them here, or later with [ and ].";
+      if (span) this.setFoundTimes(line, { start: span[0], end: span[1] });
     } catch (error) {
-      editor.text.placeholder = sentence(error.message);
+      editor.text.placeholder = "";
+      editor.note.textContent = sentence(error.message);
     }
+  }
+
+  /** They take a while to find, so the line may have been saved, or given times by the user, meanwhile. */
+  setFoundTimes(line, times) {
+    const { saver } = this.review;
+    if (this.editor?.line === line && !this.editor.offerTimes(times)) return;
+    if (line.draft) {
+      line.guessed = false;
+      line.update({ ...line.stored, machine: { ...line.machine, ...times } });
+      this.review.takeIn([line]);
+    } else if (line.untimed && !saver.closed && !saver.history.undone.length) saver.make(changes.retime(line, times));
   }
 
   save() {
     const { editor } = this;
     const changed = editor.changes();
-    const seen = Object.fromEntries(Object.keys(changed).map((name) => [name, editor.seen[name]]));
-    if (Object.keys(changed).length) this.review.saver.make(changes.edit(editor.line, changed, seen));
+    if (Object.keys(changed).length) this.review.saver.make(changes.edit(editor.line, changed, editor.seen));
   }
 
   /** Saves and goes on. A line that needed no change is accepted, and a new one stays selected for its timing. */
@@ -90,7 +109,7 @@ export class Typing {
     if (otherChanges || line.draft) throw new Error("Save the line first, and then split it.");
     const within = line.start < player.frameStart(line.start) && player.time < line.end;
     const time = player.frameStart(line.start, within ? player.time : line.middle);
-    saver.make(changes.split(line, time, { text: text.value.trim() && text.value, caret, seen: { text: seen.text } }));
+    saver.make(changes.split(line, time, { text: text.value.toWellFormed(), caret, seen }));
     this.discard();
   }
 }
