@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import sqlite3
@@ -7,7 +8,7 @@ from contextlib import closing
 from pathlib import Path, PureWindowsPath
 
 import pytest
-from shelf import line
+from shelf import LOWER_ROW, line
 from system import run_overtext
 
 import overtext as library
@@ -21,6 +22,8 @@ from overtext.results import Role
 VERSION_1 = Path(__file__).with_name("index-version-1.db")
 """Written by the first release. Never write it again: a new schema version adds a file of its own."""
 VERSION_2 = Path(__file__).with_name("index-version-2.db")
+VERSION_3 = Path(__file__).with_name("index-version-3.db")
+FILM = Path("/videos/film.mp4")
 
 
 def dump(db: Path) -> list[str]:
@@ -104,6 +107,74 @@ def test_an_index_of_version_2_opens_with_its_corrections(tmp_path):
         words = execute(db, "SELECT rowid, words FROM terms")
         store.lines(1).refresh_terms()
     assert execute(db, "SELECT rowid, words FROM terms") == words, "words are no longer worked out as stored"
+
+
+def test_an_index_of_version_3_opens_with_its_history(shelf):
+    shutil.copy(VERSION_3, shelf.db)
+    assert shelf.undo(FILM, redo=True)
+    assert shelf.cues(FILM) == [
+        (1, 2, "The ferry"),
+        (2, 3, "is late."),
+        (4, 6, "Where is the captain?"),
+        (7, 12, "Asleep, I think.\nThen wake him."),
+        (13, 15, "Added by a person."),
+    ]
+    assert all(shelf.undo(FILM) for _ in range(3))
+    assert shelf.cues(FILM)[1:] == [
+        (4, 6, "Where is the captain?"),
+        (7, 9, "Asleep, I think."),
+        (10, 12, "Then wake him."),
+    ]
+
+
+@pytest.mark.parametrize("old", [VERSION_1, VERSION_2])
+def test_the_corrections_of_an_old_index_can_be_undone_and_redone(shelf, old):
+    shutil.copy(old, shelf.db)
+    corrected = shelf.entries(FILM)
+    while shelf.undo(FILM):
+        pass
+    assert [entry.reading for entry in corrected if entry.presence == Presence.FOUND] == [
+        entry.shown for entry in shelf.entries(FILM)
+    ]
+    while shelf.undo(FILM, redo=True):
+        pass
+    assert shelf.entries(FILM) == corrected
+
+
+def test_splits_and_merges_of_version_2_are_reverted_whole(shelf):
+    def store(number, reading, presence, correction):
+        values = ", ".join(f"'{json.dumps(value)}'" for value in (reading, correction, reading))
+        columns = "file, number, presence, reading, correction, anchor"
+        execute(shelf.db, f"INSERT INTO lines ({columns}) VALUES (1, {number}, '{presence}', {values})")
+
+    def cue(start, end, **more):
+        return {"start": start, "end": end, "box": LOWER_ROW, "role": "subtitle", **more}
+
+    shutil.copy(VERSION_2, shelf.db)
+    merged = {"text": "One.\nTwo.", "end": 102.5, "box": LOWER_ROW}
+    store(20, cue(100, 102, text="One.", confidence=1), "found", merged)
+    store(21, cue(103, 105, text="Two.", confidence=1), "found", {"dropped": True})
+    store(22, cue(106, 108, text="Not wanted.", confidence=1), "found", {"dropped": True})
+    store(23, cue(110, 114, text="Three four.", confidence=1), "found", {"text": "Three", "end": 112})
+    store(24, cue(112, 114, confidence=1), "added", cue(112, 114, text="four."))
+    store(25, cue(114, 116, confidence=1), "added", cue(114, 116, text="Added."))
+    store(26, cue(120, 122, confidence=1), "added", None)
+    execute(shelf.db, "UPDATE lines SET correction = NULL, anchor = NULL WHERE number = 26")
+    for text in "One.\nTwo.", "four.":
+        shelf.do(FILM, "revert", text)
+    assert [text for *_, text in shelf.cues(FILM)[4:]] == ["One.", "Two.", "Three four.", "Added."]
+    assert shelf.entries(FILM)[-1].number == 25
+
+
+def test_an_upgrade_that_is_interrupted_in_its_last_part_changes_nothing(old_index, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    before = dump(old_index)
+    monkeypatch.setattr("overtext.archive.store.steps.Steps.append", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        library.search("captain", db=old_index)
+    assert dump(old_index) == before
 
 
 def test_a_new_index_has_the_tables_of_an_old_one(shelf, old_index):

@@ -145,6 +145,7 @@ def test_forgetting(shelf, overtext):
         shelf.add("old/b.mp4", [line("pear top-confidential")]),
     )
     shelf.correct(shelf.add("c.mp4", [line("pear 3")]), "pear 3", text="pear three")
+    shelf.index(rescan=True)
     gone.unlink()
     assert overtext("forget", shelf.folder, "--missing", "--db", shelf.db).returncode == 0
     assert shelf.names("pear") == ["a.mp4", "c.mp4"]
@@ -156,7 +157,17 @@ def test_forgetting(shelf, overtext):
     assert overtext("forget", shelf.folder, "--force", "--db", shelf.db).returncode == 0
     assert here.exists()
     with closing(sqlite3.connect(shelf.db)) as connection:
-        for table in "files", "scans", "lines", "links", "terms", "vocabulary", "aliases":
+        for table in (
+            "files",
+            "scans",
+            "lines",
+            "steps",
+            "snapshots",
+            "links",
+            "terms",
+            "vocabulary",
+            "aliases",
+        ):
             assert connection.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
 
 

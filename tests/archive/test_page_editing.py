@@ -262,3 +262,90 @@ def test_enter_in_the_find_field_goes_on_to_the_replacement(shelf, page, film):
     review(page)
     press(page, "f", "0", "Enter", "o", "Enter")
     expect(page.locator(".line .text")).to_have_text(["One.", "Two.", "Three and more."])
+
+
+def test_a_replace_keeps_to_the_role_shows_every_match_and_is_undone_in_a_later_visit(shelf, page):
+    banner = line("l am a banner", 0, 5, role=Role.CAPTION, box=CORNER)
+    film = shelf.add("a.mp4", [banner, *in_turn(*(f"l say {n}" for n in range(320)))], duration=1000)
+    film.unlink()
+    before = shelf.cues(film)
+    review(page)
+    page.get_by_role("button", name="Subtitle", exact=True).click()
+    press(page, "f", "l", "Enter", "I")
+    page.locator(".preview li").last.scroll_into_view_if_needed()
+    expect(page.locator(".preview li")).to_have_count(320)
+    page.get_by_role("button", name="Replace in 320 lines").click()
+    saved(page)
+    assert shelf.cues(film)[-1][2] == "I say 319" and shelf.texts("banner") == [banner.text]
+    page.goto("#?q=banner")
+    expect(page.locator(".hit")).to_have_count(1)
+    page.go_back()
+    expect(selected(page)).to_be_visible()
+    press(page, "u")
+    expect(page.locator("#toast")).to_have_text("Undone: replaced in 320 lines")
+    expect(selected(page).locator(".text")).to_have_text("l say 0")
+    assert shelf.cues(film) == before
+
+
+def test_an_overlap_that_is_meant_can_be_accepted_until_a_time_changes(shelf, page, film):
+    shelf.correct(film, "One.", end=5)
+    review(page)
+    press(page, "a", "a")
+    saved(page)
+    page.reload()
+    expect(page.locator(".check h2")).to_have_text("Nothing left to check2 of 3 lines checked")
+    press(page, "Home", "ArrowRight", ".", ".", "]")
+    expect(page.locator(".check h2")).to_contain_text("1 to check")
+
+
+def test_a_merge_shows_both_lines_first_and_a_distant_line_is_refused(shelf, page):
+    lines = [
+        line("One.", confidence=0.6),
+        line("At the top.", 3, box=CORNER),
+        line("Two.", 4),
+        line("Far.", 96),
+    ]
+    film = shelf.add("a.mp4", lines)
+    review(page)
+    press(page, "m")
+    expect(page.locator(".merge .text")).to_have_text(["One.", "Two.", "One.\nTwo."])
+    press(page, "Escape")
+    expect(page.locator(".merge")).to_have_count(0)
+    expect(page.locator(".line")).to_have_count(4)
+    press(page, "m", "Enter")
+    saved(page)
+    press(page, "m")
+    expect(page.locator("#toast")).to_contain_text("at 1:36, too far away")
+    assert [text for *_, text in shelf.cues(film)] == ["One.\nTwo.", "At the top.", "Far."]
+    press(page, "c")
+    expect(page.locator(".check h2")).to_contain_text("2 to check")
+    saved(page)
+    expect(page.locator(".check h2")).to_contain_text("2 to check")
+
+
+def test_a_line_added_twice_is_listed_as_it_is_downloaded_and_guessed_times_are_to_check(shelf, page, film):
+    review(page)
+    press(page, "End", "ArrowRight")
+    for _ in range(2):
+        press(page, "n")
+        page.keyboard.insert_text("Again.")
+        press(page, "Enter")
+    press(page, "d")
+    assert [text for *_, text in download(page, "s")].count("Again.") == 1
+    expect(page.locator(".line:not(.dropped)", has_text="Again.")).to_contain_text("times guessed")
+    expect(page.locator(".check h2")).to_contain_text("1 to check")
+
+
+def test_times_that_are_found_after_a_drawn_line_was_saved_reach_it(shelf, page, film):
+    asked = []
+    page.route("**/reading?*", lambda route: route.fulfill(json={"text": "Ahoy.", "box": CORNER}))
+    page.route("**/times?*", lambda route: asked.append(route))
+    review(page)
+    with page.expect_request("**/times?*"):
+        drag(page, ".stage .frame", (0.8, 0.02), (0.99, 0.1))
+    press(page, "Enter")
+    saved(page)
+    expect(selected(page)).to_contain_text("times guessed")
+    asked[0].fulfill(json=[1.52, 2.6])
+    expect(page.locator(".check h2")).to_contain_text("Nothing left to check")
+    assert (1520, 2600, "Ahoy.") in download(page, "s")
