@@ -51,7 +51,7 @@ class Reviewing(RuleBasedStateMachine):
         patch.setattr("overtext.jobs.batch.scan_files", self.shelf.scan_files)
         patch.setattr("overtext.archive.indexing.saved_scans._fits", lambda *_: True)
         self.start, self.names = 30.0, itertools.count()
-        self.spare_words = list(EXTRA_WORDS)
+        self.spare_words, self.was_regrouped = list(EXTRA_WORDS), False
         self.film = self.shelf.add("film.mp4", self.tracks())
         self.scanned = self.tracks()
         self.earlier: list[list] = []
@@ -160,7 +160,7 @@ class Reviewing(RuleBasedStateMachine):
 
     @rule(jitter=st.sampled_from([0, 0.04]), trim=st.sampled_from([0, 0.2, 4]))
     def rescan(self, jitter, trim):
-        before, plain = self.in_use(), len(self.scanned) == len(SENTENCES) and not self.was_regrouped
+        before, plain = self.in_use(), not self.was_regrouped
         self.start = round(self.start - (trim := trim if self.start > 10 else 0), 3)
         self.scan(self.tracks(jitter), trimmed=bool(trim))
         if plain:
@@ -170,13 +170,13 @@ class Reviewing(RuleBasedStateMachine):
                 moved = after[was.text].start - was.start, after[was.text].end - was.end
                 assert moved == pytest.approx((-trim, -trim), abs=0.081)
 
-    was_regrouped = False
-
     @rule(how=st.sampled_from(["broken", "joined"]), place=st.integers(0, 4))
     def rescan_into_other_cues(self, how, place):
         before, self.was_regrouped = self.words_in_use(), True
+        dropped = words(entry.shown.text for entry in self.listed() if entry.dropped)
         self.scan(self.tracks(**{how: place}), trimmed=False)
-        assert before <= self.words_in_use()
+        # Dropped words are left in while a scan joins them to others, and go again once it parts them.
+        assert before - dropped <= self.words_in_use()
 
     def scan(self, tracks, *, trimmed):
         if trimmed:

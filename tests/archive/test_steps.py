@@ -96,6 +96,14 @@ def test_the_steps_of_one_video_are_never_undone_into_another(shelf, film):
     assert not shelf.undo(film)
 
 
+def test_splits_and_merges_hold_when_a_rescan_misreads_their_lines(shelf, film):
+    shelf.do(film, "split", STORY[1], time=5, first="Where is")
+    shelf.merge(film, *STORY[2:])
+    before = [text for *_, text in shelf.cues(film)]
+    shelf.rescan(film, in_turn(STORY[0], *(text.replace("h", "b", 1) for text in STORY[1:]), start=1.04))
+    assert [text for *_, text in shelf.cues(film)] == before and shelf.conflicts(film) == []
+
+
 def test_a_merge_holds_when_a_rescan_joins_one_of_its_lines_to_another(shelf, film):
     shelf.merge(film, *STORY[1:3])
     before, recut = shelf.cues(film), [line(f"{STORY[0]} {STORY[1]}", 1, 6), *in_turn(*STORY[2:], start=7)]
