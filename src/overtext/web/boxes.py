@@ -30,11 +30,9 @@ def times_of(file: StoredFile, time: float, box: Box, text: str) -> Span | None:
         span = _scanned_times(file, window, time, box, text)
         if span is None:
             return _read_times(file, time, box, text)
-        runs_on = (
-            0 < window.start > span.start - STRIDE_SECONDS
-            or span.end + STRIDE_SECONDS > window.end < file.duration
-        )
-        if not runs_on:
+        began_before = window.start > 0 and span.start < window.start + STRIDE_SECONDS
+        goes_on = window.end < file.duration and span.end > window.end - STRIDE_SECONDS
+        if not (began_before or goes_on):
             return span
     return None
 
@@ -45,9 +43,15 @@ def _scanned_times(file: StoredFile, window: Span, time: float, box: Box, text: 
         return None
     chosen = with_language(Options(), file.options)
     found = scan(
-        file.path, start=window.start, end=window.end, region=area, jobs=1,
-        lang=chosen.lang, models=chosen.models, tesseract=chosen.tesseract,
-    )  # fmt: skip
+        file.path,
+        start=window.start,
+        end=window.end,
+        region=area,
+        jobs=1,
+        lang=chosen.lang,
+        models=chosen.models,
+        tesseract=chosen.tesseract,
+    )
     rows = [one for one in found.at(time) if one.text and fuzz.partial_ratio(one.text, text) >= SAME_TEXT]
     return Span(max(row.start for row in rows), min(row.end for row in rows)) if rows else None
 
@@ -58,9 +62,9 @@ def _read_times(file: StoredFile, time: float, box: Box, text: str) -> Span | No
     frames, stride = round(file.duration * rate), max(1, round(STRIDE_SECONDS * rate))
 
     def shows(frame: int) -> bool:
-        read = (
-            read_box(file.path, (frame + 0.5) / rate, box, file.options)[0] if 0 <= frame < frames else None
-        )
+        if not 0 <= frame < frames:
+            return False
+        read, _ = read_box(file.path, (frame + 0.5) / rate, box, file.options)
         return read is not None and fuzz.ratio(read, text) >= SAME_TEXT
 
     def last_with(frame: int, step: int) -> int | None:
@@ -77,9 +81,9 @@ def _read_times(file: StoredFile, time: float, box: Box, text: str) -> Span | No
     here = int(time * rate)
     first = last_with(here, -stride) if shows(here) else None
     last = None if first is None else last_with(here, stride)
-    return (
-        None if first is None or last is None else Span(round(first / rate, 6), round((last + 1) / rate, 6))
-    )
+    if first is None or last is None:
+        return None
+    return Span(round(first / rate, 6), round((last + 1) / rate, 6))
 
 
 def _margin(box: Box) -> int:

@@ -1,6 +1,7 @@
 """Files, lines and hits as the page wants them."""
 
 from dataclasses import replace
+from itertools import dropwhile
 from typing import Any
 
 from overtext.archive.search.hits import Hit
@@ -53,15 +54,9 @@ def hit_view(store: Store, hit: Hit) -> View:
     lines = store.lines(hit.file_id)
     entry = lines.get(hit.line_number)
     assert entry is not None
-    passage = next(rows for rows in passages(lines.around(entry)) if entry in rows)
-    rows, text = [], hit.text
-    for row in passage[passage.index(entry) :]:
-        if text:
-            rows.append(row.number)
-            text = text.removeprefix(row.shown.text or "").removeprefix("\n")
     return {
         "file": file_view(store.file(hit.file_id)),
-        "numbers": rows,
+        "numbers": _rows_of(hit, lines.around(entry)),
         "start": hit.start,
         "moment": hit.moment,
         "box": entry.reading.box_at(hit.moment) if entry.reading.path and hit.moment else hit.box,
@@ -69,3 +64,14 @@ def hit_view(store: Store, hit: Hit) -> View:
         "corrected": hit.corrected,
         "pieces": hit.pieces,  # not ranges, as JavaScript counts characters differently
     }
+
+
+def _rows_of(hit: Hit, around: list[Entry]) -> list[int | None]:
+    """A hit is a run of rows of one passage, from its own line on for as far as its text goes."""
+    passage = next(rows for rows in passages(around) if any(row.number == hit.line_number for row in rows))
+    numbers, text = [], hit.text
+    for row in dropwhile(lambda row: row.number != hit.line_number, passage):
+        if text:
+            numbers.append(row.number)
+            text = text.removeprefix(row.shown.text or "").removeprefix("\n")
+    return numbers

@@ -23,6 +23,9 @@ from overtext.archive.corrections.matching import (
 )
 from overtext.archive.store.entries import Entry, Presence, Reading, in_order, joined_ties, linked_groups
 
+TIME_SLOTS = 1000
+"""A video is cut into so many, and a line is compared only with the readings in its own."""
+
 
 class Recut(NamedTuple):
     """Earlier lines and new readings that hold the same words, by their places in their lists."""
@@ -71,18 +74,21 @@ def _sets_words(entry: Entry) -> bool:
 
 def _partners(old: Sequence[Entry], readings: Sequence[Reading]) -> list[list[int]]:
     """For each earlier line, the readings that share words with it at the same time and place."""
-    by_second: dict[int, list[int]] = {}
+    longest = max((line.end for line in (*readings, *(entry.reading for entry in old))), default=0.0)
+
+    def slots(line: Reading) -> range:
+        return range(
+            int(line.start / (longest + 1) * TIME_SLOTS), int(line.end / (longest + 1) * TIME_SLOTS) + 1
+        )
+
+    by_slot: dict[int, list[int]] = {}
     for place, reading in enumerate(readings):
-        for second in _seconds(reading):
-            by_second.setdefault(second, []).append(place)
-    partners = [
-        [
-            place
-            for place in sorted({place for second in _seconds(line) for place in by_second.get(second, ())})
-            if _share_words(line, readings[place])
-        ]
-        for line in (entry.reading for entry in old)
-    ]
+        for slot in slots(reading):
+            by_slot.setdefault(slot, []).append(place)
+    partners = []
+    for entry in old:
+        near = {place for slot in slots(entry.reading) for place in by_slot.get(slot, ())}
+        partners.append([place for place in sorted(near) if _share_words(entry.reading, readings[place])])
     # A line that the earlier scan lacked gets only what none of that scan's lines accounts for.
     taken = {
         one
@@ -94,10 +100,6 @@ def _partners(old: Sequence[Entry], readings: Sequence[Reading]) -> list[list[in
         own if entry.presence == Presence.FOUND else [one for one in own if one not in taken]
         for entry, own in zip(old, partners, strict=True)
     ]
-
-
-def _seconds(line: Reading) -> range:
-    return range(int(line.start), int(line.end) + 1)
 
 
 def _share_words(one: Reading, other: Reading) -> bool:

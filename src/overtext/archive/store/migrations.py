@@ -70,12 +70,9 @@ def _was_merged(dropped: Entry, host: Entry) -> bool:
     """The host has its words and its place. The host's end may have been shortened since."""
     if not dropped.correction.dropped or dropped.correction.conflict:
         return False
-    if host.presence == Presence.ADDED and (host.shown.end, host.shown.box) == (
-        host.reading.end,
-        host.reading.box,
-    ):
-        return False  # Every added line has a box. This one was added over the dropped line.
     line, whole = dropped.shown, host.shown
+    if host.presence == Presence.ADDED and (whole.end, whole.box) == (host.reading.end, host.reading.box):
+        return False  # Every added line has a box. This one was added over the dropped line.
     has_words = (
         bool(line.text)
         and (line.text or "") in (whole.text or "")
