@@ -59,7 +59,7 @@ class Held:
     def __init__(self, page: Page) -> None:
         self._routes, self._holding = [], True
         page.route(
-            "**/edits", lambda route: self._routes.append(route) if self._holding else route.continue_()
+            "**/steps", lambda route: self._routes.append(route) if self._holding else route.continue_()
         )
 
     def release(self) -> None:

@@ -8,8 +8,8 @@ import webbrowser
 from collections.abc import Callable
 from importlib import import_module
 
-from overtext.archive.database import locate
-from overtext.archive.store import NotIndexedError, open_store
+from overtext.archive.store.database import locate
+from overtext.archive.store.files import NotIndexedError, open_store
 from overtext.errors import MissingError, UsageError
 from overtext.files import true_path
 from overtext.web.tokens import Tokens
@@ -49,7 +49,7 @@ def serve(
         make_app(db, tokens), log_level="error", ws="none", timeout_graceful_shutdown=CLOSING_SECONDS
     )
     with _listen(port) as listener:
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token={{}}" + (
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{{}}/" + (
             f"#?file={file.id}" if file else ""
         )
         # Either can block for as long as it waits for the page.
