@@ -24,7 +24,7 @@ from overtext.detection.svm import SvmDetector
 from overtext.jobs.sources import expand
 from overtext.media import Pixels
 from overtext.media.images import IMAGE_SUFFIXES, read_image
-from overtext.training.synthesis.examples import synthesise
+from overtext.training.synthesis.frames import synthesise
 from overtext.training.synthesis.materials import load_materials
 
 WIDTH, HEIGHT = 720, 540

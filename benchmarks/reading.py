@@ -24,12 +24,12 @@ from overtext.reading.alphabets import HEADS, UNREAD_SCRIPTS
 from overtext.reading.engines import load_reader
 from overtext.reading.languages import script_of_line
 from overtext.reading.look_alikes import same
-from overtext.training.synthesis.lines import Drawn, draw_line, draw_scenery
+from overtext.training.reader.judging import unseen_lines
 from overtext.training.synthesis.fonts import Shelf
-from overtext.training.heads.judging import unseen_lines
+from overtext.training.synthesis.lines import Drawn, draw_line, draw_scenery
+from overtext.training.synthesis.materials import load_materials
 from overtext.training.synthesis.texts import make_line
 from overtext.training.synthesis.words import LANGUAGES
-from overtext.training.synthesis.materials import load_materials
 
 BANDS = 0, 0.3, 0.6, 0.8, 0.9, 0.97, 1.001
 

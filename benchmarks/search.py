@@ -22,9 +22,9 @@ from pathlib import Path
 
 import overtext
 from overtext.archive.store.database import transaction
-from overtext.archive.store.entries import Entry, Reading
+from overtext.archive.store.entries import Entry, StoredLine
 from overtext.archive.store.files import open_store
-from overtext.archive.store.identity import Origin, Stamp, stamp_of
+from overtext.archive.store.identity import Provenance, Stamp, stamp_of
 from overtext.geometry import Box
 from overtext.results import Role, Scan
 
@@ -140,10 +140,12 @@ def build(db: Path, lines: int) -> None:
                 LINES_PER_VIDEO - 1
             )
             entries = [
-                Entry(Reading(3.0 * n, 3.0 * n + 2, box, role, 0.99, next(texts)))
+                Entry(StoredLine(3.0 * n, 3.0 * n + 2, box, role, 0.99, next(texts)))
                 for n, role in enumerate(roles)
             ]
-            origin = Origin(Path(f"/archive/{video % 10}/video-{video:05}.mp4"), Stamp(video, 0), None, {})
+            origin = Provenance(
+                Path(f"/archive/{video % 10}/video-{video:05}.mp4"), Stamp(video, 0), None, {}
+            )
             store.save(origin, Scan("", 1280, 720, 3.0 * LINES_PER_VIDEO, ()), entries)
 
 
@@ -170,7 +172,7 @@ def time_second_run(folder: Path) -> None:
         for number in range(UNCHANGED_FILES):
             video = folder / f"{number}.mp4"
             video.write_text(str(number))
-            store.save(Origin(video, stamp_of(video), None, {}), Scan("", 1280, 720, 60.0, ()), [])
+            store.save(Provenance(video, stamp_of(video), None, {}), Scan("", 1280, 720, 60.0, ()), [])
     subprocess.run([sys.executable, "-m", "overtext", "index", folder, "--db", db], check=True)
     spent = os.times().children_user + os.times().children_system
     print(f"\nIndexing {UNCHANGED_FILES:,} unchanged files again took {spent:.1f} s of CPU.")

@@ -29,20 +29,16 @@ from films import FILMS, burn, burn_terminal, repeat
 from rapidocr import RapidOCR
 
 import overtext
+from overtext.detection.ink.network import InkNetwork
 from overtext.media.video import Video
-from overtext.tracking.gate import Gate
-from overtext.tracking.locator import Locator
-from overtext.tracking.moving import MovingTrack
-from overtext.tracking.still import StillTrack
-from overtext.tracking.survey import Survey
-from overtext.tracking.tracker import Tracker
+from overtext.tracking.transcriber import Transcriber
+from overtext.tracking.watcher import Watcher
 
 MINUTES, ROUNDS, TERMINAL_SECONDS = 5, 3, 30
 STAGES = {
-    "gate": [(Gate, "watch"), (Gate, "appeared"), (Gate, "moving")],
-    "locate": [(Locator, "lines_in"), (Survey, "lines")],
-    "read": [(StillTrack, "tracklet"), (MovingTrack, "tracklet")],
-    "follow": [(Tracker, "take")],
+    "network": [(InkNetwork, "__call__")],
+    "read": [(Transcriber, "take")],
+    "follow": [(Watcher, "take"), (Watcher, "finish")],
 }
 """Each stage's time leaves out that of the others within it. What lies outside them all is decoding."""
 

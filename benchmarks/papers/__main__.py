@@ -16,7 +16,7 @@ import detectors
 from roc_chart import roc_chart
 from threadpoolctl import threadpool_limits
 
-from overtext.training.synthesis.examples import synthesise
+from overtext.training.synthesis.frames import synthesise
 from overtext.training.synthesis.materials import load_materials
 
 

@@ -15,10 +15,10 @@ from overtext.detection.classical.wavelets import sub_bands
 from overtext.detection.svm import SvmDetector, published_blocks
 from overtext.detection.svm.features import texture_features
 from overtext.media import Pixels
-from overtext.training.boosting import boost
-from overtext.training.bootstrap import bootstrap, fit_svm
+from overtext.training.classical.boosting import boost
+from overtext.training.classical.bootstrap import bootstrap, fit_svm
+from overtext.training.classical.samples import Samples, collect, judge
 from overtext.training.examples import Example
-from overtext.training.samples import Samples, collect, judge
 
 TEXT_BLOCKS, NON_TEXT_BLOCKS = 4000, 6000
 """As in the wavelet-SVM paper."""
@@ -70,7 +70,7 @@ def bootstrap_rounds(training: list[Example], test: list[Example], seed: int) ->
             false_alarms = f"{(said & ~unseen.is_text).sum()} of {unseen.counts[1]}"
             name = "as published" if as_published else "default"
             rows.append([name, number, *samples.counts, *_recall_and_precision(unseen, said), false_alarms])
-    header = ["Candidates", "Round", "Text", "Non-text", "Recall", "Precision", "False alarms"]
+    header = ["Proposals", "Round", "Text", "Non-text", "Recall", "Precision", "False alarms"]
     print_table("Bootstrap rounds", header, rows)
 
 

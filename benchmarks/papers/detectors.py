@@ -10,8 +10,8 @@ from overtext.detection.adaboost import AdaBoostDetector, propose_as_published
 from overtext.detection.neural import NeuralDetector
 from overtext.detection.svm import SvmDetector
 from overtext.geometry import Box
+from overtext.training.classical.measures import Scores, compare
 from overtext.training.examples import Example, Label
-from overtext.training.measures import Scores, compare
 
 LANGUAGES = ("zh", "en", "ja", "ko")
 SMALL = 10

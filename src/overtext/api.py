@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
     from overtext.archive.indexing.indexer import Indexed
     from overtext.media import Pixels
-    from overtext.training.measures import Scores
-    from overtext.training.trainer import Trained
+    from overtext.training.classical.measures import Scores
+    from overtext.training.classical.trainer import Trained
 
 # Each verb imports its own machinery, so that none pays for another's libraries.
 
@@ -43,6 +43,7 @@ class VideoOptions(PictureOptions, total=False):
     end: float | str | None
     region: str | Iterable[float | str] | None
     scene: bool | None
+    trace: AnyPath | None
 
 
 class ScanKeywords(VideoOptions, total=False):
@@ -217,7 +218,7 @@ def train(
 
     `progress` takes the pictures that are done, and those to do.
     """
-    from overtext.training.trainer import train_model
+    from overtext.training.classical.trainer import train_model
 
     return train_model(
         Path(output),
@@ -242,7 +243,7 @@ def evaluate(
     progress: Callable[[int, int], None] | None = None,
 ) -> "Scores":
     """Score a detector on a labelled folder. `draw` is a folder for the pictures that have mistakes."""
-    from overtext.training.evaluation import evaluate_folder
+    from overtext.training.classical.evaluation import evaluate_folder
 
     options = _options({"method": method, "as_published": as_published, "model": model})
     drawings = None if draw is None else Path(draw)
@@ -257,6 +258,7 @@ def _options(given: Mapping[str, Any]) -> Options:
         "method": Method,
         "model": Path,
         "models": Path,
+        "trace": Path,
         "start": lambda time: as_seconds(time, "start"),
         "end": lambda time: as_seconds(time, "end"),
         "region": lambda edges: as_region(edges, "region"),

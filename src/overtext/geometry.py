@@ -69,6 +69,9 @@ class Box(NamedTuple):
     def clip(self, width: int, height: int) -> "Box":
         return self.intersect(Box(0, 0, width, height))
 
+    def holds(self, point: tuple[float, float]) -> bool:
+        return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
+
     def iou(self, other: "Box") -> float:
         common = self.intersect(other).area
         return common / (self.area + other.area - common) if common else 0.0

@@ -20,7 +20,7 @@ SHIPPED_RECOGNISER = "PP-OCRv6_rec_small.onnx"
 RECOGNISER_CHECKSUM = "6f327246b50388f3c176ae304bd95767ea6dc0c9ae92153ef8cbe210b3c14884"
 """SHA-256. Our heads were fitted to this one file, and `TRUNK_OUTPUT` is a name within it."""
 RECOGNISER_GRAPH = Path(__file__).parent / "graphs" / "recogniser.onnx"
-"""The same network in 8-bit arithmetic, without its weights. `training.heads.quantising` writes it."""
+"""The same network in 8-bit arithmetic, without its weights. `training.reader.quantising` writes it."""
 TRUNK_OUTPUT = "p2o.pd_op.add.51.0"
 """192 channels by 6 rows by a quarter of the strip's width."""
 STRIP_HEIGHT = 48

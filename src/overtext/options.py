@@ -17,8 +17,14 @@ Region = tuple[Edge, Edge, Edge, Edge]
 
 class Method(StrEnum):
     NEURAL = "neural"
+    INK = "ink"
     ADABOOST = "adaboost"
     SVM = "svm"
+
+    @property
+    def is_published(self) -> bool:
+        """Whether it is one of the two papers' methods."""
+        return self in (Method.ADABOOST, Method.SVM)
 
 
 @dataclass(frozen=True)
@@ -40,9 +46,11 @@ class Options:
     """Read `lang` with Tesseract, even where a shipped head reads it."""
     scene: bool = True
     """Search every shot for filmed text, and read clocks every second. `subtitles` has no need to."""
+    trace: Path | None = None
+    """A folder for the events and scores of each track."""
 
     def __post_init__(self) -> None:
-        if self.method == Method.NEURAL and (self.as_published or self.model):
+        if not self.method.is_published and (self.as_published or self.model):
             raise UsageError("--as-published and --model go with --method adaboost or --method svm")
         if self.tesseract and not self.lang:
             raise UsageError("--tesseract needs the language, as in --lang bn")

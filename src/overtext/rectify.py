@@ -72,6 +72,20 @@ def sides_of(line: Line) -> tuple[float, float]:
     return math.dist(first, second), math.dist(second, third)
 
 
+def thickness_of(line: Line) -> float:
+    """The height of a row, or the width of a column."""
+    return min(sides_of(line)) if line.quad else line.box.height
+
+
+def overlap(one: Line, other: Line) -> float:
+    """The share of the smaller of two lines that lies in the other."""
+    common = one.box.intersect(other.box).area
+    if not common or not (one.quad or other.quad):
+        return common and common / min(one.box.area, other.box.area)
+    first, second = (np.array(line.quad or corners_of(line.box), np.float32) for line in (one, other))
+    return cv2.intersectConvexConvex(first, second)[0] / max(1, min(map(cv2.contourArea, (first, second))))
+
+
 def corners_of(box: Box) -> Quad:
     return (box.left, box.top), (box.right, box.top), (box.right, box.bottom), (box.left, box.bottom)
 

@@ -3,7 +3,7 @@
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise
@@ -11,7 +11,7 @@ from numbers import Real
 from typing import NamedTuple
 
 from overtext.errors import UsageError
-from overtext.geometry import Box, Quad, enclose
+from overtext.geometry import Box, Quad, enclose, move_quad
 
 DOUBTFUL_BELOW = 0.9
 """Confidence under which a reading deserves a look from a person."""
@@ -85,6 +85,9 @@ class Line:
     """From 1; shared by the lines that are read as one piece, which are listed in reading order."""
     role: Role | None = None
     """None when reading was off."""
+
+    def shifted(self, dx: int, dy: int) -> "Line":
+        return replace(self, box=self.box.shift(dx, dy), quad=self.quad and move_quad(self.quad, dx, dy))
 
 
 @dataclass(frozen=True)

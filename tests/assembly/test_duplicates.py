@@ -6,7 +6,7 @@ from overtext.assembly.duplicates import without_duplicates
 from overtext.geometry import Box
 from overtext.reading import Reading
 from overtext.strokes import Ink
-from overtext.tracking.segment import Tracklet
+from overtext.tracklets import Tracklet
 
 
 def line(text, box, confidence=1.0):

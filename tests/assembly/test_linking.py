@@ -14,7 +14,7 @@ from overtext.reading import Reading
 from overtext.results import Waypoint
 from overtext.strokes import Ink
 from overtext.tracking.engine import LEAD, TAIL
-from overtext.tracking.segment import Origin, Segment, Tracklet
+from overtext.tracklets import Origin, Segment, Tracklet
 
 RATE = 25
 LOOK = Ink(235, 220)
@@ -145,9 +145,10 @@ def test_the_pieces_of_a_sign_are_one_line_with_its_best_reading():
         )
 
     [sign] = link_moving(
-        [piece("FISH MA", 0, 1, 1), piece("FISH MARKET", 1.5, 3, 0.95), piece("FLSH MARKFT", 3, 5, 0.4)]
+        [piece("FISH MA", 0, 1, 0.8), piece("FISH MARKET", 1.5, 3, 0.95), piece("FLSH MARKFT", 3, 5, 0.4)]
     )
     assert (sign.text, sign.start, sign.end) == ("FISH MARKET", 0, 5)
+    assert len(link_moving([piece("Lot 14", 0, 1, 1), piece("Lot 140", 1.5, 3, 1)])) == 2
 
 
 @pytest.mark.parametrize(("later", "cut_off"), [(3000, False), (20, False), (3000, True)])

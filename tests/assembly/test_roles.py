@@ -12,7 +12,7 @@ from overtext.media.video import VideoInfo
 from overtext.reading import NOTHING, UNREADABLE, Reading
 from overtext.rectify import corners_of
 from overtext.strokes import Ink
-from overtext.tracking.segment import Origin, Segment, Tracklet
+from overtext.tracklets import Origin, Segment, Tracklet
 from overtext.training.roles import fit_roles
 
 BOLD, FAINT = Ink(235, 220), Ink(170, 60)

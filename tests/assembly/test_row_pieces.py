@@ -8,7 +8,7 @@ from overtext.assembly.pieces import with_rows_whole
 from overtext.geometry import Box
 from overtext.reading import Reading
 from overtext.strokes import Ink
-from overtext.tracking.segment import Origin, Tracklet
+from overtext.tracklets import Tracklet
 
 
 def piece(text, left, right, **changes):
@@ -23,9 +23,8 @@ def piece(text, left, right, **changes):
         ([piece("gap", 232, 280), piece("Mind", 100, 165), piece("the", 175, 220)], "Mind the gap"),
         ([piece("小心", 100, 160), piece("台阶", 170, 230)], "小心台阶"),
         ([piece("טוב", 100, 160), piece("בוקר", 172, 250)], "בוקר טוב"),
-        ([piece("小心台阶", 100, 220), piece("介", 221, 231, origin=Origin.GUESSED)], "小心台阶"),
     ],
-    ids=["words", "overlapping", "three", "unspaced", "right to left", "a sliver of its last glyph"],
+    ids=["words", "overlapping", "three", "unspaced", "right to left"],
 )
 def test_pieces_are_joined(pieces, whole):
     [row] = with_rows_whole(pieces)

@@ -6,9 +6,9 @@ from frames import labelled_folder, save_labels
 import overtext as library
 from overtext.geometry import Box
 from overtext.media.images import read_image
-from overtext.training.evaluation import MAGENTA, RED
+from overtext.training.classical.evaluation import MAGENTA, RED
+from overtext.training.classical.measures import Scores, compare
 from overtext.training.examples import Label
-from overtext.training.measures import Scores, compare
 
 ROWS = [Box(0, top, 200, top + 20) for top in (0, 50, 100, 150)]
 

@@ -8,7 +8,7 @@ import pytest
 from overtext.errors import InputError
 from overtext.geometry import Box
 from overtext.media.images import write_image
-from overtext.training.labels import read_folder
+from overtext.training.classical.labels import read_folder
 
 BOXES = [(Box(10, 20, 110, 40), False), (Box(5, 50, 60, 70), True)]
 LINES = [{"box": [10, 20, 110, 40], "text": "Hello"}, {"box": [5, 50, 60, 70], "text": "###"}]

@@ -10,11 +10,11 @@ from system import require
 import overtext as library
 from overtext.detection.classical.classifier import standardise
 from overtext.geometry import Box
-from overtext.training import boosting, bootstrap
+from overtext.training.classical import boosting, bootstrap
+from overtext.training.classical.samples import Samples, judge
 from overtext.training.examples import Label
-from overtext.training.samples import Samples, judge
 from overtext.training.synthesis import materials
-from overtext.training.synthesis.examples import synthesise
+from overtext.training.synthesis.frames import synthesise
 from overtext.training.synthesis.lettering import Style, render_glyphs, write
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from overtext.tracking import engine
-from overtext.tracking.segment import Segment
+from overtext.tracklets import Segment
 
 
 @pytest.fixture(autouse=True)

@@ -9,10 +9,10 @@ import pytest
 
 from overtext.reading.alphabets import ALPHABETS, HAN, WIDE, to_symbols, to_text
 from overtext.reading.candidates import EVIDENCE, gather
-from overtext.reading.looks import MODELS
 from overtext.reading.ngrams import Ngrams
 from overtext.reading.posteriors import Posteriors
 from overtext.reading.proposals import Narrowing
+from overtext.reading.recogniser import MODELS
 
 ALPHABET = ["", "a", "b", "B"]
 

@@ -16,9 +16,9 @@ from overtext.networks import SHIPPED_RECOGNISER, shipped_model
 from overtext.reading import Reading, Rival
 from overtext.reading.engines import load_reader
 from overtext.reading.languages import language, written_in
-from overtext.reading.looks import MODELS
 from overtext.reading.prior import settle
 from overtext.reading.rapid import RapidReader
+from overtext.reading.recogniser import MODELS
 from overtext.reading.tesseract import installed_languages
 from overtext.results import DOUBTFUL_BELOW
 

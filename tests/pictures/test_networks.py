@@ -6,7 +6,7 @@ from stills import bgr, one_line
 
 from overtext import networks
 from overtext.protobuf import field, payloads
-from overtext.reading.looks import FIRST_LOOK
+from overtext.reading.recogniser import FIRST_LOOK
 
 
 def strip_of(text):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from overtext.reading.ngrams import NGRAMS_FILE, Ngrams
-from overtext.training.heads.counting import _table
+from overtext.training.reader.counting import _table
 
 
 @pytest.mark.parametrize("entries", [12, 40, 10_000])

@@ -1,130 +1,95 @@
-"""The tracker on arrays: no video file and no network.
+"""The engine on arrays: the real ink network, but no video file and no recogniser."""
 
-A word is a row of random glyphs, drawn from its own seed. The stand-in detector finds any row of thin
-strokes, and the stand-in reader recognises the words that were painted by their pixels.
-"""
-
-import zlib
 from dataclasses import dataclass
 from functools import cache
 
-import cv2
 import numpy as np
+from clips import SIZE, background
 
-from overtext.detection.spotter import Spot
+from overtext.detection.ink.network import InkNetwork
 from overtext.geometry import Box
-from overtext.reading import NOTHING, Reading
-from overtext.results import Line
-from overtext.tracking.history import Moment
-from overtext.tracking.tracker import Tracker
+from overtext.media.frame import Palette, Spare
+from overtext.media.planes import Planes
+from overtext.reading import Reading
+from overtext.tracking.looks import Canvas, Look
+from overtext.tracking.trace import Trace
+from overtext.tracking.track import Track
+from overtext.tracking.watcher import Watcher
 
-FRAME = Box(0, 0, 480, 270)
-GLYPH = 12, 18
+RATE = 25
 
 
 @cache
-def strokes_of(text):
-    """A 0/1 mask, with the same glyph for the same character."""
-    width, height = GLYPH
-    mask = np.zeros((height, width * len(text)), np.uint8)
-    for place, character in enumerate(text):
-        random = np.random.default_rng(zlib.crc32(character.encode()))
-        xs, ys = (
-            random.integers(1, width - 3, 5) + place * width,
-            [0, height - 1, *random.integers(0, height, 3)],
-        )
-        cv2.polylines(mask, [np.column_stack([xs, ys]).astype(np.int32)], False, 1, 2)
-    return mask
+def canvas(size=SIZE, detector=None):
+    return Canvas(Box(0, 0, *size), InkNetwork(), detector)
 
 
-@dataclass(frozen=True)
-class Word:
-    text: str
-    start: float
-    end: float
-    left: int = 150
-    top: int = 220
-    level: int = 235
-    velocity: tuple[float, float] = (0, 0)
-
-    def box_at(self, time):
-        height, width = strokes_of(self.text).shape
-        dx, dy = (round(speed * (time - self.start)) for speed in self.velocity)
-        return Box(self.left, self.top, self.left + width, self.top + height).shift(dx, dy)
-
-
+@dataclass(eq=False)
 class Frame:
-    interlaced, spare = False, None
+    time: float
+    bgr: np.ndarray
+    duration: float = 1 / RATE
+    spare: Spare | None = None
+    after_loss = interlaced = False
+    palette = Palette(matrix=5, range=1, transfer=1, primaries=1)
 
-    def __init__(self, time, luma):
-        self.time, self.luma = time, luma
+    def __post_init__(self):
+        self.planes = Planes.of(self.bgr)
 
     def colour(self):
-        return cv2.cvtColor(self.luma, cv2.COLOR_GRAY2BGR)
+        return self.bgr
 
 
-def moments(words, *, seconds, rate=25, pan=0, size=FRAME):
-    """Frames of `words` over soft blotches that move by `pan` pixels a second."""
-    blotches = np.random.default_rng(0).integers(40, 110, (12, 60), np.uint8)
-    ground = cv2.resize(blotches, (3 * size.width, size.height), interpolation=cv2.INTER_CUBIC)
-    for index in range(round(seconds * rate)):
-        time = round(index / rate, 6)
-        luma = ground[:, round(pan * time) :][:, : size.width].copy()
-        for word in words:
-            if word.start <= time < word.end:
-                luma[word.box_at(time).slices][strokes_of(word.text) > 0] = word.level
-        yield Moment(Frame(time, luma), size, round((index + 1) / rate, 6))
+def frame(texts, time, *, size=SIZE, pan=0, seed=0, behind=None, paint=None):
+    image = background(size, seed, pan * time)
+    for painter in (behind, *(text.draw for text in texts), paint):
+        if painter:
+            painter(image, time)
+    return Frame(time, np.asarray(image)[..., ::-1].copy())
 
 
-class Oracle:
-    """The spotter, the detector and the reader."""
+def frames(texts, seconds, **scene):
+    return (frame(texts, round(index / RATE, 6), **scene) for index in range(round(seconds * RATE)))
 
-    engine = "an oracle"
 
-    def __init__(self, words):
-        self.texts, self.readings = {word.text for word in words}, 0
+def look(texts, time=0.0, **scene):
+    return Look(frame(texts, time, **scene), canvas(scene.get("size", SIZE)))
 
-    def spot(self, image):
-        return [Spot(line.box, line.box.height, 1.0) for line in self.detect(image)]
 
-    def detect(self, image, *, scale=None):
-        inked = (_top_hat(image) > 40).view(np.uint8)
-        rows = cv2.morphologyEx(inked, cv2.MORPH_CLOSE, np.ones((1, GLYPH[0] + 1), np.uint8))
-        found = cv2.connectedComponentsWithStats(rows)[2][1:, :4].tolist()
-        return [Line(Box(x, y, x + w, y + h), 0.95) for x, y, w, h in found if min(w, h) > GLYPH[0]]
+def track_of(text, **scene):
+    """A track of the text as it starts, which lasts as long as the text."""
+    seen = look([text], text.start, **scene)
+    track = Track(max(seen.lines(seen.bounds), key=lambda line: line.box.width), seen)
+    track.end = text.end
+    return track
+
+
+class CountingReader:
+    """It reads each line as another number."""
+
+    engine = "a counter"
+
+    def __init__(self):
+        self.readings = 0
 
     def read(self, views, box, quad=None):
         self.readings += 1
-        return self.glance(next(iter(views)), box)
-
-    def glance(self, image, box):
-        texts = [text for text, found in self._found(image) if found.intersect(box).area]
-        return Reading(max(texts, key=len), 1.0, clarity=1.0) if texts else NOTHING
-
-    def _found(self, image):
-        thin = _top_hat(image)
-        for text in self.texts:
-            height, width = (mask := strokes_of(text)).shape
-            if height <= thin.shape[0] and width <= thin.shape[1]:
-                _, likeness, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(thin, mask, cv2.TM_CCOEFF_NORMED))
-                if likeness > 0.88:
-                    yield text, Box(x, y, x + width, y + height)
+        return Reading(f"line {self.readings}", 1.0, clarity=1.0)
 
 
-def _top_hat(image):
-    grey = np.ascontiguousarray(image if image.ndim == 2 else image[..., 0])
-    return cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, np.ones((11, 11), np.uint8))
+def watcher(reader=None, *, size=SIZE, scene=False, detector=None):
+    on = canvas(size, detector)
+    return Watcher(on, reader, None, Trace(on, 1, wanted=False), scene=scene)
 
 
-def track(words, *, scene=True, oracle=None, **video):
-    """The tracklets that were read, in the order of their starts."""
-    oracle = oracle or Oracle(words)
-    tracker = Tracker(FRAME, oracle, oracle, oracle, scene=scene)
-    for moment in moments(words, **video):
-        tracker.take(moment)
-    tracker.finish()
-    return sorted((each for each in tracker.tracklets if each.text), key=lambda each: each.start)
+def watch(shown, reader=None, **options):
+    """The tracklets of some frames, in the order of their starts."""
+    engine = watcher(reader, **options)
+    for each in shown:
+        engine.take(each)
+    engine.finish()
+    return sorted(engine.tracklets, key=lambda line: (line.start, line.box))
 
 
-def timed(lines):
-    return [(line.text, line.start, line.end) for line in lines]
+def times(lines):
+    return [(round(line.start, 3), round(line.end, 3)) for line in lines]

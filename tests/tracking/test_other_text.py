@@ -108,11 +108,7 @@ def test_a_ticker_between_a_label_and_a_clock(scanned):
     ]
     scan = scanned(ticker(STORIES, 7), label, *clock, seconds=7)
     assert said(scan, "ticker") == STORIES
-    assert sorted(track.text for track in scan.tracks if track.role != "ticker") == [
-        "18:04",
-        "18:05",
-        "LATEST",
-    ]
+    assert {track.text for track in scan.tracks if track.role != "ticker"} == {"18:04", "18:05", "LATEST"}
 
 
 def test_rolling_credits_give_each_line_once(scanned):

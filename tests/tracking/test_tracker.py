@@ -1,279 +1,160 @@
-"""The tracker and its parts, on arrays."""
+"""Looks, bisection and assignment, on arrays."""
 
-import numpy as np
+from dataclasses import replace
+from random import Random
+
 import pytest
-from arrays import FRAME, Frame, Oracle, Word, moments, timed, track
+from arrays import CountingReader, frames, times, watch, watcher
+from clips import BLACK, Style, Text
 
-from overtext.assembly.linking import link_still
-from overtext.geometry import Box, enclose
-from overtext.reading import NOTHING
-from overtext.results import Line
-from overtext.tracking.association import claims, place
-from overtext.tracking.gate import FAINT, SLOW_PERIOD, Gate
-from overtext.tracking.history import TICK, History, Moment
-from overtext.tracking.integration import Integration
-from overtext.tracking.memory import RememberingReader
-from overtext.tracking.plates import plate_amid
-from overtext.tracking.segment import Origin
-from overtext.tracking.still import StillTrack
-from overtext.tracking.survey import Survey
-from overtext.tracking.track import State
-from overtext.tracking.tracker import Tracker
+from overtext.detection.ink.network import InkNetwork
+from overtext.media.video import Spare
+from overtext.tracklets import Origin
+
+PLAIN = Style(size=20, colour=BLACK, outline=0, x=0.1, align="l")
 
 
-@pytest.mark.parametrize("scene", [False, True])
-def test_each_line_is_timed_to_the_frame_and_read_once(scene):
-    words = [Word("harbour", 0.2, 1.04), Word("lantern", 1.04, 1.6), Word("lantern", 1.72, 2.4)]
-    oracle = Oracle(words)
-    assert timed(track(words, seconds=2.6, pan=40, scene=scene, oracle=oracle)) == timed(words)
-    assert oracle.readings == len(words)
+def paper(frame, time):
+    frame.paste((250, 250, 245), (0, 0, *frame.size))
+
+
+def test_each_line_is_timed_to_the_frame_and_read_once():
+    texts = [Text("The kettle is on.", 0.12, 1.04), Text("Sit down by the stove.", 1.04, 1.72)]
+    lines = watch(frames(texts, 2, pan=60), reader := CountingReader())
+    assert (times(lines), reader.readings) == ([(0.12, 1.04), (1.04, 1.72)], 2)
+    assert all(line.box.iou(text.boxes()[0]) > 0.8 for line, text in zip(lines, texts, strict=True))
+
+
+def test_a_word_of_three_frames_is_found_between_two_looks():
+    style = Style(size=40, outline=3)
+    texts = [Text("BEFORE", 0, 0.44, style), Text("MY", 0.44, 0.56, style), Text("LUNCH", 0.56, 1, style)]
+    assert times(watch(frames(texts, 1))) == [(0, 0.44), (0.44, 0.56), (0.56, 1)]
+
+
+def test_a_gap_between_two_looks_parts_a_line_from_itself():
+    texts = [Text("Knock again.", 0, 0.48), Text("Knock again.", 0.56, 1)]
+    assert times(watch(frames(texts, 1, pan=60))) == [(0, 0.48), (0.56, 1)]
+
+
+def test_a_spare_frame_is_fetched_only_for_a_change_beside_it():
+    every, fetched = list(frames([Text("Half past nine.", 0.52, 1.24)], 1.64, pan=60)), []
+    for spare, after in zip(every[1::2], every[2::2], strict=True):
+        after.spare = Spare(spare.time, lambda spare=spare: fetched.append(spare.time) or spare)
+    for each in every[:-1:2]:
+        each.duration *= 2
+    assert times(watch(every[::2])) == [(0.52, 1.24)]
+    assert fetched == [0.52, 1.24]
+
+
+def test_a_picture_that_rests_costs_nothing_more(monkeypatch):
+    passes, run = [], InkNetwork.__call__
+    monkeypatch.setattr(InkNetwork, "__call__", lambda *given: passes.append(1) or run(*given))
+    counts = []
+    for seconds in 2, 6:
+        passes.clear()
+        assert times(watch(frames([Text("Nothing stirs.", 0, 9)], seconds))) == [(0, seconds)]
+        counts.append(len(passes))
+    assert counts[0] == counts[1]
 
 
 def test_a_sign_is_one_track_that_follows_the_pan():
-    sign = Word("bakery", 0, 2, left=300, top=80, level=150, velocity=(-60, 0))
-    [found] = track([sign], seconds=2, pan=60)
-    assert (found.origin, found.start, found.end) == (Origin.MOVING, 0, 2)
-    assert all(found.box_at(time).iou(sign.box_at(time)) > 0.8 for time in (0.2, 1, 1.8))
+    sign = Text("ROPE WORKS", 0, 2, Style(x=0.7, y=0.4, outline=0, box=(20, 60, 30)), velocity=(-90, 0))
+    [line] = watch(frames([sign], 2, pan=90), scene=True)
+    assert (line.origin, line.start, line.end) == (Origin.MOVING, 0, 2)
+    assert line.box_at(1.6).iou(sign.boxes()[0].shift(-144, 0)) > 0.7
+    assert line.parallax < 0.1
 
 
-def test_a_pale_sign_that_shows_for_half_a_second_is_only_sought_on_request():
-    sign = Word("bakery", 1.32, 1.84, left=300, top=80, level=150, velocity=(-60, 0))
-    assert timed(track([sign], seconds=2.2, pan=60)) == timed([sign])
-    assert track([sign], seconds=2.2, pan=60, scene=False) == []
-
-
-def test_parallax_tells_text_that_is_laid_over_a_pan_from_text_that_is_in_it():
-    words = [Word("overlay", 0, 2), Word("bakery", 0, 2, left=300, top=80, velocity=(-60, 0))]
-    parallax = {line.text: line.parallax for line in track(words, seconds=2, pan=60)}
-    assert parallax["bakery"] < 0.05 < 0.2 < parallax["overlay"]
-
-
-def test_a_line_that_starts_to_drift_keeps_its_start():
-    words = [Word("label", 0.2, 1, top=100), Word("label", 1, 2.2, top=100, velocity=(14, 0))]
-    [found] = track(words, seconds=2.4, scene=False)
-    assert (found.start, found.end, found.travels) == (0.2, 2.2, True)
+def test_a_line_that_is_laid_over_a_pan_has_parallax():
+    [line] = watch(frames([Text("Laid over it.", 0, 2)], 2, pan=90))
+    assert line.parallax > 0.15
 
 
 def test_typed_words_are_one_line_from_the_first():
-    words = [Word("thefirstwords"[:count], 0.2 + n / 2, 0.7 + n / 2) for n, count in enumerate((5, 9, 13))]
-    [found] = link_still(track(words, seconds=2, scene=False), 25)
-    assert (found.text, found.start, found.typed) == ("thefirstwords", 0.2, True)
+    words, style = ["Bring", "the", "lamp", "with", "you"], Style(x=0.2, align="l")
+    stages = [Text(" ".join(words[: n + 1]), 0.2 * n, 0.2 * n + 0.2 if n < 4 else 2, style) for n in range(5)]
+    [line] = watch(
+        frames([replace(t, start=round(t.start, 2), end=round(t.end, 2)) for t in stages], 2),
+        reader := CountingReader(),
+    )
+    assert (line.start, line.typed, reader.readings) == (0, True, 1)
+    assert line.box.iou(stages[-1].boxes()[0]) > 0.8
 
 
-def test_a_still_track_is_hidden_by_a_flash_and_ended_by_its_absence():
-    word, history = Word("lantern", 0, 0.8), History()
-    frames = list(moments([word], seconds=1, rate=10))
-    frames[3].frame.luma[:] = 235
-    history.add(frames[0])
-    still, states = StillTrack(Line(word.box_at(0), 1), frames[:1], None), []
-    for frame in frames[1:9]:
-        history.add(frame)
-        still.follow(history)
-        states.append(still.state)
-    assert states == [State.STEADY] * 2 + [State.HIDDEN] + [State.STEADY] * 4 + [State.ENDED]
-    assert still.end == 0.8
+def test_a_finished_line_that_gains_a_glyph_is_a_new_line():
+    style = Style(x=0.3, align="l")
+    texts = [Text("Lot 14", 0, 1.4, style), Text("Lot 140", 1.4, 2.4, style)]
+    assert times(watch(frames(texts, 2.4))) == [(0, 1.4), (1.4, 2.4)]
 
 
-def test_a_ground_that_has_long_been_bright_is_no_flash():
-    word, history = Word("lantern", 0, 2), History()
-    frames = list(moments([word], seconds=2, rate=10))
-    for frame in frames[12:]:
-        frame.frame.luma[: word.top - 6] = 235
-    frames[-1].frame.luma[:] = 235
-    history.add(frames[0])
-    still = StillTrack(Line(word.box_at(0), 1), frames[:1], None)
-    for frame in frames[1:]:
-        history.add(frame)
-        still.follow(history)
-    assert (still.state, still.end) == (State.ENDED, 1.9)
-
-
-def test_a_line_beside_a_track_is_what_the_track_leaves_of_it():
-    logo, cue = Word("logo", 0, 1, left=330, level=200), Word("harbourside", 0, 1)
-    shown = list(moments([logo, cue], seconds=0.04))
-    tracks = [StillTrack(Line(logo.box_at(0), 1), shown, None)]
-    tracks[0].start = -60
-    both = cue.box_at(0)._replace(right=logo.box_at(0).right)
-    assert place(Line(both, 1), tracks, [], shown).line.box.iou(cue.box_at(0)) > 0.9
-    assert place(Line(logo.box_at(0), 1), tracks, [], shown) is None
-
-
-@pytest.mark.parametrize("legible", [False, True])
-def test_a_track_of_scenery_leaves_the_rows_within_it_to_be_found(legible):
-    word = Word("harbour", 0, 1, top=100)
-    shown, row = list(moments([word], seconds=0.04)), Line(word.box_at(0), 1)
-    patch = StillTrack(Line(row.box.grow(40, 30), 1), shown, Oracle([word] * legible))
-    assert claims(patch, row) == legible
-
-
-def test_the_gate_reports_a_line_once():
-    word, gate, fired = Word("harbour", 0.5, 2), Gate(FRAME.width, FRAME.height), []
-    for moment in moments([word], seconds=2, rate=12):
-        gate.watch(moment.luma, 1)
-        fired += gate.appeared([], [], None, slow_turn=True)
-    [region] = fired
-    assert region.box.iou(word.box_at(1)) > 0.7
-
-
-def test_a_picture_that_rests_is_searched_once_and_closely():
-    gate, survey, zooms = Gate(FRAME.width, FRAME.height), Survey(None, scene=True), []
-    for moment in moments([], seconds=3, rate=12):
-        gate.watch(moment.luma, 1)
-        zooms.append(survey.scale(moment, gate))
-    assert [zoom for zoom in zooms if zoom] == [1.5]
-
-
-@pytest.mark.parametrize("rate", [60, 240])
-def test_the_history_outlasts_the_slowest_trigger_in_full_hd(rate):
-    history, window = History(), Box(0, 0, 1920, 1080)
-    for index in range(3 * rate):
-        history.add(Moment(Frame(index / rate, None), window, (index + 1) / rate))
-    kept = history.since(0)
-    assert history.now.time - kept[0].time > (FAINT.age + SLOW_PERIOD) * TICK
-    assert len(kept) <= 90
-    if rate == 60:
-        assert np.diff([moment.time for moment in kept]) == pytest.approx(1 / 60)
-
-
-@pytest.mark.parametrize(("dark", "found"), [(Box(140, 6, 260, 34), True), (Box(143, 0, 257, 40), False)])
-def test_a_plate_amid_a_line_is_told_from_a_pillar_behind_it(dark, found):
-    picture, line = np.full((40, 400), 140, np.uint8), Box(20, 11, 380, 29)
-    picture[dark.slices] = 16
-    picture[11:29, 26:380:12] = 235
-    plate = plate_amid(picture, line, light=True)
-    assert plate == (Box(142, 11, 258, 29) if found else None)
-
-
-def scrolling(rows, tops):
-    """Five of `rows` at a time, from each of `tops` for half a second."""
-    return [
-        Word(text, step / 2, step / 2 + 0.5, left=30, top=30 + 32 * place)
-        for step, top in enumerate(tops)
-        for place, text in enumerate(rows[top : top + 5])
+def test_a_page_that_scrolls_moves_as_one_and_each_line_is_read_once():
+    rows = [
+        "make all",
+        "building the index",
+        "14 files were copied",
+        "no warnings",
+        "upload complete",
+        "goodbye for now",
     ]
-
-
-@pytest.mark.parametrize("tops", [(0, 1, 2, 3), (3, 2, 1, 0), (0, 2, 2, 3)])
-def test_a_page_that_scrolls_moves_as_one_and_each_line_is_read_once(tops):
-    rows = ["abcdefg", "abcdehi", "ijklmnop", "qrstu", "abcdevw", "wxyzab", "cdefghi", "jklmn"]
-    page = scrolling(rows, tops)
-    cue = Word("OVERLAID", 0.2, 1.8, left=200)
-    oracle = Oracle([*page, cue])
-    lines = track([*page, cue], seconds=2, rate=24, oracle=oracle)
-    shown = {text: [word for word in page if word.text == text] for text in rows}
-    assert oracle.readings == len(lines) == 9
-    for line in lines:
-        words = shown.get(line.text, [cue])
-        assert (line.start, line.end) == pytest.approx((words[0].start, words[-1].end), abs=1 / 24)
-        assert all(line.box_at(word.start + 0.25).iou(word.box_at(0)) > 0.8 for word in words)
+    texts = [
+        Text(row, 0.6 * page, 0.6 * page + 0.6, replace(PLAIN, y=0.3 + 0.1 * place))
+        for page in range(3)
+        for place, row in enumerate(rows[page : page + 4])
+    ]
+    lines = watch(
+        frames([replace(t, start=round(t.start, 2), end=round(t.end, 2)) for t in texts], 1.8, behind=paper),
+        reader := CountingReader(),
+    )
+    assert sorted(times(lines)) == [(0, 0.6), (0, 1.2), (0, 1.8), (0, 1.8), (0.6, 1.8), (1.2, 1.8)]
+    assert reader.readings == len(rows)
 
 
 def test_a_page_of_like_lines_that_is_turned_has_not_scrolled():
-    rows = [f"abcdefghijkl{end}" for end in ("mn", "op", "qr", "st", "uv", "wx", "yz", "AB", "CD", "EF")]
-    page = scrolling(rows, (0, 0, 5, 5))
-    lines = track(page, seconds=2, rate=24)
-    assert [(line.start, line.end) for line in lines] == [(0, 1)] * 5 + [(1, 2)] * 5
-    assert not any(line.travels for line in lines)
-
-
-def test_equal_lines_of_a_page_each_keep_a_track():
-    rows = ["abcdefg", "qrstu", "qrstu", "ijklmnop", "wxyzab", "qrstu", "cdefghi", "jklmn"]
-    lines = track(scrolling(rows, range(4)), seconds=2, rate=24)
-    shown = [(text, max(0, n - 4) / 2, min(4, n + 1) / 2) for n, text in enumerate(rows)]
-    assert sorted((line.text, round(line.start, 1), round(line.end, 1)) for line in lines) == sorted(shown)
-
-
-def test_a_pale_line_beside_something_bright_is_not_taken_for_one_like_it():
-    oracle, box = Oracle([]), Box(20, 10, 80, 30)
-    first = np.full((40, 100), 100, np.uint8)
-    first[:, 12:16], first[12:28, 24:76:6] = 255, 125
-    second = first.copy()
-    second[12:20, 36] = 100
-    reader = RememberingReader(oracle)
-    for picture in (first, second, first):
-        reader.read([picture], box)
-    assert oracle.readings == 2
+    texts = [
+        Text(f"step {4 * page + row + 3} has passed", page, page + 1, replace(PLAIN, y=0.3 + 0.1 * row))
+        for page in range(2)
+        for row in range(4)
+    ]
+    assert times(watch(frames(texts, 2, behind=paper))) == [(0, 1)] * 4 + [(1, 2)] * 4
 
 
 def test_a_line_that_returns_unchanged_is_not_read_again():
-    words = [Word("abcdefg", 0.2, 1), Word("abcdehi", 1.2, 2), Word("abcdefg", 2.2, 3)]
-    oracle = Oracle(words)
-    assert timed(track(words, seconds=3.2, oracle=oracle)) == timed(words)
-    assert oracle.readings == 2
+    texts = [Text("Agenda for today", 0, 0.6, PLAIN), Text("Agenda for today", 1.2, 1.8, PLAIN)]
+    assert len(watch(frames(texts, 1.8, behind=paper), reader := CountingReader())) == 2
+    assert reader.readings == 1
 
 
-class HalfBlind(Oracle):
-    """Its first search gives only a `part` of the lines that are there."""
-
-    def __init__(self, words, part):
-        super().__init__(words)
-        self._part = part
-
-    def detect(self, image, *, scale=None):
-        lines, part, self._part = super().detect(image), self._part, list
-        return part(lines)
-
-    def spot(self, image):
-        return []
-
-
-def test_a_row_that_the_detector_overlooked_is_found_by_its_ink():
-    words = [Word("harbour", 0.4, 1.6, top=198), Word("lantern", 0.4, 1.6)]
-    oracle = HalfBlind(words, lambda lines: lines[1:])
-    assert sorted(timed(track(words, seconds=2, scene=False, oracle=oracle))) == timed(words)
-
-
-def test_a_line_that_was_found_in_part_is_made_whole():
-    def first_half(lines):
-        return [Line(line.box._replace(right=line.box.left + 70), line.confidence) for line in lines]
-
-    word = Word("harbourlights", 0.4, 1.6)
-    [found] = track([word], seconds=2, scene=False, oracle=HalfBlind([word], first_half))
-    assert timed([found]) == timed([word]) and found.box.iou(word.box_at(1)) > 0.9
-
-
-@pytest.mark.parametrize("legible", [False, True])
-def test_a_line_grows_from_an_old_glyph_at_its_end_but_not_from_scenery_there(legible):
-    glyph, word = Word("h", 0, 1), Word("harbour", 0, 1)
-    first = StillTrack(
-        Line(glyph.box_at(0), 1), list(moments([glyph], seconds=0.04)), Oracle([glyph] * legible)
-    )
-    first.start = -2
-    placed = place(Line(word.box_at(0), 1), [first], [], list(moments([word], seconds=0.04)))
-    assert (placed.line.box, placed.grown) == (word.box_at(0), [first] * legible)
-
-
-def test_two_short_rows_that_the_detector_takes_for_one_shape_are_parted():
-    class Fusing(Oracle):
+def test_another_detector_is_not_bypassed():
+    class Blind:
         def detect(self, image, *, scale=None):
-            boxes = [line.box for line in super().detect(image)]
-            return [Line(enclose(boxes), 0.9)] if boxes else []
+            return []
 
-    words = [Word("harbour", 0.2, 1), Word("ab", 1.2, 2, left=180, top=194), Word("cd", 1.2, 2, left=180)]
-    assert sorted(timed(track(words, seconds=2.2, scene=False, oracle=Fusing(words)))) == sorted(timed(words))
+    assert watch(frames([Text("Plain for all to see.", 0, 1)], 1), detector=Blind(), scene=True) == []
 
 
-def test_a_row_of_one_stroke_is_found_over_a_line():
-    word, oracle = Word("harbour", 0.4, 1.6), Oracle([])
-    stroke, tracker = Box(180, 202, 204, 205), Tracker(FRAME, oracle, oracle, None, scene=False)
-    for moment in moments([word], seconds=2):
-        if word.start <= moment.time < word.end:
-            moment.luma[stroke.slices] = word.level
-        tracker.take(moment)
-    [found] = [line for line in tracker.tracklets if stroke.share_inside(line.box) == 1]
-    assert (found.start, found.end) == (word.start, word.end)
+@pytest.mark.parametrize("seed", range(8))
+def test_live_tracks_do_not_pile_up_in_random_scenes(seed):
+    rng, words = (
+        Random(seed),
+        ["oak", "willow", "1984", "fern", "heath", "I", "moss?", "ivy-leaf", "birch", "ELM"],
+    )
 
+    def text(row):
+        start, velocity = rng.uniform(0, 1.2), rng.choice([(0, 0), (0, 0), (rng.uniform(-200, 200), 0)])
+        colour = tuple(rng.choices(range(256), k=3))
+        style = Style(rng.randint(10, 34), colour, rng.randint(0, 3), x=rng.random(), y=0.12 * row + 0.1)
+        said = " ".join(rng.choices(words, k=rng.randint(1, 5)))
+        return Text(said, start, start + rng.uniform(0.04, 2), style, rng.choice([0, 0.2]), velocity)
 
-def test_a_glyph_that_has_only_just_been_typed_is_in_both_pictures_of_its_line():
-    class Recording(Oracle):
-        def read(self, views, box, quad=None):
-            self.texts_seen = [self.glance(view, box).text for view in views]
-            return NOTHING
+    def shake(frame, time):
+        frame.paste(frame.rotate(rng.gauss(0, seed % 2), translate=(rng.gauss(0, seed % 3), 0)))
 
-    words = [Word("abc", 0, 0.04), Word("abcde", 0.04, 1)]
-    frames, oracle = list(moments(words, seconds=1)), Recording(words[1:])
-    integration = Integration(Line(words[1].box_at(0), 1), 18, frames[:3], light=True)
-    for frame in frames[3:]:
-        integration.add(frame, words[1].box_at(0))
-    integration.read(oracle, [])
-    assert oracle.texts_seen == ["abcde", "abcde"]
+    texts, engine = [text(row) for row in range(8)], watcher(scene=True)
+    for frame in frames(texts, 2, seed=seed, pan=rng.uniform(0, 200), paint=shake):
+        engine.take(frame)
+        # A track outlives its line until the next look, and a line that shakes may be held in two pieces.
+        lines = sum(each.start <= frame.time < each.end + 0.3 for each in texts)
+        assert len(engine._tracker.live) <= lines + bool(lines)
+    engine.finish()
+    assert engine.tracklets
+    assert all(line.start < line.end for line in engine.tracklets)

@@ -10,10 +10,10 @@ from itertools import pairwise
 from typing import Any, Protocol, TypeVar
 
 from overtext.assembly.likeness import Timed, meetings
-from overtext.rectify import COLUMN_SHAPE
+from overtext.boxes import are_level
 from overtext.geometry import Box, Quad, enclose
+from overtext.rectify import COLUMN_SHAPE
 from overtext.results import runs_leftward
-from overtext.tracking.boxes import are_level
 
 TOGETHER, TYPING = 0.3, 3.0
 """Seconds: within which two changes are one event, and for which a typed row may wait for the one above."""

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from overtext.assembly.likeness import may_be_one, meetings
-from overtext.tracking.boxes import OUTLINE
-from overtext.tracking.segment import Origin, Tracklet
-from overtext.tracking.wording import squeezed
+from overtext.boxes import OUTLINE
+from overtext.text import squeezed
+from overtext.tracklets import Origin, Tracklet
 
 SLACK = 0.3
 """Seconds by which a duplicate may outlast its line."""
@@ -75,7 +75,9 @@ def _repeats(line: Tracklet, other: Tracklet) -> bool:
     one, whole = squeezed(line.text), squeezed(other.text)
     if other.origin == Origin.STORY:
         # The first words of a ticker are followed as a line, until there are enough to show what it is.
-        return line.travels and (inside > MOSTLY or one[:-1] in whole)
+        return (line.origin == Origin.MOVING or line.typed) and (
+            inside > 1 / 2 or (line.travels and one[:-1] in whole)
+        )
     if _shared_time(line, other) < min(MOSTLY * line.duration, line.duration - SLACK):
         return False
     alike = one in whole or (len(one) <= len(whole) + 1 and may_be_one(line, other))

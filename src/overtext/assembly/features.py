@@ -16,8 +16,8 @@ from overtext.assembly.blocks import TOGETHER, font_size, is_column
 from overtext.geometry import Box, enclose
 from overtext.media import Pixels
 from overtext.results import DOUBTFUL_BELOW, Span
-from overtext.tracking.segment import Origin, Tracklet
-from overtext.tracking.wording import is_figures, squeezed
+from overtext.text import is_figures, squeezed
+from overtext.tracklets import Origin, Tracklet
 
 CONTEXT_SECONDS, CONTEXT_BLOCKS = 45.0, 200
 """How far before and after a block its company is sought, at most."""
@@ -105,7 +105,6 @@ def _of_block(block: Block, setting: Setting) -> dict[str, float]:
         "stark": abs(main.ink.level - 128) / 128,
         "dark": main.ink.level < DARK,
         "score": main.score,
-        "guessed": main.origin == Origin.GUESSED,
         "loose": main.origin == Origin.MOVING,
         "unread": setting.was_read and not text and not main.reading.unreadable,
         "unreadable": main.reading.unreadable,
@@ -166,8 +165,13 @@ def _of_motion(line: Tracklet, size: float, frame: Box) -> dict[str, float]:
         "along_an_axis": math.exp(-20 * min(across, down) / max(across, down, 1)) if path else 0,
         "rises": down > across,
         "bends": math.log1p(max(0, len(path) - 2) / max(line.duration, 0.5)),
-        "zooms": min(1, abs(math.log(max(1, last.height) / max(1, first.height)))),
+        # A box grows along one side alone when its line comes into view, or touches another.
+        "zooms": min(1, _change(first.height, last.height), _change(first.width, last.width)),
     }
+
+
+def _change(before: int, after: int) -> float:
+    return abs(math.log(max(1, after) / max(1, before)))
 
 
 def _of_company(blocks: Sequence[Block], own: Table, setting: Setting) -> Iterator[Table]:
@@ -219,20 +223,13 @@ def _compare(one: Table, other: Table, span: Span) -> Table:
     middles = abs(one["left"] + one["right"] - other["left"] - other["right"]) < 2 * SAME_PLACE * one["font"]
     in_place = (near("top") | near("bottom")) & (near("left") | near("right") | middles)
     # A slot is a place where different lines take turns in one style, as cues, clocks and banners do.
-    slot = styled & in_place & in_turn & ~same_words & (other["guessed"] == 0)
+    slot = styled & in_place & in_turn & ~same_words
     area = common("left", "right").clip(0) * common("top", "bottom").clip(0)
     areas = [(each["right"] - each["left"]) * (each["bottom"] - each["top"]) for each in (one, other)]
     pale = (area > SAME_BOX * np.maximum(*areas)) & (np.maximum(one["contrast"], other["contrast"]) < PALE)
     again = (share > 0) & ((same_words & (area > 0)) | (pale & ~(one["sure"] & other["sure"])))
     brisk = (other["end"] - other["start"] < BRISK_SECONDS) & (other["digits"] < 0.5) & (other["loose"] == 0)
-    voice = (
-        styled
-        & brisk
-        & in_turn
-        & ~same_words
-        & (other["guessed"] == 0)
-        & (abs(one["contrast"] - other["contrast"]) < SAME_INK)
-    )
+    voice = styled & brisk & in_turn & ~same_words & (abs(one["contrast"] - other["contrast"]) < SAME_INK)
     rival = company & ~styled | company & ~in_turn
     rival &= brisk & (other["length"] > 1) & (other["contrast"] > BOLD) & ~in_place
     return {

@@ -10,8 +10,8 @@ from typing import Protocol, TypeVar
 from rapidfuzz.distance import Levenshtein
 
 from overtext.results import DOUBTFUL_BELOW
-from overtext.tracking.segment import Tracklet
-from overtext.tracking.wording import POOR_BELOW, digits, squeezed
+from overtext.text import POOR_BELOW, digits, squeezed
+from overtext.tracklets import Tracklet
 
 SLIP, GARBLE = 0.08, 0.35
 """Shares of its characters that a doubtful reading, and a poor one, may have wrong."""
@@ -53,9 +53,10 @@ def may_be_one(one: Tracklet, other: Tracklet) -> bool:
     """The same for a sign or a logo, which each piece may show only in part, or in a poor light."""
     short, long = sorted((squeezed(each.text).casefold() for each in (one, other)), key=len)
     confidence = min(one.reading.confidence, other.reading.confidence)
+    if confidence >= DOUBTFUL_BELOW:
+        return bool(short) and short == long
     # Such text is misread more often than its confidence says, though seldom in its digits.
-    wary = confidence < DOUBTFUL_BELOW and digits(one.text) == digits(other.text)
-    alike = say_the_same(short, long, 0 if wary else confidence)
+    alike = say_the_same(short, long, 0 if digits(one.text) == digits(other.text) else confidence)
     return bool(short) and (alike or (len(short) > 1 and short in long))
 
 

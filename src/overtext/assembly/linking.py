@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from overtext.assembly.likeness import best_read, may_be_one, say_the_same
+from overtext.boxes import OUTLINE, are_level, lies_in
 from overtext.results import Waypoint
-from overtext.tracking.boxes import OUTLINE, are_level, lies_in
-from overtext.tracking.motion import has_travelled
-from overtext.tracking.segment import Origin, Segment, Tracklet
-from overtext.tracking.wording import squeezed
+from overtext.text import squeezed
+from overtext.tracklets import Origin, Segment, Tracklet, has_travelled
 
 DROPOUT, DROPOUT_FRAMES = 0.06, 1.5
 """Seconds and frames, at most. One lost frame is a fault of the tape; cues are two or more apart."""
@@ -17,7 +16,7 @@ MOVING_DROPOUT = 2.0
 SLIVER = 0.4
 """Seconds. So short a piece that cannot be read is the line beside it, being disturbed."""
 REVEAL_STEP = 1.0
-"""Seconds for which a centred line may wait for its next word."""
+"""Seconds for which a line may wait for its next word. After longer, more words make another line."""
 SAME_EDGE = 0.2
 """Line heights: an outline may or may not be within a box."""
 VOTERS = 8
@@ -87,8 +86,7 @@ def merged(pieces: Sequence[Tracklet]) -> Tracklet:
     for piece in pieces:
         points = piece.path or (Waypoint(piece.start, piece.box), Waypoint(piece.end, piece.box))
         path += [point for point in points if not path or point.time > path[-1].time]
-    found = [piece for piece in pieces if piece.origin != Origin.GUESSED] or pieces
-    longest = max(found, key=lambda piece: piece.duration)
+    longest = max(pieces, key=lambda piece: piece.duration)
     return replace(
         best_read(pieces),
         start=pieces[0].start,
@@ -151,7 +149,8 @@ def _completes(before: Tracklet, after: Tracklet) -> bool:
     """Whether words were added while the first ones stayed just where they were."""
     slack = max(OUTLINE, SAME_EDGE * after.box.height)
     anchored = min(abs(before.box.left - after.box.left), abs(before.box.right - after.box.right)) <= slack
-    return anchored and _extends(before, after)
+    unfinished = before.typed or before.duration < REVEAL_STEP
+    return anchored and unfinished and _extends(before, after)
 
 
 def _grown(first: Tracklet, whole: Tracklet) -> Tracklet:

@@ -7,15 +7,15 @@ import cv2
 
 from overtext.assembly.features import Setting
 from overtext.assembly.roles import judged_blocks
+from overtext.boxes import SMALLEST_FONT
 from overtext.geometry import Box
 from overtext.media import Pixels
+from overtext.media.planes import crop
 from overtext.reading import Reading
 from overtext.rectify import sides_of
 from overtext.results import Line, Span
 from overtext.strokes import Ink, find_strokes, to_grey
-from overtext.tracking.boxes import SMALLEST_FONT
-from overtext.tracking.history import crop
-from overtext.tracking.segment import Tracklet
+from overtext.tracklets import Tracklet
 
 INK_HEIGHT = 48
 """Pixels. A taller line's ink is measured on a reduced copy."""

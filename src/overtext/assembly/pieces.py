@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from overtext.assembly.blocks import TYPING
 from overtext.assembly.likeness import meetings
+from overtext.boxes import share_a_font
 from overtext.geometry import Box, enclose
 from overtext.reading.languages import is_wide
 from overtext.results import Waypoint, runs_leftward
-from overtext.tracking.boxes import share_a_font
-from overtext.tracking.segment import Origin, Tracklet
+from overtext.tracklets import Origin, Tracklet
 
 WIDEST_SPACE, NARROWEST_SPACE = 0.8, 0.2
 """Line heights between two words. Further apart, they are a label and what it stands beside."""
@@ -63,10 +63,9 @@ def _may_share_a_font(one: Box, other: Box) -> bool:
 
 def _joined(left: Tracklet, right: Tracklet) -> Tracklet:
     boxes = _last_box(left), _last_box(right)
-    main, scrap = sorted((left, right), key=lambda piece: -_last_box(piece).width)
+    main = max(left, right, key=lambda piece: _last_box(piece).width)
     gap = -boxes[0].shared_columns(boxes[1]) / main.box.height
-    is_sliver = scrap.origin == Origin.GUESSED and scrap.box.width < scrap.box.height / 2
-    if boxes[1].right <= boxes[0].right or (is_sliver and gap < NARROWEST_SPACE):
+    if boxes[1].right <= boxes[0].right:
         # The reader looks a little past the ends of a line, so it has made what it could of these.
         return main
     head, tail = (piece.text or "" for piece in (left, right))

@@ -8,8 +8,8 @@ from rapidfuzz import fuzz, process
 
 from overtext.assembly.likeness import say_the_same
 from overtext.results import DOUBTFUL_BELOW
-from overtext.tracking.segment import Tracklet
-from overtext.tracking.wording import POOR_BELOW, squeezed
+from overtext.text import POOR_BELOW, squeezed
+from overtext.tracklets import Tracklet
 
 ALIKE_ABOVE = 85
 """Percent of likeness, under which two stories need no closer comparison."""

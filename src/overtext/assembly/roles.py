@@ -11,7 +11,7 @@ from overtext.assembly.blocks import find_blocks, first_seen, furigana
 from overtext.assembly.features import Block, Setting, measure
 from overtext.media import Pixels
 from overtext.results import Role
-from overtext.tracking.segment import Tracklet
+from overtext.tracklets import Tracklet
 
 MODEL = Path(__file__).with_name("roles.npz")
 FAR_BOLDER = 1.8

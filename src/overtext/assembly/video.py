@@ -16,7 +16,7 @@ from overtext.media.video import VideoInfo
 from overtext.reading import NOTHING
 from overtext.reading.prior import settle
 from overtext.results import NearMiss, Role, Scan, Span, Track, Waypoint, merged_spans
-from overtext.tracking.segment import Origin, Segment, Tracklet
+from overtext.tracklets import Origin, Segment, Tracklet
 
 LEAST_CLARITY = 0.4
 """A reading below this is the recogniser's fancy."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from overtext.assembly.likeness import best_read, may_be_one, say_the_same
-from overtext.tracking.boxes import WITHIN
-from overtext.tracking.segment import Tracklet
+from overtext.boxes import WITHIN
+from overtext.tracklets import Tracklet
 
 HIDDEN_SECONDS, BLINK_SECONDS = 4.0, 0.3
 """A translucent mark vanishes before a shot of its own shade, and is still there. An opaque one cannot."""

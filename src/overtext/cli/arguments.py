@@ -35,6 +35,10 @@ RegionOption = Annotated[
     str | None,
     typer.Option("--region", metavar="L,T,R,B", help="Look only here: pixels, or as in 0%,70%,100%,100%."),
 ]
+TraceOption = Annotated[
+    Path | None,
+    typer.Option("--trace", metavar="DIR", help="Write each track's events and scores here, as JSON Lines."),
+]
 JobsOption = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, metavar="N", help="Cores to use. [default: what the machine allows]"),

@@ -60,6 +60,7 @@ def scan(
     method: arguments.MethodOption = Options.method,
     as_published: arguments.AsPublishedOption = False,
     model: arguments.ModelOption = None,
+    trace: arguments.TraceOption = None,
     jobs: arguments.JobsOption = None,
     cluster: arguments.ClusterOption = None,
     force: arguments.ForceOption = False,
@@ -72,7 +73,7 @@ def scan(
     from overtext.export.scan_formats import ScanFormat, render_scan
 
     part = arguments.narrowing(start, end, region)
-    options = Options(method, as_published, model, not no_read, lang, models, *part, tesseract)
+    options = Options(method, as_published, model, not no_read, lang, models, *part, tesseract, trace=trace)
     run = VideoRun(videos, force=force)
     if output == STDOUT:
         output, format = None, format or Format.JSON

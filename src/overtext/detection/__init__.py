@@ -33,6 +33,10 @@ def load_detector(options: Options, *, threads: int = 1) -> Detector:
             from overtext.detection.neural import NeuralDetector
 
             return NeuralDetector(threads=threads)
+        case Method.INK:
+            from overtext.detection.ink.detector import InkDetector
+
+            return InkDetector(threads=threads)
         case Method.ADABOOST:
             from overtext.detection.adaboost import AdaBoostDetector
 

@@ -9,6 +9,7 @@ import numpy as np
 from overtext.detection import Detector
 from overtext.detection.classical.cascade import Cascade
 from overtext.detection.classical.stages import Stage
+from overtext.detection.ink.detector import InkDetector
 from overtext.geometry import Box
 from overtext.media import Pixels
 
@@ -23,7 +24,11 @@ YELLOW, GREEN, RED, PAPER, INK = (0, 220, 255), (60, 255, 60), (90, 90, 255), (4
 
 
 def explain(image: Pixels, detector: Detector) -> Pixels:
-    steps = detector.explain(image) if isinstance(detector, Cascade) else _network_stages(image, detector)
+    steps = (
+        detector.explain(image)
+        if isinstance(detector, Cascade | InkDetector)
+        else _network_stages(image, detector)
+    )
     stages = [Stage("The picture"), *steps]
     panels = [_panel(image, stage, number) for number, stage in enumerate(stages, 1)]
     height, width = panels[0].shape[:2]

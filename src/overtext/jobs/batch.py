@@ -16,7 +16,7 @@ from overtext.jobs.task import InProcess, Runner, Task, as_bug, finished
 from overtext.options import Options
 from overtext.reading.languages import language
 from overtext.results import Scan
-from overtext.tracking.segment import Segment
+from overtext.tracklets import Segment
 
 Outcome = tuple[Path, Scan | OvertextError]
 

@@ -12,7 +12,7 @@ from typing import Any
 from overtext.errors import InputError, MissingError, OvertextError, UsageError
 from overtext.jobs.task import Advance, Task
 from overtext.jobs.worker import Worker
-from overtext.tracking.segment import Segment
+from overtext.tracklets import Segment
 
 CONNECT_SECONDS = 10
 COUNT_SECONDS = 5

@@ -12,7 +12,7 @@ from overtext.jobs.task import as_bug
 from overtext.media.layout import read_layout
 from overtext.options import Options
 from overtext.results import DOUBTFUL_BELOW, Scan, Span, Track
-from overtext.tracking.segment import Segment
+from overtext.tracklets import Segment
 
 DAMAGED_CONFIDENCE = DOUBTFUL_BELOW / 2
 """The most for a line that begins or ends in damaged video, where stale pictures can pass for new ones."""

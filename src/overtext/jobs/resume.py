@@ -19,7 +19,7 @@ from overtext.errors import OutputError
 from overtext.files import atomic_output
 from overtext.options import Options
 from overtext.results import Span
-from overtext.tracking.segment import Segment
+from overtext.tracklets import Segment
 
 ABANDONED_AFTER = 60 * 86400
 """Seconds. Progress that nobody came back for in two months is cleared away."""

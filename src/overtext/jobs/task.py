@@ -11,7 +11,7 @@ from overtext.errors import OvertextError
 from overtext.media.layout import Layout, read_layout
 from overtext.options import Options
 from overtext.results import Span
-from overtext.tracking.segment import Segment
+from overtext.tracklets import Segment
 
 Advance = Callable[[float], None]
 """Takes the seconds of video newly done."""

@@ -24,7 +24,7 @@ def compress(image: Pixels, codec: Codec, quantiser: int, *, after: Sequence[Pix
     else:
         encoder.qmin = encoder.qmax = quantiser
     pictures = [
-        av.VideoFrame.from_ndarray(each, format="bgr24").reformat(format=encoder.pix_fmt)
+        av.VideoFrame.from_ndarray(each, format="bgr24").reformat(format=encoder.pix_fmt, threads=1)
         for each in (*after, image)
     ]
     for number, picture in enumerate(pictures):
@@ -35,4 +35,4 @@ def compress(image: Pixels, codec: Codec, quantiser: int, *, after: Sequence[Pix
     assert isinstance(decoder, av.VideoCodecContext)
     decoder.thread_count = 1
     frames = [frame for packet in (*packets, None) for frame in decoder.decode(packet)]
-    return frames[len(after)].to_ndarray(format="bgr24")
+    return frames[len(after)].to_ndarray(format="bgr24", threads=1)

@@ -3,15 +3,20 @@
 import threading
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import av
 import numpy as np
+from av.video.plane import VideoPlane
 from av.video.reformatter import VideoReformatter
 
 from overtext.media import Pixels
 from overtext.media.hdr import REFERENCE_WHITE, to_sdr
 
+if TYPE_CHECKING:
+    from overtext.media.planes import Planes
+
+QUARTER_CHROMA = "yuv420p", "yuvj420p"
 PLANAR_8_BIT = frozenset({"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv411p", "yuv410p", "nv12", "gray"})
 """Formats whose first plane is 8-bit luma, and which are small enough to keep as they are."""
 SCALABLE_MATRICES = frozenset({0, 1, 2, 4, 5, 6, 7, 9})
@@ -82,8 +87,31 @@ def luma_plane(picture: av.VideoFrame) -> Pixels:
     if plane.line_size < 0:
         # Rows stored bottom up, as in some AVI files, cannot be viewed in place.
         return picture.to_ndarray(format="gray", threads=1)
+    return _rows(plane)
+
+
+def _rows(plane: VideoPlane) -> Pixels:
     rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)
-    return rows[: picture.height, : picture.width]
+    return rows[: plane.height, : plane.width]
+
+
+class Palette(NamedTuple):
+    """What a frame's planes mean, in the numbers of ITU-T H.273."""
+
+    matrix: int
+    range: int
+    transfer: int
+    primaries: int
+
+    def bgr(self, planes: "Planes") -> Pixels:
+        """Planes of an even size, as an ordinary screen should show them."""
+        packed = np.concatenate([plane.ravel() for plane in planes]).reshape(-1, planes.luma.shape[1])
+        picture = av.VideoFrame.from_ndarray(packed, format="yuv420p")
+        picture.colorspace, picture.color_range = self.matrix, self.range
+        return self.for_screen(picture.to_ndarray(format="bgr24", threads=1))
+
+    def for_screen(self, pixels: Pixels) -> Pixels:
+        return to_sdr(pixels, self.transfer, self.primaries) if self.transfer in REFERENCE_WHITE else pixels
 
 
 class Spare(NamedTuple):
@@ -115,7 +143,7 @@ class Frame:
         self.after_loss = after_loss
         self.interlaced = picture.interlaced_frame
         self._orientation = orientation
-        self._transfer, self._primaries = picture.color_trc, picture.color_primaries
+        transfer, primaries = picture.color_trc, picture.color_primaries
         self._stored_size = width, height = orientation.turn(size)
         if picture.colorspace not in SCALABLE_MATRICES:
             picture.colorspace = NEAREST_MATRIX
@@ -124,7 +152,10 @@ class Frame:
         # Callers keep dozens of frames, so a large or deep picture is reduced now and let go.
         if picture.width * picture.height > width * height or picture.format.name not in PLANAR_8_BIT:
             picture = _scalers.convert(picture, self._stored_size, "yuv420p")
-        self._picture = picture
+        self._picture, self.palette = (
+            picture,
+            Palette(picture.colorspace, picture.color_range, transfer, primaries),
+        )
 
     @cached_property
     def luma(self) -> Pixels:
@@ -134,9 +165,18 @@ class Frame:
             picture = _scalers.convert(picture, self._stored_size, "yuv420p")
         return self._orientation.apply(luma_plane(picture))
 
+    @cached_property
+    def planes(self) -> "Planes":
+        """Usually the decoder's own memory, so never write to them."""
+        from overtext.media.planes import Planes
+
+        picture = self._picture
+        in_place = picture.format.name in QUARTER_CHROMA and picture.planes[1].line_size > 0
+        if (picture.width, picture.height) != self._stored_size or not in_place:
+            picture = _scalers.convert(picture, self._stored_size, "yuv420p")
+        return Planes(self.luma, *(self._orientation.apply(_rows(plane)) for plane in picture.planes[1:]))
+
     def colour(self) -> Pixels:
         """A new 8-bit BGR picture, as an ordinary screen should show it."""
         pixels = _scalers.convert(self._picture, self._stored_size, "bgr24").to_ndarray()
-        if self._transfer in REFERENCE_WHITE:
-            pixels = to_sdr(pixels, self._transfer, self._primaries)
-        return np.ascontiguousarray(self._orientation.apply(pixels))
+        return np.ascontiguousarray(self._orientation.apply(self.palette.for_screen(pixels)))

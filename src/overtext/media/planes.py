@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import cv2
-import numpy as np
 
 from overtext.geometry import Box
 from overtext.media import Pixels
@@ -25,11 +24,14 @@ class Planes(NamedTuple):
         half = cv2.cvtColor(cv2.resize(even, None, fx=0.5, fy=0.5), cv2.COLOR_BGR2YCrCb)
         return cls(luma, half[..., 2], half[..., 1])
 
-    def cut(self, area: Box, size: tuple[int, int]) -> "Planes":
-        """The part in `area`, scaled to `size`. The edges of both are even."""
-        half = size[0] // 2, size[1] // 2
-        colours = (resized(crop(plane, area.scale(0.5)), half) for plane in self[1:])
-        return Planes(resized(crop(self.luma, area), size), *colours)
+    def within(self, area: Box) -> "Planes":
+        """The part in `area`, whose edges are even."""
+        return Planes(crop(self.luma, area), *(crop(plane, area.scale(0.5)) for plane in self[1:]))
+
+    def scaled(self, width: int, height: int) -> "Planes":
+        """To an even size."""
+        colours = (resized(plane, (width // 2, height // 2)) for plane in self[1:])
+        return Planes(resized(self.luma, (width, height)), *colours)
 
 
 def crop(image: Pixels, box: Box) -> Pixels:
@@ -49,4 +51,4 @@ def resized(image: Pixels, size: tuple[int, int]) -> Pixels:
     while image.shape[1] > 2 * size[0] and min(image.shape[:2]) > 1:
         height, width = image.shape[0] // 2, image.shape[1] // 2
         image = cv2.resize(image, (width, height))
-    return np.ascontiguousarray(image) if image.shape[1::-1] == size else cv2.resize(image, size)
+    return image if image.shape[1::-1] == size else cv2.resize(image, size)

@@ -35,6 +35,8 @@ class Reading:
     """Where the pixels fit several scripts, what the line says in each. `prior.settle` chooses."""
     clarity: float = 0.0
     """The mean probability of the characters: whether this is writing at all, not whether it is exact."""
+    places: tuple[int, ...] = ()
+    """The columns of the picture at which a level line's characters were seen, if the reader can tell."""
 
 
 NOTHING = Reading(None, 0.0)

@@ -12,9 +12,9 @@ from overtext.media import Pixels
 from overtext.reading.alphabets import HAN_CHARACTERS, STOCK_SCRIPTS, WRITABLE, to_symbols
 from overtext.reading.languages import is_letter, script_of
 from overtext.reading.look_alikes import ENDINGS, any_size, letter_shape, plain, same, with_endings
-from overtext.reading.looks import Look
 from overtext.reading.ngrams import Ngrams
 from overtext.reading.proposals import MOST_TEXTS, Narrowing, propose
+from overtext.reading.recogniser import Recognition
 
 MILD, STRONG = 3.0, 12.0
 """Nats behind the best candidate. A head's dislike counts up to each apart, so that its weight can wane."""
@@ -86,7 +86,11 @@ class Candidates:
 
 
 def gather(
-    looks: Sequence[Look], script: str, ngrams: Ngrams, stock_characters: frozenset[str], narrowing: Narrowing
+    looks: Sequence[Recognition],
+    script: str,
+    ngrams: Ngrams,
+    stock_characters: frozenset[str],
+    narrowing: Narrowing,
 ) -> Candidates | None:
     """None if no head sees anything."""
     if not (texts := propose(looks, script, narrowing)):

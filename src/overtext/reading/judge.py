@@ -14,7 +14,7 @@ from overtext.media import Pixels
 from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, STOCK_SCRIPTS
 from overtext.reading.candidates import EVIDENCE, STRONG, Candidates
 from overtext.reading.languages import is_wide
-from overtext.reading.looks import Look, softmax
+from overtext.reading.recogniser import Recognition, softmax
 
 JUDGE_FILE = "judge.npz"
 LEAST_DOUBT = 1e-4
@@ -45,7 +45,7 @@ class Judge:
     def save(self, path: Path) -> None:
         np.savez(path, **asdict(self))
 
-    def class_logits(self, looks: Sequence[Look]) -> Pixels:
+    def class_logits(self, looks: Sequence[Recognition]) -> Pixels:
         """Of each of `CLASSES`."""
         return script_evidence(looks) @ self.script_weights
 
@@ -56,7 +56,7 @@ class Judge:
         return candidates.texts[best], float(1 / (1 + np.exp(-np.append(hidden, 1) @ self.output)))
 
 
-def script_evidence(looks: Sequence[Look]) -> Pixels:
+def script_evidence(looks: Sequence[Recognition]) -> Pixels:
     """A row for each class: what our network says, and what the stock head's reading says for it.
 
     The stock head knows thousands of Chinese characters, and has seen real signs and logos.

@@ -17,7 +17,7 @@ from overtext.reading.alphabets import (
 )
 from overtext.reading.languages import is_letter, is_wide
 from overtext.reading.look_alikes import same, swaps
-from overtext.reading.looks import Look
+from overtext.reading.recogniser import Recognition
 
 MOST_TEXTS = 32
 """The right one is hardly ever further down."""
@@ -43,7 +43,7 @@ class Narrowing:
         )
 
 
-def propose(looks: Sequence[Look], script: str, narrowing: Narrowing) -> list[str]:
+def propose(looks: Sequence[Recognition], script: str, narrowing: Narrowing) -> list[str]:
     """In logical order, the likelier first. None differ only in the forms that `same` disregards."""
     proposed = []
     for look in looks:

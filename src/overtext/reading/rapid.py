@@ -12,9 +12,9 @@ from overtext.networks import RecognitionNetwork
 from overtext.reading import NOTHING, Reading
 from overtext.reading.alphabets import to_text
 from overtext.reading.look_alikes import plain
-from overtext.reading.looks import FIRST_LOOK
-from overtext.reading.poses import best_pose
+from overtext.reading.orientation import best_pose
 from overtext.reading.posteriors import Posteriors
+from overtext.reading.recogniser import FIRST_LOOK
 
 
 class RapidReader:

@@ -14,16 +14,24 @@ from overtext.geometry import Box, Quad
 from overtext.media import Pixels
 from overtext.networks import SHIPPED_RECOGNISER
 from overtext.reading import NOTHING, UNREADABLE, Reader, Reading, Rival
-from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, STOCK_SCRIPTS, WIDE, to_text
+from overtext.reading.alphabets import CLASSES, COLUMNS, HEADS, SCENERY, STOCK_SCRIPTS, WIDE, to_text
+from overtext.reading.alternatives import weigh
 from overtext.reading.candidates import Candidates, gather
 from overtext.reading.judge import Judge
 from overtext.reading.languages import Language, is_wide, script_of_line
-from overtext.reading.looks import FIRST_LOOK, MODELS, SECOND_LOOK, Framing, Look, Recogniser, softmax
 from overtext.reading.ngrams import Ngrams
-from overtext.reading.poses import Row, best_pose
+from overtext.reading.orientation import Row, best_pose
 from overtext.reading.prior import choose, is_weak
 from overtext.reading.proposals import Narrowing
-from overtext.reading.rivals import weigh
+from overtext.reading.recogniser import (
+    FIRST_LOOK,
+    MODELS,
+    SECOND_LOOK,
+    Framing,
+    Recogniser,
+    Recognition,
+    softmax,
+)
 from overtext.reading.shapes import run_on
 
 SURE = 0.93
@@ -86,12 +94,12 @@ class HeadsReader:
         reading = Reading(text, voice.clarity, script=script_of_line(text, script), clarity=voice.clarity)
         return reading if text else NOTHING
 
-    def candidates(self, looks: list[Look], script: str) -> Candidates | None:
+    def candidates(self, looks: list[Recognition], script: str) -> Candidates | None:
         named = self._language is not None and self._language.script == script
         narrowing = self._narrowing if named else Narrowing()
         return gather(looks, script, self._ngrams, self._recogniser.stock_characters, narrowing)
 
-    def look(self, row: Row, framing: Framing = FIRST_LOOK) -> Look:
+    def look(self, row: Row, framing: Framing = FIRST_LOOK) -> Recognition:
         return self._recogniser.look(framing.cut(*row))
 
     def _read_level(self, given: Iterable[Row]) -> Reading:
@@ -120,9 +128,11 @@ class HeadsReader:
         if reading.text and reading.confidence < SURE and rows[0][1].height >= SMALL_PRINT:
             looks.append(self.look(rows[-1], SECOND_LOOK))
             reading = self._judged(looks, self._script_shares(looks))
+        if reading.text and script in COLUMNS:
+            reading = replace(reading, places=looks[0].places(script, rows[0][1]))
         return NOTHING if reading.text and reading.clarity < LEGIBLE else reading
 
-    def _judged(self, looks: list[Look], shares: dict[str, float]) -> Reading:
+    def _judged(self, looks: list[Recognition], shares: dict[str, float]) -> Reading:
         if next(iter(shares)) == SCENERY:
             return NOTHING
         found = {s: rival for s, share in shares.items() if (rival := self._rival(looks, s, share))}
@@ -142,7 +152,7 @@ class HeadsReader:
         is_named = self._language is not None and self._language.script == chosen.script
         return replace(reading, clarity=clarity, rivals=rivals if is_open and not is_named else ())
 
-    def _rival(self, looks: list[Look], script: str, share: float) -> Rival | None:
+    def _rival(self, looks: list[Recognition], script: str, share: float) -> Rival | None:
         if script == SCENERY:
             return None
         if script not in self._scripts:
@@ -153,7 +163,7 @@ class HeadsReader:
         fit = self._clarity(looks[0], script) * confidence ** min(1, TELLING_LENGTH / len(text))
         return Rival(script, text, confidence, share * fit) if fit else None
 
-    def _script_shares(self, looks: list[Look]) -> dict[str, float]:
+    def _script_shares(self, looks: list[Recognition]) -> dict[str, float]:
         """The probabilities of the likely scripts, and of scenery, the greatest first."""
         logits = self._judge.class_logits(looks)
         if self._language:
@@ -168,7 +178,7 @@ class HeadsReader:
             if shares[n] > WORTH_READING
         }
 
-    def _clarity(self, look: Look, script: str) -> float:
+    def _clarity(self, look: Recognition, script: str) -> float:
         if script not in self._scripts:
             return 0.0
         own = look.head(script).clarity

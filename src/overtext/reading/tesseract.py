@@ -18,7 +18,7 @@ from overtext.errors import MissingError
 from overtext.geometry import Box, Quad
 from overtext.media import Pixels
 from overtext.reading import NOTHING, Reading
-from overtext.reading.poses import Row, best_pose
+from overtext.reading.orientation import Row, best_pose
 from overtext.reading.shapes import Shapes
 from overtext.reading.strips import cut
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from overtext.geometry import Box, Quad
 from overtext.media import Pixels
+from overtext.media.planes import crop
 from overtext.reading import Reader, Reading
-from overtext.tracking.history import crop
 
 REMEMBERED = 200
 """Lines: a few screens full."""

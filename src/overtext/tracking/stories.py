@@ -3,23 +3,34 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
 from overtext import strokes
+from overtext.detection.ink.network import MID_GREY, InkNetwork
 from overtext.geometry import Box
 from overtext.media import Pixels
+from overtext.media.planes import Planes, crop, resized
 from overtext.reading import Reader, Reading
-from overtext.tracking.segment import Origin, Tracklet
-from overtext.tracking.ticker import TickerTrack
+from overtext.results import runs_leftward
+from overtext.strokes import Ink
+from overtext.tracking.change import ink_and_ground
+from overtext.tracking.looks import Canvas, Patch
+from overtext.tracking.portrait import BEST_HEIGHT
+from overtext.tracking.tickers import Ticker
+from overtext.tracklets import Origin, Tracklet
 
 # Gaps and widths are in line heights.
 WORD_GAP, PHRASE_GAP, STORY_GAP = 0.22, 0.6, 1.5
 WIDEST_PIECE = 16
 """The recogniser grows slow, and then careless, on longer pictures."""
 WIDEST_SEPARATOR, LONGEST_WORD = 0.8, 8
-STEM_CONTRAST, STEM_HEIGHT = 0.35, 0.45
-"""Shares of the line's. A small i or l that falls between two pixels never reaches the shade of the ink."""
+LONGEST_PASS = 200
+"""Of the ink network, which bounds the memory that it takes."""
+INKED = 110
+"""Of 255."""
 SEPARATOR = re.compile(r"[|｜•●■◆★▪►▶]+|(?:\+ ?){3}|/{2,}|\*{3}")
 
 
@@ -31,29 +42,57 @@ class Piece:
     reading: Reading
 
 
-def read_stories(ticker: TickerTrack, reader: Reader | None) -> Iterator[Tracklet]:
-    strip = ticker.strip()
-    stories = list(_stories(strip, ticker, reader))
+class Band(NamedTuple):
+    """A ticker's strip, in which the line is `height` high with `margin` rows above and below."""
+
+    luma: Pixels
+    height: int
+    margin: int
+
+
+def read_stories(ticker: Ticker, canvas: Canvas, reader: Reader | None) -> Iterator[Tracklet]:
+    """In the order in which they came."""
+    luma, showing = ticker.strip()
+    band = Band(luma, ticker.height, ticker.margin)
+    ink = _ink(band, canvas.network)
+    level, ground = ink_and_ground(Patch(ink, luma[band.margin : -band.margin]))
+    stories = list(_stories(band, ink.max(axis=0) > INKED, reader))[:: 1 if ticker.speed < 0 else -1]
     for pieces in stories:
-        text = "".join(piece.text for piece in pieces).strip()
+        texts = [piece.text.strip() for piece in pieces]
+        spaces = [" " * piece.text.startswith(" ") for piece in pieces[1:]]
+        words = [part for pair in zip_longest(texts, spaces, fillvalue="") for part in pair]
+        text = "".join(words[::-1] if runs_leftward("".join(texts)) else words).strip()
         reading = replace(
             min((piece.reading for piece in pieces), key=lambda each: each.confidence), rivals=()
         )
         unreadable = 2 * sum(piece.reading.unreadable for piece in pieces) >= len(pieces)
         if text or unreadable or reader is None:
             yield Tracklet(
-                *ticker.on_screen(pieces[0].left, pieces[-1].right),
-                ticker.box,
+                *showing(pieces[0].left, pieces[-1].right),
+                canvas.box_in_frame(ticker.extent),
                 replace(reading, text=None if unreadable else text or None, unreadable=unreadable),
-                ticker.template.ink,
+                Ink(round(level), round(abs(level - ground))),
                 Origin.STORY,
                 open_ends=(pieces is stories[0], pieces is stories[-1]),
             )
 
 
-def _stories(strip: Pixels, ticker: TickerTrack, reader: Reader | None) -> Iterator[list[Piece]]:
-    height = ticker.box.height
-    inked = _inked_columns(strip, ticker)
+def _ink(band: Band, network: InkNetwork) -> Pixels:
+    """Of the line's own rows."""
+    parts, context, scale = [], 2 * band.height, BEST_HEIGHT / band.height
+    for left in range(0, band.luma.shape[1], LONGEST_PASS * band.height):
+        right = min(band.luma.shape[1], left + LONGEST_PASS * band.height)
+        luma = crop(band.luma, Box(left - context, 0, right + context, len(band.luma)))
+        height, width = (2 * max(1, round(side * scale / 2)) for side in luma.shape)
+        grey = np.full((height // 2, width // 2), MID_GREY, np.uint8)
+        ink = network(Planes(resized(luma, (width, height)), grey, grey)).ink(Box(0, 0, width, height))
+        parts.append(resized(ink, luma.shape[::-1])[band.margin : -band.margin, context:-context])
+    return np.hstack(parts)
+
+
+def _stories(band: Band, inked: Pixels, reader: Reader | None) -> Iterator[list[Piece]]:
+    """From left to right."""
+    height = band.height
     story: list[Piece] = []
     for phrase in _split(_whole_glyphs(inked, height), PHRASE_GAP * height):
         left, right = phrase[0, 0], phrase[-1, 1]
@@ -61,7 +100,7 @@ def _stories(strip: Pixels, ticker: TickerTrack, reader: Reader | None) -> Itera
         if story and (lone_mark or left - story[-1].right > STORY_GAP * height):
             yield story
             story = []
-        for piece in () if lone_mark else _read_phrase(strip, phrase, ticker, reader):
+        for piece in () if lone_mark else _read_phrase(band, phrase, reader):
             if piece is not None:
                 story.append(piece)
             elif story:
@@ -69,12 +108,6 @@ def _stories(strip: Pixels, ticker: TickerTrack, reader: Reader | None) -> Itera
                 story = []
     if story:
         yield story
-
-
-def _inked_columns(strip: Pixels, ticker: TickerTrack) -> Pixels:
-    rows, template = slice(ticker.margin, -ticker.margin), ticker.template
-    pale = template.top_hat_of(strip)[rows] > STEM_CONTRAST * template.ink.contrast
-    return template.ink_in(strip)[rows].max(axis=0) | (pale.mean(axis=0) > STEM_HEIGHT)
 
 
 def _whole_glyphs(inked: Pixels, height: int) -> Pixels:
@@ -94,11 +127,9 @@ def _split(runs: Pixels, gap: float) -> list[Pixels]:
     return np.split(runs, np.flatnonzero(runs[1:, 0] - runs[:-1, 1] >= gap) + 1) if runs.size else []
 
 
-def _read_phrase(
-    strip: Pixels, runs: Pixels, ticker: TickerTrack, reader: Reader | None
-) -> Iterator[Piece | None]:
+def _read_phrase(band: Band, runs: Pixels, reader: Reader | None) -> Iterator[Piece | None]:
     """The phrase piece by piece, with None where a separator stands."""
-    height, lead = ticker.box.height, " "
+    height, lead = band.height, " "
     while runs.size:
         count = max(1, int(np.count_nonzero(runs[:, 1] - runs[0, 0] <= WIDEST_PIECE * height)))
         gaps = runs[1:, 0] - runs[:-1, 1]
@@ -108,8 +139,8 @@ def _read_phrase(
         if reader is None:
             yield Piece(left, right, "", Reading(None, 1.0))
         else:
-            alone = np.pad(strip[:, max(0, left - 2) : right + 2], ((0, 0), (height, height)), "edge")
-            box = Box(height, ticker.margin, alone.shape[1] - height, ticker.margin + height)
+            alone = np.pad(band.luma[:, max(0, left - 2) : right + 2], ((0, 0), (height, height)), "edge")
+            box = Box(height, band.margin, alone.shape[1] - height, band.margin + height)
             reading = reader.read([alone], box)
             piece = Piece(left, right, lead + (reading.text or ""), reading)
             yield from _between_separators(piece)
@@ -118,12 +149,12 @@ def _read_phrase(
 
 
 def _between_separators(piece: Piece) -> Iterator[Piece | None]:
-    columns = np.linspace(piece.left, piece.right, len(piece.text) + 1)
-    begin = 0
-    for mark in SEPARATOR.finditer(piece.text):
-        yield replace(
-            piece, left=columns[begin], right=columns[mark.start()], text=piece.text[begin : mark.start()]
-        )
-        yield None
-        begin = mark.end()
-    yield replace(piece, left=columns[begin], text=piece.text[begin:])
+    """From left to right, in whichever direction it is written."""
+    lead, parts = " " * piece.text.startswith(" "), SEPARATOR.split(piece.text)
+    parts = parts[::-1] if runs_leftward(piece.text) else parts
+    edges = np.cumsum([0, *(len(part) + 1 for part in parts)])
+    columns = np.interp(edges, edges[[0, -1]], (piece.left, piece.right)).tolist()
+    for index, part in enumerate(parts):
+        if index:
+            yield None
+        yield replace(piece, left=columns[index], right=columns[index + 1], text=lead + part.strip())

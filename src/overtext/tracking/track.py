@@ -1,85 +1,249 @@
-"""What every kind of live track has: a place, a span, a state, and the detector's views of it."""
+"""A line, for as long as its ink stays the same."""
 
-from enum import Enum, auto
+from collections.abc import Iterator
+from math import dist
+from statistics import fmean
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 
+from overtext.boxes import are_level
 from overtext.geometry import Box
-from overtext.media import Pixels
-from overtext.results import Waypoint
-from overtext.tracking.boxes import font_height
-from overtext.tracking.history import Moment
-from overtext.tracking.motion import extend_path
-from overtext.tracking.views import Views
+from overtext.results import Line, Waypoint
+from overtext.tracking.looks import Look
+from overtext.tracking.motion import Shift, extend_path, search
+from overtext.tracking.parallax import Parallax
+from overtext.tracking.template import AVERAGED, Template
+from overtext.tracking.views import FILMED_KEPT, Views
 
-PARALLAX_STEP = 1 / 3
-"""Seconds between looks at the picture around a line: time enough for a slow pan to show."""
-PARALLAX_LEVELS = 12
-"""Levels of luma. A smaller change is noise."""
-SURROUNDINGS = 2
-"""Line heights."""
-SAMPLES = 6, 32
-"""Rows on each side, and columns."""
+BORN_ABOVE, SURE_LINE = 0.65, 0.88
+"""The network's confidence from which a line gets a track, and from which it is seldom scenery."""
+SAME_ABOVE, UNCHANGED_ABOVE, SURELY_SAME = 0.4, 0.65, 0.75
+"""Probabilities from which a line is the same: a faint or moving one, an exact one, and one seen elsewhere.
+
+A false split costs a reading, since equal readings are joined again. A false join loses words.
+"""
+BOLD = 70
+"""Levels of luma by which text that is laid over a picture to be read stands out."""
+ABRUPT = 0.12
+"""Share of a line's pixels that change as it comes. Scenery that the network only now marks has less."""
+LEAST_IN_VIEW = 0.5
+"""Share of a line's box. With less within the frame, it has left."""
+SAME_BOX = 0.45
+"""Intersection over union of a moving line's boxes in two looks, once its shift is undone."""
+UNSEEN_SECONDS = 1.0
+"""A track that the network finds no line for, for this long, has ended."""
+OFTEN = 0.7
+"""A quantile."""
+TREMOR = 2
+"""Pixels that the network sees. A line that shifts no further between two looks is at rest."""
 
 
-class State(Enum):
-    STEADY = auto()
-    DOUBTED = auto()
-    """A glyph looks different, and the next ticks will tell whether it is."""
-    HIDDEN = auto()
-    """Out of sight, but a flash or a passer-by may be covering it."""
-    DRIFTED = auto()
-    """It has left its place, and goes on as a moving track."""
-    ENDED = auto()
+class Place(NamedTuple):
+    """A track's box in a look, how far it has moved, and the probability that this is the same line."""
+
+    box: Box
+    shift: Shift
+    chance: float
+    scrolled: bool = False
 
 
-class LiveTrack:
-    """`end` is provisional while it is live: the first frame after those that are known to show it."""
+class Track:
+    """`end` is provisional while it is live. Its line is in pixels of the canvas."""
 
-    def __init__(self, box: Box, moment: Moment) -> None:
-        self.box, self.start, self.end, self.state = box, moment.time, moment.until, State.STEADY
-        self.path = [Waypoint(moment.time, box)]
-        self.views, self._parallax = Views(), Parallax(box, moment)
+    def __init__(self, line: Line, look: Look, *, by_edges: bool = False, crowded: bool = False) -> None:
+        """A line in which the network sees too little ink is followed `by_edges`.
+
+        A `crowded` one has other text at its ends, which is no sign that it grows.
+        """
+        self.line, self.template, self.number = (
+            line,
+            Template(line, look, by_edges=by_edges, crowded=crowded),
+            0,
+        )
+        self.start, self.end = look.time, look.end
+        self.last, self._found = look, look.time
+        """The latest look that showed it, and the latest time at which the network found its line."""
+        self.path, self.velocity, self.shifts = [Waypoint(look.time, line.box)], (0.0, 0.0), 0
+        self.scores, self.chance = [line.confidence], 1.0
+        """The network's latest confidences, and the latest probability that the line is the same."""
+        self.sighted: list[Box] = []
+        """The boxes that the network has lately given it. Each may have a glyph more or less."""
+        self._first_score = line.confidence
+        self.views, self.parallax = Views(), Parallax(line.box, look)
+        self.is_crowded = crowded
+        self.front: Track | None = None
+        """The line that hides the rest of this one. Such a scrap is not read, and ends with that line."""
+        self.has_scrolled = self.is_drowned = self.hides_text = False
+        self.views.add(line, look)
 
     @property
-    def is_live(self) -> bool:
-        return self.state in (State.STEADY, State.DOUBTED, State.HIDDEN)
-
-    def _jump(self, box: Box, before: Moment, now: Moment) -> None:
-        if self.path[-1].time < before.time:
-            extend_path(self.path, before.time, self.box)
-        self.box = box
-        extend_path(self.path, now.time, box)
-
-
-class Parallax:
-    """How much of the picture around a line changes, as seen from the line.
-
-    Filmed text moves and dims with what surrounds it. Text that is laid over the picture does not.
-    """
-
-    def __init__(self, box: Box, moment: Moment) -> None:
-        self._time, self._view = moment.time, _around(box, moment)
-        self._total, self._count = 0.0, 0
-
-    def add(self, box: Box, moment: Moment) -> None:
-        if moment.time - self._time >= PARALLAX_STEP:
-            view = _around(box, moment)
-            if view.shape == self._view.shape:
-                self._total += np.count_nonzero(cv2.absdiff(view, self._view) > PARALLAX_LEVELS) / view.size
-                self._count += 1
-            self._time, self._view = moment.time, view
+    def box(self) -> Box:
+        return self.line.box
 
     @property
-    def share(self) -> float:
-        return float(self._total) / max(1, self._count)
+    def duration(self) -> float:
+        return self.end - self.start
 
+    @property
+    def score(self) -> float:
+        """The network's confidence. For a small line only the first was taken at the fine step."""
+        return max(self._first_score, fmean(self.scores))
 
-def _around(box: Box, moment: Moment) -> Pixels:
-    """A sparse sample of the bands above and below, repeating the frame's rim where they pass it."""
-    size = font_height(box)
-    outward = np.linspace(size / 2, SURROUNDINGS * size, SAMPLES[0])
-    rows = np.concatenate([box.top - outward, box.bottom + outward]).astype(np.intp)
-    columns = np.linspace(box.left - size, box.right + size, SAMPLES[1]).astype(np.intp)
-    return moment.luma.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
+    @property
+    def is_moving(self) -> bool:
+        return any(self.velocity)
+
+    @property
+    def has_travelled(self) -> bool:
+        """Whether it has left its first place by more than a tremor."""
+        return self.shifts > 1 or dist(self.box.centre, self.path[0].box.centre) > TREMOR * self.template.step
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether its first and last frame are worth more looks. Faint scenery keeps coming and going."""
+        return not self.template.by_edges and (self.score > SURE_LINE or self.template.contrast > BOLD)
+
+    @property
+    def is_crisp(self) -> bool:
+        """Whether its times are worth a frame that may have to be decoded for them."""
+        return self.is_timed and not self.is_moving
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it has held its very pixels, as text that is laid over the picture does."""
+        return self.is_crisp and not self.shifts
+
+    @property
+    def needs_no_framing(self) -> bool:
+        """The detector of filmed text has framed it, and would only do the same again."""
+        return not self.is_moving and len(self.views.filmed) >= FILMED_KEPT
+
+    @property
+    def overhang(self) -> tuple[float, float]:
+        """Line heights by which the network often found the line to run on, to the left and to the right."""
+        if not self.sighted or self.is_crowded or self.shifts:
+            return 0, 0
+        ends = [(self.box.left - box.left, box.right - self.box.right) for box in self.sighted]
+        left, right = np.quantile(ends, OFTEN, axis=0).clip(0, self.box.height) / self.box.height
+        return left, right
+
+    def at(self, place: Place) -> Line:
+        return (
+            self.line.shifted(place.box.left - self.box.left, place.box.top - self.box.top)
+            if place.box != self.box
+            else self.line
+        )
+
+    def locate(self, look: Look, guess: Shift | None = None) -> Place | None:
+        """Where the line is in another look, if it is there and unchanged."""
+        elapsed = look.time - self.last.time
+        shift = guess or (round(self.velocity[0] * elapsed), round(self.velocity[1] * elapsed))
+        place = self._place(look, self._settled(look, shift) if any(shift) else shift)
+        self.chance, tried = place.chance, {place.shift}
+        if place.chance > (UNCHANGED_ABOVE if self.is_exact and not self.is_crowded else SAME_ABOVE):
+            return place
+        for shift in self._other_shifts(look) if guess is None else ():
+            if shift not in tried and (place := self._place(look, shift)).chance > (
+                SAME_ABOVE if self.shifts else SURELY_SAME
+            ):
+                return place
+            tried.add(shift)
+        return None
+
+    def chance_in(self, look: Look) -> float:
+        """The probability that the line is in its own place in another look."""
+        return self.template.chance_at(look, self.box, aligned=True)
+
+    def locate_earlier(self, look: Look) -> Place | None:
+        place = self.locate(look)
+        return place if place and place.chance > SURELY_SAME else None
+
+    def begin(self, look: Look, place: Place) -> None:
+        """Move its start back to an earlier look."""
+        self._pace(place.shift, look.time - self.start)
+        self.start = look.time
+        self.path.insert(0, Waypoint(look.time, place.box))
+
+    def follow(self, look: Look, place: Place, line: Line | None, *, afresh: bool = False) -> None:
+        """Take in a later look. `line` is what the network found at its place, if anything."""
+        there = self.at(place)
+        if there is not self.line:
+            self.shifts += 1
+        self._pace((there.box.left - self.box.left, there.box.top - self.box.top), look.time - self.last.time)
+        self.line, self.last, self.end, self.chance = there, look, look.end, place.chance
+        if place.scrolled:
+            self.has_scrolled, self.velocity = True, (0.0, 0.0)
+        if line:
+            self._found, self.scores = look.time, [*self.scores[-AVERAGED:], line.confidence]
+        if line and not self.shifts and line.box.iou(self.box) > SAME_BOX:
+            self.sighted = [*self.sighted[-AVERAGED:], line.box]
+        # A line in motion also grows, turns and comes into view.
+        fits = line and line.confidence > BORN_ABOVE and line.box.iou(there.box) > SAME_BOX
+        if line and (afresh or (fits and self.is_moving and not self.is_crowded)):
+            self.line, self.template = line, Template(line, look, by_edges=self.template.by_edges)
+        else:
+            self.template.add(look, self.box)
+        self.views.add(self.line, look)
+        self.parallax.add(self.box, look)
+        extend_path(self.path, look.time, self.box)
+
+    def mind(self, other: Box) -> None:
+        """If text that moves otherwise has come near, stop taking ink at the line's ends for its own."""
+        near = self.template.window(self.box).grow(self.box.height, 0)
+        if (
+            self.template.margin
+            and not self.line.quad
+            and are_level(near, other)
+            and near.shared_columns(other) > 0
+        ):
+            self.template.drop_margins()
+            self.is_crowded = True
+
+    def is_missing(self, look: Look) -> bool:
+        return look.time - self._found > UNSEEN_SECONDS and not self.template.by_edges
+
+    def is_abrupt(self, other: Look) -> bool:
+        """Whether its coming or going, towards a look without it, is worth more looks to find the frame."""
+        return self.is_timed and (
+            self.score > SURE_LINE or self.template.fresh_share(other, self.box) > ABRUPT
+        )
+
+    def blinks_in(self, looks: list[Look]) -> bool:
+        """Whether it may have gone and come back between the first and the last of these."""
+        return len(looks) > 2 and self.is_exact and self.template.strays_in(looks, self.box)
+
+    def stop(self, look: Look) -> None:
+        """End on the first frame that does not show the line."""
+        self.end, self.is_drowned = look.time, self.template.is_drowned(look, self.box)
+
+    def release(self) -> None:
+        """Let go of the frame that it was last seen in."""
+        del self.last
+
+    def _other_shifts(self, look: Look) -> Iterator[Shift]:
+        """A line at rest may have been shaken. One that is new or in motion may be anywhere near."""
+        yield self._settled(look, (0, 0))
+        if (self.is_moving or len(self.path) == 1) and (found := search(self.box, self.last, look)):
+            yield self._settled(look, found)
+
+    def _settled(self, look: Look, shift: Shift) -> Shift:
+        step = self.template.step
+        dx, dy = (round(part / step) * step for part in shift)
+        across, down = self.template.best_fit(look, self.box.shift(dx, dy))
+        return dx + across, dy + down
+
+    def _place(self, look: Look, shift: Shift) -> Place:
+        box = self.box.shift(*shift)
+        in_view = box.share_inside(look.bounds) >= LEAST_IN_VIEW
+        return Place(
+            box,
+            shift,
+            self.template.chance_at(look, box, aligned=self.is_exact and not (any(shift) or self.is_crowded))
+            if in_view
+            else 0.0,
+        )
+
+    def _pace(self, shift: Shift, elapsed: float) -> None:
+        moves = max(map(abs, shift)) > TREMOR * self.template.step
+        self.velocity = (shift[0] / elapsed, shift[1] / elapsed) if moves else (0.0, 0.0)

@@ -1,105 +1,100 @@
-"""The best frames in which the detector has found a line, and what a reader makes of them."""
+"""The pictures of a line that are kept for reading it."""
 
-import math
 from dataclasses import dataclass, replace
 
 import cv2
+import numpy as np
 
-from overtext.geometry import Box, move_quad
+from overtext.geometry import Box
 from overtext.media import Pixels
-from overtext.reading import Reader, Reading
-from overtext.rectify import sides_of
-from overtext.results import DOUBTFUL_BELOW, Line
-from overtext.strokes import Strokes, find_strokes, to_grey
-from overtext.tracking.boxes import OUTLINE, SMALLEST_FONT, is_tiny
-from overtext.tracking.history import Moment, crop
-from overtext.tracking.wording import squeezed
+from overtext.media.frame import Palette
+from overtext.media.planes import Planes
+from overtext.rectify import thickness_of
+from overtext.results import Line
+from overtext.tracking.looks import Look
 
-READ, KEPT = 3, 7
-"""The most frames of one line that are read, and that are kept to choose from."""
-FRESH_IN_MOTION, FRESH_AT_REST = 0.9, 1.4
-"""Seconds between views: of a line that moves, and for each that one at rest has had already."""
-SURELY_TEXT = 0.88
-"""The detector's confidence from which a line that reads as nothing gets another try."""
-LEAST_SCORES = 0.85, 0.75
-"""The detector's best confidence in a line that it has found once, and more often."""
+KEPT, FILMED_KEPT = 8, 2
+INTERVAL = 0.1
+"""Seconds between views at first. It doubles whenever there are too many, so they span the line's time."""
+ROOM = 2.0, 0.7
+"""Line heights beside a line, and above and below it."""
+LONE_GLYPH = 24
+"""Pixels of room around a line of one flat stroke, which is read as a whole character."""
 
 
 @dataclass(frozen=True)
 class View:
-    """A line as the detector found it, with the `pixels` of the `area` around it."""
+    """The `planes` of an `area` of a frame, and the line in pixels of that frame."""
 
     line: Line
     area: Box
-    pixels: Pixels
-    quality: float
+    planes: Planes
+    palette: Palette
+    is_whole: bool
 
     @property
-    def box(self) -> Box:
-        """The line's, within `pixels`."""
-        return self.line.box.shift(-self.area.left, -self.area.top)
+    def within(self) -> Line:
+        return self.line.shifted(-self.area.left, -self.area.top)
 
-    def read(self, reader: Reader) -> Reading:
-        (left, top, *_), quad = self.area, self.line.quad
-        reading = reader.read([self.pixels], self.box, quad and move_quad(quad, -left, -top))
-        return replace(reading, quad=reading.quad and move_quad(reading.quad, left, top))
-
-    def strokes(self) -> Strokes:
-        return find_strokes(
-            to_grey(self.pixels), self.box, size=max(SMALLEST_FONT, round(min(sides_of(self.line))))
-        )
-
-
-def worth(reading: Reading) -> float:
-    """Names and brands are unlikely words, so their confidence alone is too low to choose by."""
-    return reading.confidence + reading.clarity
+    @property
+    def quality(self) -> float:
+        """Edges add up where a line is whole, large and sharp."""
+        luma = self.planes.luma[self.within.box.slices]
+        edges = cv2.norm(luma[:, 1:], luma[:, :-1], cv2.NORM_L2) if min(luma.shape) > 1 else 0
+        return edges * self.line.confidence**2 * (1 + self.is_whole)
 
 
 class Views:
     def __init__(self) -> None:
-        self._best: list[View] = []
-        self._latest, self._count = -math.inf, 0
+        self.all: list[View] = []
+        self.filmed: list[View] = []
+        """The best of those that the detector of filmed text has framed."""
+        self.before: View | None = None
+        """Its place in the frame before it came."""
+        self._latest, self._interval = -np.inf, INTERVAL
 
-    @property
-    def score(self) -> float:
-        return max(view.line.confidence for view in self._best)
+    def add(self, line: Line, look: Look) -> None:
+        if look.time - self._latest >= self._interval:
+            self.all, self._latest = [*self.all, _view(line, look)], look.time
+        if len(self.all) > KEPT:
+            self.all, self._interval = self.all[1::2] + self.all[-1:], 2 * self._interval
 
-    @property
-    def are_credible(self) -> bool:
-        """Most of what the detector marks once, and unsurely, is scenery that is not worth a reading."""
-        return bool(self._best) and self.score >= LEAST_SCORES[len(self._best) > 1]
+    def add_before(self, line: Line, look: Look) -> None:
+        # The line may grow from here, so the view takes the whole width.
+        self.before = _view(replace(line, box=line.box._replace(left=0, right=look.bounds.right)), look)
 
-    def are_ample(self, time: float, *, moved: bool) -> bool:
-        """Whether the detector need not look at the line again just now."""
-        pause = FRESH_IN_MOTION if self._count >= READ else 0
-        return time - self._latest < (pause if moved else FRESH_AT_REST * self._count)
+    def add_filmed(self, line: Line, look: Look) -> None:
+        self.filmed = sorted([*self.filmed, _view(line, look)], key=lambda view: -view.quality)[:FILMED_KEPT]
 
-    def add(self, line: Line, moment: Moment) -> None:
-        self._latest, self._count = moment.time, self._count + 1
-        margin, luma = round(min(sides_of(line))) + OUTLINE + 1, moment.crop(line.box)
-        # Edges add up where a line is whole, large and sharp.
-        edges = cv2.norm(luma[:, 1:], luma[:, :-1], cv2.NORM_L2) if line.box.width > 1 else 0
-        whole = line.box.grow(margin // 2, 1).share_inside(moment.bounds) == 1
-        area, colour = line.box.grow(2 * margin, margin), moment.colour()
-        view = View(line, area, crop(colour, area).copy(), edges * line.confidence**2 * (1 + whole))
-        self._best = sorted([*self._best, view], key=lambda each: -each.quality)[:KEPT]
-
-    def read(self, reader: Reader | None) -> tuple[View, Reading]:
-        """Read the best views until one is sure or two agree. Each votes for its text."""
-        if reader is None:
-            return self._best[0], Reading(None, self.score)
-        # The widest box may have taken in a neighbour, so one of the usual width comes next.
-        usual = sorted(self._best, key=lambda view: view.box.width / view.box.height)[
-            (len(self._best) - 1) // 2
+    def alike(self) -> list[View]:
+        """Those of one size with the last, less the first if there are enough: it may have been fading in."""
+        views = [
+            view
+            for view in self.all
+            if view.within.box == self.all[-1].within.box
+            and view.planes.luma.shape == self.all[-1].planes.luma.shape
         ]
-        views = sorted(self._best, key=lambda view: view is not self._best[0] and view is not usual)
-        read: list[tuple[View, Reading]] = []
-        votes: dict[str, float] = {}
-        for view in views[: 1 if is_tiny(self._best[0].box) else READ]:
-            read.append((view, reading := view.read(reader)))
-            earlier = votes.get(text := squeezed(reading.text))
-            votes[text] = (earlier or 0) + worth(reading)
-            hopeless = not text and self.score < SURELY_TEXT
-            if earlier is not None or hopeless or reading.confidence >= DOUBTFUL_BELOW:
-                break
-        return max(read, key=lambda each: (votes[squeezed(each[1].text)], each[1].confidence))
+        return views[len(views) > 3 :]
+
+
+def _view(line: Line, look: Look) -> View:
+    is_whole = line.box.grow(line.box.height // 2, 1).share_inside(look.bounds) == 1
+    line = look.canvas.in_frame(line)
+    size = thickness_of(line)
+    room = round(ROOM[0] * size), round(max(ROOM[1] * size, LONE_GLYPH - size))
+    area = line.box.grow(*((room[0],) * 2 if line.quad else room)).scale(1 / 2).scale(2)
+    return View(
+        line, area, Planes(*map(np.array, look.frame.planes.within(area))), look.frame.palette, is_whole
+    )
+
+
+def average(views: list[View]) -> Planes:
+    """Still text stays sharp in it, and a moving picture behind it blurs."""
+    return Planes(*(_mean(planes) for planes in zip(*(view.planes for view in views), strict=True)))
+
+
+def _mean(pictures: tuple[Pixels, ...]) -> Pixels:
+    total = np.zeros(pictures[0].shape, np.float32)
+    for picture in pictures:
+        cv2.accumulate(picture, total)
+    return cv2.convertScaleAbs(total, alpha=1 / len(pictures))

@@ -8,7 +8,7 @@ import msgspec
 from overtext.archive.corrections import effects
 from overtext.archive.corrections.actions import Action, Add, LineAction, LineName, Merge, Revert, Seen, Split
 from overtext.archive.store.database import transaction
-from overtext.archive.store.entries import Entry, Reading, tied_groups
+from overtext.archive.store.entries import Entry, StoredLine, tied_groups
 from overtext.archive.store.files import Store, StoredFile
 from overtext.archive.store.steps import Step
 from overtext.errors import InputError, UsageError
@@ -116,7 +116,7 @@ def _check_seen(entry: Entry, seen: Seen, names: Sequence[str]) -> None:
             raise ConflictError("this line has been changed elsewhere")
 
 
-def _check_fit(file: StoredFile, entry: Entry, before: Sequence[Reading]) -> None:
+def _check_fit(file: StoredFile, entry: Entry, before: Sequence[StoredLine]) -> None:
     line = entry.shown
     if not file.picture and all((line.start, line.end) != (one.start, one.end) for one in before):
         if line.start >= line.end:

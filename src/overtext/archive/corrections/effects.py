@@ -3,7 +3,14 @@
 from dataclasses import replace
 
 from overtext.archive.corrections import actions
-from overtext.archive.store.entries import Correction, Entry, Presence, Reading, joined_ties, machine_entries
+from overtext.archive.store.entries import (
+    Correction,
+    Entry,
+    Presence,
+    StoredLine,
+    joined_ties,
+    machine_entries,
+)
 from overtext.errors import UsageError
 from overtext.export.cues import TOP_SHARE
 from overtext.geometry import enclose
@@ -18,7 +25,7 @@ _CHECKED = {"unchecked": None, "confidence": None, "conflict": None}
 def added(action: actions.Add, colour: str | None, picture_height: int) -> Entry:
     top = action.box.centre[1] < TOP_SHARE * picture_height
     times = action.start, action.end
-    reading = Reading(*times, action.box, action.role, 1.0, action.text, colour=colour, top=top)
+    reading = StoredLine(*times, action.box, action.role, 1.0, action.text, colour=colour, top=top)
     return _as_added(reading).corrected(italic=action.italic or None, untimed=action.untimed or None)
 
 
@@ -66,7 +73,7 @@ def split(entry: Entry, action: actions.Split, step_id: str) -> tuple[Entry, Ent
         ties=joined_ties([entry], step_id),
     )
     # No scan has the second half, so its reading has no text, and Revert removes it.
-    rest = Reading(action.time, line.end, line.box, line.role, line.confidence)
+    rest = StoredLine(action.time, line.end, line.box, line.role, line.confidence)
     rest = replace(rest, path=line.path, script=line.script, colour=line.colour, top=line.top)
     later = replace(
         shared.correction,
@@ -115,7 +122,7 @@ def reverted(entry: Entry) -> list[Entry]:
     return machine_entries([entry])
 
 
-def _as_added(line: Reading) -> Entry:
+def _as_added(line: StoredLine) -> Entry:
     return Entry(line, Correction(line.text, line.start, line.end, line.box, line.role), line, Presence.ADDED)
 
 

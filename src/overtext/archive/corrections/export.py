@@ -9,7 +9,7 @@ from pathlib import Path
 
 from overtext.archive.corrections.saved_corrections import SavedCorrections, json_with_corrections
 from overtext.archive.store.database import locate, transaction
-from overtext.archive.store.entries import Entry, Presence, Reading
+from overtext.archive.store.entries import Entry, Presence, StoredLine
 from overtext.archive.store.files import NotIndexedError, Store, StoredFile, open_store
 from overtext.archive.store.identity import digest_of, stamp_of
 from overtext.archive.store.paths import files_under
@@ -66,7 +66,7 @@ def subtitles_of(store: Store, file: StoredFile, roles: Collection[Role] = (Role
     kept = [entry for entry in entries if not entry.dropped]
     wanted = [entry for entry in kept if entry.shown.role in roles]
     cues: list[Cue] = []
-    loose_rows: list[Reading] = []
+    loose_rows: list[StoredLine] = []
     for entry in (entry for entry in wanted if entry.shown.text):
         if _is_cue(entry):
             cues.append(recast(entry.shown, Cue))
@@ -123,7 +123,7 @@ def _stands_alone(entry: Entry) -> bool:
     return (entry.correction.start, entry.correction.end, entry.correction.italic) != (None, None, None)
 
 
-def _gather(scan: Scan, rows: list[Reading]) -> tuple[Cue, ...]:
+def _gather(scan: Scan, rows: list[StoredLine]) -> tuple[Cue, ...]:
     tracks = tuple(recast(row, Track) for row in rows)
     return make_subtitles(replace(scan, tracks=tracks), roles=tuple(Role)).cues
 
@@ -149,7 +149,7 @@ def _tracks(scan: Scan, entries: list[Entry]) -> Iterator[Track]:
             yield recast(entry.shown, Track)
 
 
-def _own_tracks(cue: Reading, by_start: dict[int, list[Track]]) -> list[Track]:
+def _own_tracks(cue: StoredLine, by_start: dict[int, list[Track]]) -> list[Track]:
     """The tracks that make up this cue and no other; none if any of its rows shows for longer."""
     nearby = (
         track for second in range(int(cue.start), int(cue.end) + 1) for track in by_start.get(second, ())
@@ -163,7 +163,7 @@ def _own_tracks(cue: Reading, by_start: dict[int, list[Track]]) -> list[Track]:
     return own if words == sorted((cue.text or "").split()) else []
 
 
-def _rows(cue: Reading, block: int) -> Iterator[Track]:
+def _rows(cue: StoredLine, block: int) -> Iterator[Track]:
     rows = (cue.text or "").split("\n")
     edges = [cue.box.top + round(cue.box.height * place / len(rows)) for place in range(len(rows) + 1)]
     for row, (top, bottom) in zip(rows, pairwise(edges), strict=True):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from overtext.archive.store.entries import Entry, Presence, Reading, machine_entries
+from overtext.archive.store.entries import Entry, Presence, StoredLine, machine_entries
 from overtext.geometry import Box
 from overtext.results import DOUBTFUL_BELOW
 
@@ -59,14 +59,14 @@ class Matching(NamedTuple):
     """By place, the earlier line that a reading plainly is."""
     claims: list[Claim]
     """The other corrected lines."""
-    uncorrected: list[Reading]
+    uncorrected: list[StoredLine]
     """The other lines that were in use, on the new scan's clock."""
-    found_before: list[Reading]
+    found_before: list[StoredLine]
     """The earlier scan's own readings, on the new scan's clock."""
 
 
 def match(
-    before: Sequence[Entry], readings: Sequence[Reading], landmarks: list[Landmark], *, same_footage: bool
+    before: Sequence[Entry], readings: Sequence[StoredLine], landmarks: list[Landmark], *, same_footage: bool
 ) -> Matching:
     unchanged = _unchanged(before, readings)
     settled = set(map(id, unchanged.values()))
@@ -99,12 +99,12 @@ def match(
     return Matching(unchanged, claims, uncorrected, found_before)
 
 
-def versions(entry: Entry) -> list[Reading]:
+def versions(entry: Entry) -> list[StoredLine]:
     """A line is known by what the user saw, by its latest reading, and by what the user made of it."""
     return [entry.anchor or entry.reading, entry.reading, entry.shown]
 
 
-def says_more(reading: Reading, *entries: Entry) -> bool:
+def says_more(reading: StoredLine, *entries: Entry) -> bool:
     """It has text beyond that of these lines, such as another row."""
     known = [max((line.text or "" for line in versions(entry)), key=len) for entry in entries]
     text, length = reading.text or "", sum(map(len, known)) + len(known)
@@ -112,14 +112,14 @@ def says_more(reading: Reading, *entries: Entry) -> bool:
     return len(text) > length * (1 if more_rows else MISREAD_LENGTH)
 
 
-def coincide(one: Reading, other: Reading) -> bool:
+def coincide(one: StoredLine, other: StoredLine) -> bool:
     """One of them lies mostly within the other, in time and in place."""
     during = max(_share_during(one, other), _share_during(other, one))
     inside = max(one.box.share_inside(other.box), other.box.share_inside(one.box))
     return during >= SAME_TIME and inside >= SAME_PLACE
 
 
-def time_overlap(one: Reading, other: Reading) -> float:
+def time_overlap(one: StoredLine, other: StoredLine) -> float:
     shared = min(one.end, other.end) - max(one.start, other.start) + 2 * TIME_SLACK
     return shared / (max(one.end, other.end) - min(one.start, other.start) + 2 * TIME_SLACK)
 
@@ -130,7 +130,7 @@ def resized(entry: Entry, across: float, down: float) -> Entry:
     def scale(box: Box) -> Box:
         return Box(*(round(edge * factor) for edge, factor in zip(box, (across, down) * 2, strict=True)))
 
-    def resize(line: Reading) -> Reading:
+    def resize(line: StoredLine) -> StoredLine:
         path = tuple(point._replace(box=scale(point.box)) for point in line.path)
         return replace(line, box=scale(line.box), path=path, quad=None)
 
@@ -142,7 +142,7 @@ def resized(entry: Entry, across: float, down: float) -> Entry:
     )
 
 
-def _unchanged(before: Sequence[Entry], readings: Sequence[Reading]) -> dict[int, Entry]:
+def _unchanged(before: Sequence[Entry], readings: Sequence[StoredLine]) -> dict[int, Entry]:
     """A corrected line must be read exactly as before; any other, with its text at about its time."""
     exact = {entry.reading.identity: entry for entry in before if entry.presence == Presence.FOUND}
     found = {place: exact.pop(one.identity) for place, one in enumerate(readings) if one.identity in exact}
@@ -164,21 +164,24 @@ def _unchanged(before: Sequence[Entry], readings: Sequence[Reading]) -> dict[int
     return found
 
 
-def _is_about_the_same(one: Reading, other: Reading) -> bool:
+def _is_about_the_same(one: StoredLine, other: StoredLine) -> bool:
     return time_overlap(one, other) >= PIECE_INSIDE and coincide(one, other)
 
 
-def _is_again(reading: Reading, earlier: Reading) -> bool:
+def _is_again(reading: StoredLine, earlier: StoredLine) -> bool:
     alike = fuzz.ratio(reading.text or "", earlier.text or "") >= SAME_TEXT
     return alike and _is_about_the_same(reading, earlier) and not says_more(reading, Entry(earlier))
 
 
 def _stake(
-    claims: list[Claim], free: dict[int, Reading], uncorrected: list[Reading], found_before: list[Reading]
+    claims: list[Claim],
+    free: dict[int, StoredLine],
+    uncorrected: list[StoredLine],
+    found_before: list[StoredLine],
 ) -> None:
     """Give each claim its likeliest reading, then its pieces. One with none may share a longer reading."""
 
-    def nearby(entry: Entry) -> Iterator[tuple[int, Reading]]:
+    def nearby(entry: Entry) -> Iterator[tuple[int, StoredLine]]:
         first = min(line.start for line in versions(entry)) - TIME_SLACK
         last = max(line.end for line in versions(entry)) + TIME_SLACK
         near = {place: one for place, one in free.items() if one.end >= first and one.start <= last}
@@ -218,7 +221,7 @@ def _stake(
             ]
 
 
-def _score(reading: Reading, entry: Entry, same_pixels: bool) -> float | None:
+def _score(reading: StoredLine, entry: Entry, same_pixels: bool) -> float | None:
     known = versions(entry)
     time = max(time_overlap(line, reading) for line in known)
     box = max(line.box.iou(reading.box) for line in known)
@@ -231,7 +234,7 @@ def _score(reading: Reading, entry: Entry, same_pixels: bool) -> float | None:
     return None
 
 
-def _may_drop(reading: Reading, dropped: Entry, uncorrected: list[Reading]) -> bool:
+def _may_drop(reading: StoredLine, dropped: Entry, uncorrected: list[StoredLine]) -> bool:
     """It is the dropped text and no more, and stands for no line that the user left in."""
     line = dropped.anchor or dropped.reading
     if reading.text is None:
@@ -244,7 +247,9 @@ def _may_drop(reading: Reading, dropped: Entry, uncorrected: list[Reading]) -> b
     )
 
 
-def _droppable(near: dict[int, Reading], dropped: Entry, uncorrected: list[Reading]) -> dict[int, Reading]:
+def _droppable(
+    near: dict[int, StoredLine], dropped: Entry, uncorrected: list[StoredLine]
+) -> dict[int, StoredLine]:
     """Where the scan has the dropped text itself, a sure reading that is only like it is another line."""
     alike = {place: one for place, one in near.items() if _may_drop(one, dropped, uncorrected)}
     text = (dropped.anchor or dropped.reading).text
@@ -257,7 +262,7 @@ def _droppable(near: dict[int, Reading], dropped: Entry, uncorrected: list[Readi
     }
 
 
-def _is_piece(reading: Reading, entry: Entry, same_pixels: bool) -> bool:
+def _is_piece(reading: StoredLine, entry: Entry, same_pixels: bool) -> bool:
     """The new scan broke the line up, in time or into rows, or found a part that the user had supplied."""
     whole, shown = entry.anchor or entry.reading, entry.shown
     if says_more(reading, entry) and whole.text:
@@ -275,7 +280,7 @@ def _is_piece(reading: Reading, entry: Entry, same_pixels: bool) -> bool:
     )
 
 
-def _holds(reading: Reading, entry: Entry) -> bool:
+def _holds(reading: StoredLine, entry: Entry) -> bool:
     """The new scan joined the line to another, or found more of it."""
     shown = entry.shown
     # A text that the user typed may have a row that the box lacks.
@@ -286,24 +291,24 @@ def _holds(reading: Reading, entry: Entry) -> bool:
     return any(coincide(line, reading) for line in known) and _likeness(reading, entry) >= SAME_TEXT
 
 
-def _likeness(reading: Reading, entry: Entry) -> float:
+def _likeness(reading: StoredLine, entry: Entry) -> float:
     """Of 100, between the shorter text and the best part of the longer."""
     known = (line.text for line in versions(entry) if line.text)
     return max((fuzz.partial_ratio(text, reading.text or "") for text in known), default=0.0)
 
 
-def _share_during(part: Reading, whole: Reading) -> float:
+def _share_during(part: StoredLine, whole: StoredLine) -> float:
     if part.end == part.start:
         return float(whole.start <= part.start <= whole.end)
     return (min(part.end, whole.end) - max(part.start, whole.start)) / (part.end - part.start)
 
 
-def find_landmarks(before: Sequence[Entry], readings: Sequence[Reading]) -> list[Landmark]:
-    def unique(lines: Sequence[Reading]) -> dict[str, Reading]:
+def find_landmarks(before: Sequence[Entry], readings: Sequence[StoredLine]) -> list[Landmark]:
+    def unique(lines: Sequence[StoredLine]) -> dict[str, StoredLine]:
         uses = Counter(line.text for line in lines)
         return {line.text: line for line in lines if line.text and uses[line.text] == 1}
 
-    def shift(one: Reading, other: Reading) -> float:
+    def shift(one: StoredLine, other: StoredLine) -> float:
         # The trim may have cut into the first line.
         return round(other.start - one.start if one.start and other.start else other.end - one.end, 6)
 
@@ -333,7 +338,7 @@ def shifted(entry: Entry, seconds: float) -> Entry:
     def moved(time: float) -> float:
         return round(max(0.0, time + seconds), 6)
 
-    def shift(line: Reading) -> Reading:
+    def shift(line: StoredLine) -> StoredLine:
         return replace(line, start=moved(line.start), end=moved(line.end))
 
     start, end = (

@@ -21,7 +21,7 @@ from overtext.archive.corrections.matching import (
     neighbours_shifts,
     shifted,
 )
-from overtext.archive.store.entries import Entry, Presence, Reading, in_order, joined_ties, linked_groups
+from overtext.archive.store.entries import Entry, Presence, StoredLine, in_order, joined_ties, linked_groups
 
 TIME_SLOTS = 1000
 """A video is cut into so many, and a line is compared only with the readings in its own."""
@@ -37,7 +37,7 @@ class Recut(NamedTuple):
 
 
 def find_recuts(
-    before: Sequence[Entry], readings: Sequence[Reading], landmarks: list[Landmark]
+    before: Sequence[Entry], readings: Sequence[StoredLine], landmarks: list[Landmark]
 ) -> list[Recut]:
     """Only where the corrections cannot follow the new lines.
 
@@ -72,11 +72,11 @@ def _sets_words(entry: Entry) -> bool:
     return bool(entry.correction.text or entry.correction.dropped)
 
 
-def _partners(old: Sequence[Entry], readings: Sequence[Reading]) -> list[list[int]]:
+def _partners(old: Sequence[Entry], readings: Sequence[StoredLine]) -> list[list[int]]:
     """For each earlier line, the readings that share words with it at the same time and place."""
     longest = max((line.end for line in (*readings, *(entry.reading for entry in old))), default=0.0)
 
-    def slots(line: Reading) -> range:
+    def slots(line: StoredLine) -> range:
         return range(
             int(line.start / (longest + 1) * TIME_SLOTS), int(line.end / (longest + 1) * TIME_SLOTS) + 1
         )
@@ -102,7 +102,7 @@ def _partners(old: Sequence[Entry], readings: Sequence[Reading]) -> list[list[in
     ]
 
 
-def _share_words(one: Reading, other: Reading) -> bool:
+def _share_words(one: StoredLine, other: StoredLine) -> bool:
     shortest = min(one.end - one.start, other.end - other.start)
     return (
         min(one.end, other.end) - max(one.start, other.start) > min(TIME_SLACK, shortest / 2)
@@ -112,7 +112,7 @@ def _share_words(one: Reading, other: Reading) -> bool:
     )
 
 
-def _same_words(old: Sequence[Reading], new: Sequence[Reading]) -> bool:
+def _same_words(old: Sequence[StoredLine], new: Sequence[StoredLine]) -> bool:
     """The new text is no longer than a misreading of one line would make it."""
     was, now = (["".join((line.text or "").split()) for line in lines] for lines in (old, new))
     was, now = (
@@ -126,12 +126,12 @@ def _same_words(old: Sequence[Reading], new: Sequence[Reading]) -> bool:
     )
 
 
-def tie_of(reading: Reading) -> str:
+def tie_of(reading: StoredLine) -> str:
     """For lines that a rescan has made into parts of this reading."""
     return f"rescan-{reading.start}-{reading.box.left}-{reading.box.top}"
 
 
-def _kept(old: Sequence[Entry], readings: Sequence[Reading]) -> Iterator[Entry]:
+def _kept(old: Sequence[Entry], readings: Sequence[StoredLine]) -> Iterator[Entry]:
     ties = joined_ties(old, tie_of(readings[0]))
     for reading in readings:
         yield Entry(reading).corrected(dropped=True, merged=True, ties=ties)

@@ -32,7 +32,7 @@ from overtext.archive.store.entries import (
     Correction,
     Entry,
     Presence,
-    Reading,
+    StoredLine,
     in_order,
     joined_ties,
     linked_groups,
@@ -47,7 +47,7 @@ SHARED_BY_OTHER_VIDEOS = 0.1
 
 
 def carry_over(
-    before: Sequence[Entry], readings: Sequence[Reading], duration: float, *, same_footage: bool
+    before: Sequence[Entry], readings: Sequence[StoredLine], duration: float, *, same_footage: bool
 ) -> list[Entry]:
     """The new readings in order of time, with every correction of `before` on its line or standing alone."""
     landmarks = [] if same_footage else find_landmarks(before, readings)
@@ -66,7 +66,7 @@ def carry_over(
 
 def _line_by_line(
     before: Sequence[Entry],
-    readings: Sequence[Reading],
+    readings: Sequence[StoredLine],
     landmarks: list[Landmark],
     duration: float,
     same_footage: bool,
@@ -96,7 +96,9 @@ def _line_by_line(
     return [entry if entry.reading.identity in known else _beside(entry, drops) for entry in entries]
 
 
-def is_another_video(before: Sequence[Entry], readings: Sequence[Reading], carried: Sequence[Entry]) -> bool:
+def is_another_video(
+    before: Sequence[Entry], readings: Sequence[StoredLine], carried: Sequence[Entry]
+) -> bool:
     """Next to none of the text is shared; where there is little text, no corrected line was found either."""
     old = {entry.reading.text for entry in before if entry.presence == Presence.FOUND} - {None}
     new = {reading.text for reading in readings} - {None}
@@ -140,7 +142,7 @@ def _making_way(entry: Entry, other: Entry) -> Entry:
     return entry
 
 
-def _share_words(one: Reading, other: Reading) -> bool:
+def _share_words(one: StoredLine, other: StoredLine) -> bool:
     return bool(one.text) and fuzz.partial_ratio(one.text or "", other.text or "") >= SAME_TEXT
 
 
@@ -157,14 +159,14 @@ def _beside(entry: Entry, drops: list[Entry]) -> Entry:
     return entry.corrected(conflict=Conflict.NOT_DROPPED)
 
 
-def _join_pieces(claim: Claim, fresh: dict[int, Reading], own_places: list[int]) -> None:
+def _join_pieces(claim: Claim, fresh: dict[int, StoredLine], own_places: list[int]) -> None:
     """A text that was typed once is given once, so the pieces of its line become one reading."""
     places = [place for place in own_places if not says_more(fresh[place], claim.entry)]
     if len(places) < 2:
         return
     pieces = [fresh.pop(place) for place in places]
     claim.places = [place for place in claim.places if place not in places[1:]]
-    rows: list[Reading] = []
+    rows: list[StoredLine] = []
     for piece in sorted(pieces, key=lambda line: (line.text is None, -line.box.area, -line.confidence)):
         if not any(_repeats(piece, row) for row in rows):
             rows.append(piece)
@@ -189,20 +191,20 @@ def _join_pieces(claim: Claim, fresh: dict[int, Reading], own_places: list[int])
         claim.entry = claim.entry.corrected(conflict=Conflict.OTHER_TEXT)
 
 
-def _repeats(piece: Reading, other: Reading) -> bool:
+def _repeats(piece: StoredLine, other: StoredLine) -> bool:
     """It is another reading of the same words, not another row or the words that follow."""
     in_place = piece.box.share_inside(other.box) >= SAME_PLACE
     return in_place and (not piece.text or fuzz.partial_ratio(piece.text, other.text or "") >= RELATED_TEXT)
 
 
-def _reading_order(rows: list[Reading], row: Reading) -> tuple[int, float]:
+def _reading_order(rows: list[StoredLine], row: StoredLine) -> tuple[int, float]:
     """From the top down, and in turn within a row."""
     return min(
         other.box.top for other in rows if other.box.shared_rows(row.box) > 0 or other is row
     ), row.start
 
 
-def _spread(claim: Claim, fresh: dict[int, Reading]) -> Iterator[tuple[int, Entry]]:
+def _spread(claim: Claim, fresh: dict[int, StoredLine]) -> Iterator[tuple[int, Entry]]:
     """The entry once for each of its readings. Its start goes to the first, and its end to the last."""
     readings = [fresh[place] for place in claim.places]
     for place, reading in zip(claim.places, readings, strict=True):
@@ -221,7 +223,7 @@ def _within(entry: Entry, earliest: float, latest: float) -> Entry:
     return replace(entry, reading=replace(entry.reading, start=start, end=end)) if start < end else entry
 
 
-def _settle(reading: Reading, claimants: list[Entry], uncorrected: list[Reading]) -> list[Entry]:
+def _settle(reading: StoredLine, claimants: list[Entry], uncorrected: list[StoredLine]) -> list[Entry]:
     """What becomes of the corrected lines that the new scan has as this one reading."""
     kept = [entry for entry in claimants if not entry.correction.dropped]
     drops = [replace(one, presence=_absent(one)) for one in claimants if kept and one.correction.dropped]
@@ -244,7 +246,7 @@ def _settle(reading: Reading, claimants: list[Entry], uncorrected: list[Reading]
     return [entry, *others, *drops]
 
 
-def _stay_apart(reading: Reading, first: Entry, second: Entry) -> bool:
+def _stay_apart(reading: StoredLine, first: Entry, second: Entry) -> bool:
     """The user has set the time between them, or given different texts to the same words."""
     in_turn = second.shown.start >= first.shown.end - TIME_SLACK and reading.end > reading.start
     if in_turn and (first.correction.end is not None or second.correction.start is not None):
@@ -253,7 +255,7 @@ def _stay_apart(reading: Reading, first: Entry, second: Entry) -> bool:
     return len(texts) > 1 and not (says_more(reading, first) and says_more(reading, second))
 
 
-def _folded(reading: Reading, claimants: list[Entry]) -> Entry:
+def _folded(reading: StoredLine, claimants: list[Entry]) -> Entry:
     """One line with the corrections of all. Each typed text replaces the part that it was typed for."""
     changes = {
         name: value for one in reversed(claimants) for name, value in set_fields(one.correction).items()
@@ -270,7 +272,7 @@ def _folded(reading: Reading, claimants: list[Entry]) -> Entry:
     return _on_line(entry, reading)
 
 
-def _without_inner_edges(entry: Entry, uncorrected: list[Reading]) -> Entry:
+def _without_inner_edges(entry: Entry, uncorrected: list[StoredLine]) -> Entry:
     """A time that was set next to another line would cut that one off, now that the two are joined."""
     line = entry.shown
     for other in (other for other in uncorrected if coincide(other, entry.reading)):
@@ -281,7 +283,7 @@ def _without_inner_edges(entry: Entry, uncorrected: list[Reading]) -> Entry:
     return entry
 
 
-def _on_line(entry: Entry, reading: Reading) -> Entry:
+def _on_line(entry: Entry, reading: StoredLine) -> Entry:
     before, moved = entry.shown, replace(entry, reading=reading, presence=Presence.FOUND)
     if not entry.correction:
         return moved
@@ -319,12 +321,14 @@ def _absent(entry: Entry) -> Presence:
     return Presence.ADDED if entry.presence == Presence.ADDED else Presence.MISSED
 
 
-def _was_cut(claim: Claim, readings: Sequence[Reading], found_before: list[Reading], duration: float) -> bool:
+def _was_cut(
+    claim: Claim, readings: Sequence[StoredLine], found_before: list[StoredLine], duration: float
+) -> bool:
     """Its neighbours have closed up, it falls outside the video, or something new shows in its place."""
     line, shifts = claim.before.reading, claim.shifts
     line = replace(line, start=line.start + shifts[0], end=line.end + shifts[0])
 
-    def in_its_place(lines: Sequence[Reading], least: float) -> int:
+    def in_its_place(lines: Sequence[StoredLine], least: float) -> int:
         return sum(time_overlap(line, other) >= least and line.box.iou(other.box) > 0 for other in lines)
 
     # The lower bar for earlier lines keeps one that has moved by a frame from counting as new.

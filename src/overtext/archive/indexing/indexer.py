@@ -12,7 +12,7 @@ from overtext.archive.indexing.rescans import record
 from overtext.archive.indexing.saved_scans import import_corrections, read_saved_scan
 from overtext.archive.store.database import transaction
 from overtext.archive.store.files import NotIndexedError, Store, StoredFile, open_store
-from overtext.archive.store.identity import Origin, Stamp, choices_of, digest_of, stamp_of, with_language
+from overtext.archive.store.identity import Provenance, Stamp, choices_of, digest_of, stamp_of, with_language
 from overtext.archive.store.readings import as_scan
 from overtext.errors import InputError, OvertextError, UsageError
 from overtext.export.saved_scan import is_saved_scan
@@ -150,16 +150,16 @@ def _import(store: Store, saved: Path) -> Indexed:
 
 def _origin_of_import(
     video: Path, stamp: Stamp | None, earlier: StoredFile | None, made_from: str | None
-) -> Origin:
+) -> Provenance:
     """A scan of other content than the video has now gets no stamp, so the next run scans the video."""
     if stamp:
         digest = _digest_if_unchanged(video, stamp)
     else:
         stamp, digest = (earlier.stamp, earlier.sha256) if earlier else (NO_STAMP, None)
     return (
-        Origin(video, stamp, digest, {})
+        Provenance(video, stamp, digest, {})
         if made_from in (None, digest)
-        else Origin(video, NO_STAMP, made_from, {})
+        else Provenance(video, NO_STAMP, made_from, {})
     )
 
 
@@ -211,7 +211,7 @@ def _store_all(
         if isinstance(result, OvertextError):
             yield Indexed(path, Status.FAILED, error=result)
             continue
-        origin = Origin(path, stamps[path], _digest_if_unchanged(path, stamps[path]), choices)
+        origin = Provenance(path, stamps[path], _digest_if_unchanged(path, stamps[path]), choices)
         with transaction(store.connection, write=True):
             file_id = record(store, origin, result)
             _settle(store, path, plan)

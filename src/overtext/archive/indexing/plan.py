@@ -9,7 +9,7 @@ from overtext.archive.corrections.combination import add_corrections
 from overtext.archive.store.database import transaction
 from overtext.archive.store.entries import machine_entries
 from overtext.archive.store.files import Store, StoredFile
-from overtext.archive.store.identity import Origin, Stamp, digest_of, stamp_of
+from overtext.archive.store.identity import Provenance, Stamp, digest_of, stamp_of
 from overtext.errors import OvertextError
 from overtext.files import check_readable
 
@@ -82,7 +82,7 @@ def _copy(store: Store, twin_id: int, path: Path, stamp: Stamp) -> None:
         if (own := store.file_at(path)) and own.corrected_count:
             store.retire(own)
         twin = store.file(twin_id)
-        origin = Origin(path, stamp, twin.sha256, twin.options)
+        origin = Provenance(path, stamp, twin.sha256, twin.options)
         entries = [replace(entry, number=None) for entry in store.lines(twin_id).all()]
         file_id = store.save(origin, store.scan(twin), machine_entries(entries), picture=twin.picture)
         store.steps(file_id).clear()

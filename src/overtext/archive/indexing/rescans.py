@@ -5,16 +5,16 @@ import logging
 from overtext.archive.corrections.matching import resized
 from overtext.archive.corrections.transfer import carry_over, is_another_video
 from overtext.archive.store.database import transaction
-from overtext.archive.store.entries import Entry, Presence, Reading
+from overtext.archive.store.entries import Entry, Presence, StoredLine
 from overtext.archive.store.files import Store, StoredFile
-from overtext.archive.store.identity import Origin
+from overtext.archive.store.identity import Provenance
 from overtext.archive.store.readings import as_scan, readings_of
 from overtext.results import Picture, Scan
 
 log = logging.getLogger(__name__)
 
 
-def record(store: Store, origin: Origin, result: Scan | Picture) -> int:
+def record(store: Store, origin: Provenance, result: Scan | Picture) -> int:
     """Store what was found in a file, and return the file's id."""
     scan = as_scan(result) if isinstance(result, Picture) else result
     readings = readings_of(scan)
@@ -26,7 +26,7 @@ def record(store: Store, origin: Origin, result: Scan | Picture) -> int:
 
 
 def _carried(
-    store: Store, earlier: StoredFile, origin: Origin, scan: Scan, readings: list[Reading]
+    store: Store, earlier: StoredFile, origin: Provenance, scan: Scan, readings: list[StoredLine]
 ) -> list[Entry] | None:
     same_footage = origin.sha256 is not None and origin.sha256 == earlier.sha256
     across, down = scan.width / earlier.width, scan.height / earlier.height

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from overtext.archive.store.entries import Reading
+from overtext.archive.store.entries import StoredLine
 from overtext.results import Role, runs_leftward
 
 NARROW_CHARACTER = 0.5
@@ -11,7 +11,7 @@ MOMENTS_TRIED = 33
 """Along a path. A line that crosses the picture is near its middle at one of these."""
 
 
-def best_moment(line: Reading, size: tuple[int, int], share: float = 0.5) -> float:
+def best_moment(line: StoredLine, size: tuple[int, int], share: float = 0.5) -> float:
     """When the words that lie `share` of the way through the line show best, in a picture of this size."""
     span = line.end - line.start
     if line.path:
@@ -28,7 +28,7 @@ def best_moment(line: Reading, size: tuple[int, int], share: float = 0.5) -> flo
     )  # By then it has faded in, and any words that come in turn are there.
 
 
-def _hidden(line: Reading, time: float, size: tuple[int, int], share: float) -> float:
+def _hidden(line: StoredLine, time: float, size: tuple[int, int], share: float) -> float:
     """Pixels by which the words lie outside the middle half of the picture."""
     box = line.box_at(time)
     if runs_leftward(line.text or ""):

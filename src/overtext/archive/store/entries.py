@@ -43,7 +43,7 @@ class Conflict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Reading(Track):
+class StoredLine(Track):
     """A cue, or a line that is in no cue. `text` is None when nothing could be read."""
 
     top: bool = False
@@ -53,7 +53,7 @@ class Reading(Track):
     """Shared by the rows of a block that has several. They are searched as one text."""
     row: int = 0
     """Its place in the passage."""
-    pieces: tuple["Reading", ...] = ()
+    pieces: tuple["StoredLine", ...] = ()
     """The scan's own readings, where a rescan broke a retyped line up and they were joined again."""
 
     @property
@@ -104,16 +104,16 @@ _NO_CORRECTION = Correction()
 
 @dataclass(frozen=True)
 class Entry:
-    reading: Reading
+    reading: StoredLine
     correction: Correction = _NO_CORRECTION
-    anchor: Reading | None = None
+    anchor: StoredLine | None = None
     """The reading that the user corrected, which may be from an earlier scan."""
     presence: Presence = Presence.FOUND
     number: int | None = None
     """Given when it is stored. It stays while rescans find the same line, and never passes to another."""
 
     @property
-    def shown(self) -> Reading:
+    def shown(self) -> StoredLine:
         """The reading with its correction applied."""
         if not self.correction:
             return self.reading
@@ -205,11 +205,11 @@ def linked_groups(items: Sequence[Item], links: Callable[[Item], Iterable[object
 def entry_document(entry: Entry) -> dict[str, Any]:
     """For JSON, without the fields that are at their default. It is decoded as an `Entry`."""
     return {
-        name: set_fields(value) if isinstance(value, Reading | Correction) else value
+        name: set_fields(value) if isinstance(value, StoredLine | Correction) else value
         for name, value in set_fields(entry).items()
     }
 
 
-def set_fields(value: Reading | Correction | Entry) -> dict[str, Any]:
+def set_fields(value: StoredLine | Correction | Entry) -> dict[str, Any]:
     """Those that are not at their default."""
     return {one.name: set_to for one in fields(value) if (set_to := getattr(value, one.name)) != one.default}

@@ -13,7 +13,7 @@ import msgspec
 
 from overtext.archive.store.database import connect, transaction
 from overtext.archive.store.entries import Entry
-from overtext.archive.store.identity import Choices, Origin, Stamp, stamp_of
+from overtext.archive.store.identity import Choices, Provenance, Stamp, stamp_of
 from overtext.archive.store.lines import Lines
 from overtext.archive.store.steps import Steps
 from overtext.errors import InputError
@@ -106,7 +106,7 @@ class Store:
     def steps(self, file_id: int) -> Steps:
         return Steps(self.connection, file_id)
 
-    def save(self, origin: Origin, scan: Scan, entries: Sequence[Entry], *, picture: bool = False) -> int:
+    def save(self, origin: Provenance, scan: Scan, entries: Sequence[Entry], *, picture: bool = False) -> int:
         """Store a scan in place of the one at its path. The entries must carry that one's corrections."""
         facts = (
             *(os.fsencode(origin.path), *origin.stamp, origin.sha256, _json(origin.options)),

@@ -21,7 +21,7 @@ class Stamp(NamedTuple):
     modified_ns: int
 
 
-class Origin(NamedTuple):
+class Provenance(NamedTuple):
     """The file that a scan was made from."""
 
     path: Path

@@ -7,10 +7,10 @@ from itertools import count
 
 import msgspec
 
-from overtext.archive.store.entries import Correction, Entry, Presence, Reading, set_fields
+from overtext.archive.store.entries import Correction, Entry, Presence, StoredLine, set_fields
 from overtext.archive.store.terms import Row, passage_of, rows_for, update_terms
 
-_read_reading = msgspec.json.Decoder(Reading).decode
+_read_reading = msgspec.json.Decoder(StoredLine).decode
 _read_correction = msgspec.json.Decoder(Correction).decode
 _BY_PASSAGE = "INDEXED BY lines_by_passage WHERE file = ? AND passage = ?"
 _BY_NUMBER = "WHERE file = ? AND number = ?"
@@ -125,7 +125,7 @@ def _counts(entries: Sequence[Entry]) -> tuple[int, int, int]:
     )
 
 
-def _json(value: Reading | Correction) -> str:
+def _json(value: StoredLine | Correction) -> str:
     return msgspec.json.encode(set_fields(value)).decode()
 
 

@@ -12,7 +12,7 @@ from overtext.archive.store.entries import (
     Correction,
     Entry,
     Presence,
-    Reading,
+    StoredLine,
     in_order,
     joined_ties,
     machine_entries,
@@ -127,14 +127,14 @@ def _entries_of_version_1(connection: sqlite3.Connection, file: int) -> Iterator
            FROM old_lines LEFT JOIN corrections USING (file, number) WHERE file = ?""",
         (file,),
     ):
-        reading = msgspec.json.decode(stored, type=Reading)
+        reading = msgspec.json.decode(stored, type=StoredLine)
         change = json.loads(correction or "{}")
         change["start"], change["end"] = change.pop("times", None) or (None, None)
         change["dropped"] = change.get("dropped") or None
         yield Entry(
             fuller.get(reading.identity, reading),
             msgspec.convert(change, Correction),
-            anchor and msgspec.json.decode(anchor, type=Reading),
+            anchor and msgspec.json.decode(anchor, type=StoredLine),
             Presence(presence),
             number,
         )

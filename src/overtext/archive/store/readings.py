@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Any, TypeVar
 
-from overtext.archive.store.entries import Reading
+from overtext.archive.store.entries import StoredLine
 from overtext.assembly.blocks import find_blocks
 from overtext.export.cues import make_subtitles
 from overtext.results import Cue, Picture, Role, Scan, Track
 
-Kind = TypeVar("Kind", Reading, Track, Cue)
+Kind = TypeVar("Kind", StoredLine, Track, Cue)
 
 
 def recast(line: Any, kind: type[Kind], **more: Any) -> Kind:
@@ -26,10 +26,10 @@ def as_scan(picture: Picture) -> Scan:
     return Scan(picture.source, picture.width, picture.height, 0.0, tuple(tracks), picture.engine)
 
 
-def readings_of(scan: Scan) -> list[Reading]:
+def readings_of(scan: Scan) -> list[StoredLine]:
     """Subtitles as whole cues, other lines one by one, and the near misses."""
     subtitles = make_subtitles(scan, roles=[Role.SUBTITLE] if scan.duration else [])
-    cues = [recast(cue, Reading, role=Role.SUBTITLE) for cue in subtitles.cues]
+    cues = [recast(cue, StoredLine, role=Role.SUBTITLE) for cue in subtitles.cues]
     rows = [one for one in scan.tracks if not (one.role == Role.SUBTITLE and one.text and scan.duration)]
     misses = {(miss.start, miss.box): miss for miss in subtitles.near_misses}
     others = []
@@ -39,11 +39,17 @@ def readings_of(scan: Scan) -> list[Reading]:
             passage = number if len(block) > 1 else None
             others.append(
                 recast(
-                    track, Reading, text=track.text or None, near_miss=near_miss, passage=passage, row=place
+                    track,
+                    StoredLine,
+                    text=track.text or None,
+                    near_miss=near_miss,
+                    passage=passage,
+                    row=place,
                 )
             )
     suggested = [
-        recast(miss, Reading, role=Role.SUBTITLE, confidence=0.0, near_miss=True) for miss in misses.values()
+        recast(miss, StoredLine, role=Role.SUBTITLE, confidence=0.0, near_miss=True)
+        for miss in misses.values()
     ]
     return sorted(cues + others + suggested, key=lambda reading: (reading.start, reading.box.top))
 

@@ -9,7 +9,7 @@ from overtext.detection.adaboost import candidates as steps
 from overtext.detection.adaboost.classifier import BoostedNetworks
 from overtext.detection.adaboost.features import FEATURES, texture_features
 from overtext.detection.classical import ladder
-from overtext.detection.classical.cascade import Candidates, Cascade, describe
+from overtext.detection.classical.cascade import Cascade, Proposals, describe
 from overtext.detection.classical.patches import WIDTH
 from overtext.detection.classical.pyramid import first_factor, pyramid
 from overtext.detection.classical.stages import Stage
@@ -27,14 +27,14 @@ class AdaBoostDetector(Cascade):
     @staticmethod
     def propose(
         image: Pixels, *, as_published: bool, scale: float | None = None, stages: list[Stage] | None = None
-    ) -> Candidates:
+    ) -> Proposals:
         grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
         if not as_published:
             return _propose_repeatedly(grey, scale or first_factor(grey), stages)
         for level in pyramid(grey, scale or 1, most_height=math.inf):
             found = propose_as_published(level.pixels, stages=stages)
-            return Candidates([level.restore(box) for box in found.boxes], found.features)
-        return Candidates([], np.empty((0, FEATURES)))
+            return Proposals([level.restore(box) for box in found.boxes], found.features)
+        return Proposals([], np.empty((0, FEATURES)))
 
     def finish(self, image: Pixels, accepted: list[Line]) -> list[Line]:
         # The paper looks once, at one size, so it has nothing to join.
@@ -47,7 +47,7 @@ def propose_as_published(
     window: int = steps.MGD_WINDOW,
     gap_share: float = steps.GAP_SHARE,
     stages: list[Stage] | None = None,
-) -> Candidates:
+) -> Proposals:
     """The paper's Fig. 1, up to the classifier. `window` is its N and `gap_share` its T1."""
     across, down = steps.gradients(grey)
     difference = steps.maximum_gradient_difference(across, down, window)
@@ -68,10 +68,10 @@ def propose_as_published(
             Stage("Sobel map, cut by projection profiles", edges, blocks),
             Stage("After the geometry rules", boxes=boxes),
         ]
-    return Candidates(boxes, np.reshape(features, (-1, FEATURES)))
+    return Proposals(boxes, np.reshape(features, (-1, FEATURES)))
 
 
-def _propose_repeatedly(grey: Pixels, first: float, stages: list[Stage] | None) -> Candidates:
+def _propose_repeatedly(grey: Pixels, first: float, stages: list[Stage] | None) -> Proposals:
     """The same steps on a pyramid, with the boundary between the clusters moved up and down."""
     boxes: list[Box] = []
     for level in pyramid(grey, first, most_height=ladder.MOST_HEIGHT):

@@ -27,7 +27,7 @@ BATCH = 64
 
 
 @dataclass(frozen=True)
-class Candidates:
+class Proposals:
     boxes: list[Box]
     features: Pixels
     """A row for each box."""
@@ -49,7 +49,7 @@ class Cascade(ABC):
     @abstractmethod
     def propose(
         image: Pixels, *, as_published: bool, scale: float | None = None, stages: list[Stage] | None = None
-    ) -> Candidates:
+    ) -> Proposals:
         """Every step before the classifier. What each step saw is added to `stages`."""
 
     def detect(self, image: Pixels, *, scale: float | None = None) -> list[Line]:
@@ -71,7 +71,7 @@ class Cascade(ABC):
             Stage("Lines", accepted=self.finish(image, accepted)),
         ]
 
-    def verify(self, candidates: Candidates) -> tuple[list[Line], list[Line]]:
+    def verify(self, candidates: Proposals) -> tuple[list[Line], list[Line]]:
         """The accepted blocks and the rejected ones, each with its confidence."""
         if not candidates.boxes:
             return [], []
@@ -91,10 +91,10 @@ class Cascade(ABC):
         return join([Line(fit_to_ink(grey, line.box), line.confidence) for line in lines])
 
 
-def describe(grey: Pixels, boxes: list[Box], features: Callable[[Pixels], Pixels], count: int) -> Candidates:
+def describe(grey: Pixels, boxes: list[Box], features: Callable[[Pixels], Pixels], count: int) -> Proposals:
     """The distinct boxes, each with the `count` features of its patch."""
     boxes = distinct(boxes)
     rows = np.empty((len(boxes), count), np.float32)
     for first in range(0, len(boxes), BATCH):
         rows[first : first + BATCH] = features(cut_patches(grey, boxes[first : first + BATCH]))
-    return Candidates(boxes, rows)
+    return Proposals(boxes, rows)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from overtext.detection.classical import ladder
-from overtext.detection.classical.cascade import Candidates, Cascade, describe
+from overtext.detection.classical.cascade import Cascade, Proposals, describe
 from overtext.detection.classical.pyramid import MOST_PIXELS, Level, first_factor, pyramid
 from overtext.detection.classical.stages import Stage
 from overtext.detection.svm import candidates as steps
@@ -31,14 +31,14 @@ class SvmDetector(Cascade):
     @staticmethod
     def propose(
         image: Pixels, *, as_published: bool, scale: float | None = None, stages: list[Stage] | None = None
-    ) -> Candidates:
+    ) -> Proposals:
         if not as_published:
             return _propose_repeatedly(
                 image, scale or first_factor(image, enlarge_up_to=SMALL_PICTURE), stages
             )
         blocks = published_blocks(image, scale, stages)
         features = [texture_features(grey[None]) for _, grey in blocks]
-        return Candidates([box for box, _ in blocks], np.reshape(features, (-1, FEATURES)))
+        return Proposals([box for box, _ in blocks], np.reshape(features, (-1, FEATURES)))
 
 
 def published_blocks(
@@ -75,7 +75,7 @@ def _detect_initially(
     return boxes
 
 
-def _propose_repeatedly(image: Pixels, first: float, stages: list[Stage] | None) -> Candidates:
+def _propose_repeatedly(image: Pixels, first: float, stages: list[Stage] | None) -> Proposals:
     """The paper's candidates, and those of upright edges at thresholds above and below the entropic one."""
     boxes: list[Box] = []
     for level in pyramid(image, first, most_height=steps.MOST_HEIGHT):

@@ -41,7 +41,8 @@ LOWEST_LINE = 8
 log = logging.getLogger(__name__)
 
 
-def fit(checkpoint: Path, shards: list[Pixels], steps: int, seed: int) -> Network:
+def fit(checkpoint: Path, broad: list[Pixels], hard: list[Pixels], steps: int, seed: int) -> Network:
+    """The `hard` shards join the `broad` ones after the first third of the steps."""
     torch.manual_seed(seed)
     network = Network().to(memory_format=torch.channels_last)
     matrices = [each for each in network.parameters() if each.ndim == 2]
@@ -56,6 +57,7 @@ def fit(checkpoint: Path, shards: list[Pixels], steps: int, seed: int) -> Networ
         for part, state in zip([network, *tuners], states, strict=True):
             part.load_state_dict(state)
     for step in range(done + 1, steps + 1):
+        shards = broad + hard if 3 * step > steps else broad
         losses = _losses(network, batch(shards, BATCH_TILES, Random(f"{seed} {step}")))
         torch.stack([LOSS_WEIGHTS[name] * loss for name, loss in losses.items()]).sum().backward()
         history.append([loss.item() for loss in losses.values()])

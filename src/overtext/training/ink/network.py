@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from overtext.detection.ink.network import COLUMN, CORES, COVER, INK, MID_GREY, STRIDE
 from overtext.files import atomic_output
-from overtext.training.heads.exporting import OPSET
+from overtext.training.reader.exporting import OPSET
 
 
 class _Layer(nn.Module):

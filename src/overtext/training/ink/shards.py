@@ -15,6 +15,7 @@ from overtext.media import Pixels
 from overtext.media.planes import Planes
 from overtext.training.synthesis.backgrounds import load_backgrounds
 from overtext.training.synthesis.layout import set_type
+from overtext.training.synthesis.recipes import Recipe
 from overtext.training.synthesis.sheets import HEIGHT, WIDTH, draw_sheet
 
 LINES_PER_SHEET = 0.5
@@ -35,15 +36,15 @@ _SHEET = np.dtype(
 log = logging.getLogger(__name__)
 
 
-def draw_shard(work: Path, seed: int, sheets: int, number: int) -> Path:
+def draw_shard(work: Path, seed: int, sheets: int, recipe: Recipe, number: int) -> Path:
     """Depends only on the seed and the number. One that exists is kept."""
     path = work / f"sheets-{seed}-{number}.npy"
     if not path.exists():
         cv2.setNumThreads(0)
         rng, shard = Random(path.stem), np.empty(sheets, _SHEET)
-        case = set_type(round(LINES_PER_SHEET * sheets), rng)
+        case = set_type(round(LINES_PER_SHEET * sheets), rng, recipe)
         for index in range(sheets):
-            picture, answers = draw_sheet(case, stored_backgrounds(work), rng)
+            picture, answers = draw_sheet(case, stored_backgrounds(work), recipe, rng)
             luma, *chroma = Planes.of(picture)
             cover = cv2.resize(answers.cover, None, fx=0.5, fy=0.5)
             layers = (

@@ -13,7 +13,7 @@ from overtext.reading import NOTHING, UNREADABLE, Reading
 from overtext.rectify import box_around, corners_of
 from overtext.results import Role, Span, Waypoint
 from overtext.strokes import Ink
-from overtext.tracking.segment import Origin, Tracklet
+from overtext.tracklets import Origin, Tracklet
 from overtext.training.roles.filler import Filler
 
 FRAMES = [(1280, 720)] * 6 + [(640, 360)] * 4 + [(960, 720), (720, 720)] + [(720, 1280)] * 4
@@ -36,7 +36,7 @@ Layout = tuple[dict[Tracklet, Role | None], Setting]
 
 
 @dataclass(frozen=True)
-class Look:
+class Appearance:
     size: float
     """Of the font, as a share of the frame's shorter side."""
     x: float
@@ -97,7 +97,7 @@ class Canvas:
         return Ink(level, round(max(level, 235 - level) * rng.triangular(0.5, 0.98, 0.92)))
 
     def write(
-        self, role: Role | None, rows: list[str], start: float, end: float, look: Look, **seen: object
+        self, role: Role | None, rows: list[str], start: float, end: float, look: Appearance, **seen: object
     ) -> None:
         """Set rows over each other. `seen` overrides what the engine would measure of plain overlay text."""
         start, end = max(0.0, start), min(self.seconds, end)
@@ -172,7 +172,7 @@ class Canvas:
         return roles, setting
 
     def _measured(
-        self, text: str, start: float, end: float, look: Look, size: float, lift: float
+        self, text: str, start: float, end: float, look: Appearance, size: float, lift: float
     ) -> Tracklet:
         rng = self.rng
         ems = sum(
@@ -205,17 +205,16 @@ class Canvas:
         if self.foreign and len(text) > 3 and self.chance(0.8):
             reading = UNREADABLE
         busy = self.activity[bisect_right(self.cuts, (start + end) / 2) - 1]
-        guessed = ems < 3 and ink.is_bold and abs(look.x - 0.5) < 0.02 and self.chance(0.35)
-        loose = self.chance(0.03 if ink.is_bold else 0.4)
+        loose = self.chance(0.03 if ink.is_bold else 0.2)
         return Tracklet(
             start,
             end,
             box,
             NOTHING if self.chance(0.012) else reading,
             ink,
-            Origin.GUESSED if guessed else Origin.MOVING if loose else Origin.STILL,
+            Origin.MOVING if loose else Origin.STILL,
             quad,
-            score=0.5 if guessed or self.chance(0.03) else rng.triangular(0.7, 0.99, 0.94),
+            score=rng.triangular(0.6, 0.95, 0.8) if loose else rng.triangular(0.8, 1, 0.99),
             parallax=min(1, busy * look.cover * rng.uniform(0.2, 1.4)) * (end - start > 0.5),
             shaken=self.chance(0.8 if self.shaky else 0.25 if loose else 0.02),
         )

@@ -8,8 +8,8 @@ from itertools import accumulate
 from overtext.reading import NOTHING, UNREADABLE, Reading
 from overtext.results import Role
 from overtext.strokes import Ink
-from overtext.tracking.segment import Origin
-from overtext.training.roles.canvas import Canvas, Layout, Look
+from overtext.tracklets import Origin
+from overtext.training.roles.canvas import Appearance, Canvas, Layout
 
 LONGEST_TALK = 70.0
 """Seconds. Features look no further than about this, so more would only take longer to draw."""
@@ -57,7 +57,7 @@ def dialogue(canvas: Canvas) -> None:
     }
     [kind] = rng.choices(list(kinds), list(kinds.values()))
     low = rng.triangular(0.45, 0.92, 0.7) if canvas.portrait else rng.triangular(0.7, 0.99, 0.92)
-    usual = Look(
+    usual = Appearance(
         canvas.between(0.028, 0.095),
         0.5,
         low,
@@ -134,7 +134,7 @@ def titles(canvas: Canvas) -> None:
         if canvas.portrait
         else rng.choice([rng.uniform(0.04, 0.2), rng.uniform(0.1, 0.6)])
     )
-    look = Look(canvas.between(0.04, 0.13), 0.5, high, 0.5, canvas.bold_ink(), cover=rng.random())
+    look = Appearance(canvas.between(0.04, 0.13), 0.5, high, 0.5, canvas.bold_ink(), cover=rng.random())
     if not canvas.portrait and canvas.chance(0.35):
         look = replace(look, x=rng.uniform(0.03, 0.15), align=0, size=0.7 * look.size)
     for _ in range(1 + canvas.chance(0.25)):
@@ -157,7 +157,7 @@ def banners(canvas: Canvas) -> None:
         [(rng.uniform(0.03, 0.25), 0), (0.5, 0.5), (rng.uniform(0.8, 0.96), 1)], [78, 12, 10]
     )[0]
     y = rng.uniform(0.7, 0.94) if canvas.chance(0.8) else rng.uniform(0.08, 0.7)
-    look = Look(canvas.between(0.03, 0.08), x, y, align, canvas.bold_ink(), cover=rng.uniform(0.1, 1))
+    look = Appearance(canvas.between(0.03, 0.08), x, y, align, canvas.bold_ink(), cover=rng.uniform(0.1, 1))
     time = rng.uniform(-4, 0.7 * canvas.seconds)
     capitals = canvas.chance(0.4)
     for _ in range(rng.choice([1, 1, 2, 3, 6])):
@@ -181,7 +181,9 @@ def upright_names(canvas: Canvas) -> None:
     """Who is speaking, in a column or two beside them."""
     rng, time = canvas.rng, canvas.rng.uniform(-2, 0.7 * canvas.seconds)
     x = abs(rng.choice([0, 1]) - rng.uniform(0.05, 0.3))
-    look = Look(canvas.between(0.035, 0.09), x, rng.uniform(0.08, 0.5), 0.5, canvas.bold_ink(), column=True)
+    look = Appearance(
+        canvas.between(0.035, 0.09), x, rng.uniform(0.08, 0.5), 0.5, canvas.bold_ink(), column=True
+    )
     for _ in range(rng.choice([1, 1, 2])):
         rows = [canvas.filler.words(rng.randint(2, 4)) for _ in range(rng.choice([1, 2, 2]))]
         canvas.write(Role.CAPTION, rows, time, time := time + canvas.between(2.5, 10), look)
@@ -191,7 +193,9 @@ def upright_names(canvas: Canvas) -> None:
 def counter(canvas: Canvas) -> None:
     rng = canvas.rng
     x, y = rng.choice([0.08, 0.92, rng.random()]), rng.choice([0.06, 0.93, rng.random()])
-    look = Look(canvas.between(0.025, 0.07 if y < 0.1 or y > 0.9 else 0.2), x, y, 0.5, canvas.bold_ink())
+    look = Appearance(
+        canvas.between(0.025, 0.07 if y < 0.1 or y > 0.9 else 0.2), x, y, 0.5, canvas.bold_ink()
+    )
     step, name = rng.choice([1, 1, 60, canvas.between(0.25, 8)]), canvas.filler.brand() * canvas.chance(0.15)
     time, form = -step * rng.random(), canvas.filler.figures()
     for tick in range(rng.choice([5, 40, 40])):
@@ -201,7 +205,7 @@ def counter(canvas: Canvas) -> None:
 def score_bar(canvas: Canvas) -> None:
     """Scores, teams and addresses side by side along an edge."""
     rng, filler = canvas.rng, canvas.filler
-    look = Look(
+    look = Appearance(
         canvas.between(0.022, 0.05), rng.uniform(0.04, 0.4), rng.choice([0.07, 0.93]), 0, canvas.bold_ink()
     )
     figures, spacing = rng.choice([0, 0.4, 0.6]), rng.uniform(0.06, 0.22)
@@ -228,7 +232,9 @@ def labels(canvas: Canvas) -> None:
     size, ink, start = canvas.between(0.035, 0.12), canvas.bold_ink(), 0.0
     for _ in range(rng.randint(1, 6)):
         start = start if canvas.chance(0.4) else rng.uniform(-2, canvas.seconds)
-        look = Look(size * rng.uniform(0.8, 1.25), rng.uniform(0.15, 0.85), rng.uniform(0.12, 0.8), 0.5, ink)
+        look = Appearance(
+            size * rng.uniform(0.8, 1.25), rng.uniform(0.15, 0.85), rng.uniform(0.12, 0.8), 0.5, ink
+        )
         text = (
             canvas.filler.figures() if canvas.chance(0.3) else canvas.filler.heading(rng.choice([1, 1, 2, 3]))
         )
@@ -256,11 +262,11 @@ def slides(canvas: Canvas) -> None:
         end, y = time + canvas.between(2, 60), rng.uniform(0.05, 0.2)
         x, align = (0.5, 0.5) if canvas.chance(0.2) else (rng.uniform(0.02, 0.15), 0)
         canvas.write(
-            Role.CAPTION, [filler.heading(3)], time, end, Look(1.5 * size, x, y, align, ink, cover=0.05)
+            Role.CAPTION, [filler.heading(3)], time, end, Appearance(1.5 * size, x, y, align, ink, cover=0.05)
         )
         for _ in range(rng.randint(3, 14)):
             y += size * rng.uniform(1.3, 3)
-            look = Look(
+            look = Appearance(
                 size * rng.uniform(0.8, 1.1), x, y, align, ink, cover=rng.choice([0.05, 0.5 * scattered])
             )
             text, first, last = filler.speech(rng.randint(1, 8), punctuated=canvas.chance(0.25)), time, end
@@ -284,7 +290,7 @@ def page(canvas: Canvas) -> None:
     """A terminal or a document, which scrolls in jerks. Some of its lines are lost on the way."""
     rng, filler = canvas.rng, canvas.filler
     ink = rng.choice([Ink(rng.randint(15, 90), rng.randint(120, 220)), canvas.bold_ink()])
-    look = Look(canvas.between(0.02, 0.045), rng.uniform(0.01, 0.3), 0, 0, ink, cover=0.05)
+    look = Appearance(canvas.between(0.02, 0.045), rng.uniform(0.01, 0.3), 0, 0, ink, cover=0.05)
     pitch, pace, leap = look.size * rng.uniform(1.2, 1.8), canvas.between(0.3, 4), rng.choice([1, 1, 3])
     rows = int(0.9 / pitch)
     times = [0.0, *accumulate(pace * rng.uniform(0.5, 1.5) for _ in range(20))]
@@ -304,7 +310,9 @@ def logo(canvas: Canvas) -> None:
     side, inset = rng.choice([0, 1]), rng.triangular(0, 0.2, 0.02)
     y = abs(rng.choice([0, 1]) - rng.triangular(0.015, 0.2, 0.06))
     ink = canvas.bold_ink() if canvas.chance(0.5) else Ink(rng.randint(40, 225), rng.randint(20, 125))
-    look = Look(canvas.between(0.022, 0.09), abs(side - inset), y, side, ink, pitch=rng.uniform(0.8, 1.3))
+    look = Appearance(
+        canvas.between(0.022, 0.09), abs(side - inset), y, side, ink, pitch=rng.uniform(0.8, 1.3)
+    )
     if canvas.chance(0.06):
         look = replace(look, x=0.5, align=0.5, y=rng.choice([y, 0.5]), ink=Ink(170, rng.randint(20, 70)))
     rows = [canvas.filler.brand() for _ in range(1 + canvas.chance(0.2))]
@@ -330,7 +338,9 @@ def roaming_mark(canvas: Canvas) -> None:
             len(canvas.roles),
         )
         x = rng.choice([0.1, 0.9]) if hops else rng.uniform(0.1, 0.9)
-        canvas.write(Role.WATERMARK, [text], time, end, Look(size, x, rng.uniform(0.05, 0.95), 0.5, ink))
+        canvas.write(
+            Role.WATERMARK, [text], time, end, Appearance(size, x, rng.uniform(0.05, 0.95), 0.5, ink)
+        )
         if not hops:
             canvas.move_last(
                 len(canvas.roles) - before,
@@ -346,7 +356,7 @@ def rolling_text(canvas: Canvas) -> None:
     rng = canvas.rng
     x, align = rng.choice([(0.5, 0.5), (0.5, 0.5), (rng.uniform(0.1, 0.55), 0)])
     look, passage = (
-        Look(canvas.between(0.03, 0.07), x, 0.97, align, canvas.bold_ink(), cover=rng.random()),
+        Appearance(canvas.between(0.03, 0.07), x, 0.97, align, canvas.bold_ink(), cover=rng.random()),
         rng.uniform(3, 14),
     )
     time, crawls = rng.uniform(-passage, canvas.seconds / 2), canvas.chance(0.2)
@@ -380,7 +390,7 @@ def signs(canvas: Canvas) -> None:
                 round(crisp * rng.uniform(0.7, 1.15)),
             )
             tilt = rng.uniform(-0.5, 0.5) * canvas.chance(0.25)
-            look = Look(
+            look = Appearance(
                 canvas.between(0.02, 0.16),
                 rng.random(),
                 rng.triangular(0, 1, 0.45),
@@ -421,7 +431,7 @@ def broken_sign(canvas: Canvas) -> None:
     if cues and ink.contrast < 115 and canvas.chance(0.6):
         time, end, y = (cue := rng.choice(cues)).start - 1, cue.end + 4, cue.box.centre[1] / canvas.height
     look, text = (
-        Look(canvas.between(0.03, 0.1), rng.uniform(0.3, 1), y, 1, ink),
+        Appearance(canvas.between(0.03, 0.1), rng.uniform(0.3, 1), y, 1, ink),
         canvas.filler.heading(rng.randint(2, 5)),
     )
     for _ in range(rng.randint(2, 8)):
@@ -439,13 +449,13 @@ def scenery(canvas: Canvas) -> None:
     for _ in range(rng.choice([1, 2, 4, 8, 12])):
         start, end, busy = rng.choice(canvas.shots)
         first = start if canvas.chance(0.35) else rng.uniform(start, end)
-        guessed, before = canvas.chance(0.25), len(canvas.roles)
+        bold, before = canvas.chance(0.25), len(canvas.roles)
         ink = Ink(
             rng.randint(20, 240),
-            round(rng.triangular(110, 200, 115) if guessed else rng.triangular(20, 190, 80)),
+            round(rng.triangular(110, 200, 115) if bold else rng.triangular(20, 190, 80)),
         )
-        x, y = 0.5 if guessed else rng.random(), rng.uniform(0.02, 0.98)
-        look = Look(
+        x, y = rng.random(), rng.uniform(0.02, 0.98)
+        look = Appearance(
             canvas.between(0.015, 0.16), x, y, 0.5, ink, tilt=rng.uniform(-0.5, 0.5) * canvas.chance(0.15)
         )
         text, clarity = canvas.filler.scrap(), rng.triangular(0.4, 0.99, 0.55)
@@ -453,8 +463,8 @@ def scenery(canvas: Canvas) -> None:
         reading = Reading(text, clarity**3, clarity=clarity) if canvas.chance(0.45) else NOTHING
         if reading == NOTHING and canvas.chance(0.3):
             text, reading = text * 4, UNREADABLE if canvas.chance(0.15) else NOTHING
-        origin = Origin.GUESSED if guessed else rng.choice([Origin.STILL, Origin.MOVING])
-        score = 0.5 if guessed or canvas.chance(0.08) else rng.triangular(0.65, 0.94, 0.8)
+        origin = rng.choice([Origin.STILL, Origin.MOVING])
+        score = rng.triangular(0.6, 0.97, 0.8)
         seen = {"reading": reading, "origin": origin, "score": score, "shaken": canvas.chance(0.3)}
         canvas.write(None, [text], first, min(end, first + canvas.between(0.25, 12)), look, **seen)
         if origin == Origin.MOVING and busy > 0.08:
@@ -466,11 +476,11 @@ def scenery(canvas: Canvas) -> None:
 def posts(canvas: Canvas) -> None:
     """A pole, a door frame or a slider, which reads clearly as one stroke."""
     rng = canvas.rng
-    look = Look(canvas.between(0.04, 0.12), 0.5, rng.uniform(0.2, 0.95), 0.5, canvas.bold_ink())
+    look = Appearance(canvas.between(0.04, 0.12), 0.5, rng.uniform(0.2, 0.95), 0.5, canvas.bold_ink())
     if canvas.chance(0.4):
         look = replace(look, size=canvas.between(0.015, 0.1), x=rng.random(), column=canvas.chance(0.6))
     for _ in range(rng.randint(1, 5)):
-        start, origin = rng.uniform(0, canvas.seconds), rng.choice([Origin.STILL, Origin.GUESSED])
+        start, origin = rng.uniform(0, canvas.seconds), rng.choice([Origin.STILL, Origin.MOVING])
         text, end = rng.choice("1Il0|一!…"), start + canvas.between(0.3, 6)
         clarity = rng.uniform(0.7, 1)
         seen = {"reading": Reading(text, clarity**4, clarity=clarity)} if look.column else {}
@@ -480,9 +490,9 @@ def posts(canvas: Canvas) -> None:
 def crosshair(canvas: Canvas) -> None:
     """Amid a game or a viewfinder. It is lost and found again as the picture behind it changes."""
     rng = canvas.rng
-    look, time = Look(canvas.between(0.015, 0.06), 0.5, 0.5, 0.5, canvas.bold_ink()), 0.0
+    look, time = Appearance(canvas.between(0.015, 0.06), 0.5, 0.5, 0.5, canvas.bold_ink()), 0.0
     for _ in range(rng.randint(1, 8)):
         time += canvas.between(0.2, 10)
-        origin = rng.choice([Origin.STILL, Origin.GUESSED])
+        origin = rng.choice([Origin.STILL, Origin.MOVING])
         mark, seconds = rng.choice("十十+–·o"), canvas.between(0.3, 4)
         canvas.write(None, [mark], time, time := time + seconds, look, origin=origin)

@@ -5,7 +5,7 @@ import numpy as np
 
 from overtext.geometry import Box
 from overtext.media import Pixels
-from overtext.training.synthesis.layout import Block
+from overtext.training.synthesis.layout import TextBlock
 
 CORE_THICKNESS = 0.27
 """Ems. The core of a line is a thin band along its middle, so that those of close rows stay apart."""
@@ -34,7 +34,7 @@ class Answers:
         self.weights = np.ones((height // 4, width // 4), np.float32)
         """How much each cell matters. It is 0 at text that may not be legible, where any answer will do."""
 
-    def add_lines(self, block: Block, pose: Pixels, zoom: int) -> None:
+    def add_lines(self, block: TextBlock, pose: Pixels, zoom: int) -> None:
         """`pose` is the homography from the block, which is `zoom` times too large, to the picture."""
         fill, rows = (
             (block.fill.T, [row.transposed for row in block.rows])
@@ -45,7 +45,7 @@ class Answers:
         for row in rows:
             _mark_line(fill[row.slices], row, block, zoom, cores, edges)
         if block.is_column:
-            cores, edges = cv2.transpose(cores), cv2.transpose(edges)
+            cores, edges = cores.T.copy(), edges.transpose(1, 0, 2).copy()
         self.cores |= warp(cores, pose, self.ink.shape, 2)
         placed = warp(edges, pose, self.ink.shape, 4)
         np.copyto(self.edges, placed, where=placed.any(axis=2, keepdims=True))
@@ -65,7 +65,7 @@ def warp(layer: Pixels, pose: Pixels, shape: tuple[int, ...], stride: int = 1) -
     return cv2.warpPerspective(layer, after @ pose @ before, size, flags=cv2.INTER_NEAREST)
 
 
-def _mark_line(glyphs: Pixels, row: Box, block: Block, zoom: int, cores: Pixels, edges: Pixels) -> None:
+def _mark_line(glyphs: Pixels, row: Box, block: TextBlock, zoom: int, cores: Pixels, edges: Pixels) -> None:
     inked = glyphs > min(INKED, glyphs.max() // 2)
     if not inked.any():
         return

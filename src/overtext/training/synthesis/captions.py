@@ -13,13 +13,13 @@ import numpy as np
 
 from overtext.media import Pixels
 from overtext.reading.alphabets import WIDE
-from overtext.training.synthesis.lines import Drawn, show
 from overtext.training.synthesis.fonts import Shelf
+from overtext.training.synthesis.lines import Drawn, show
+from overtext.training.synthesis.materials import load_materials
 from overtext.training.synthesis.mixture import is_writable, pick_language
 from overtext.training.synthesis.texts import make_line, make_sentence, upper
 from overtext.training.synthesis.typesetting import EM, SetLine, set_line
 from overtext.training.synthesis.words import SCRIPT_OF
-from overtext.training.synthesis.materials import load_materials
 
 EMS = 7, 30, 12
 """Pixels: the smallest, the largest and the likeliest type. Square characters are half as large again."""

@@ -1,6 +1,5 @@
 """Blocks of set type: subtitles, paragraphs, code, columns and lone characters."""
 
-import string
 from dataclasses import dataclass, field
 from random import Random
 
@@ -10,20 +9,21 @@ import numpy as np
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.reading.alphabets import UNREAD_SCRIPTS, WIDE
+from overtext.reading.languages import is_wide
 from overtext.training.synthesis.fonts import Shelf
 from overtext.training.synthesis.mixture import pick_language
+from overtext.training.synthesis.recipes import BROAD, Recipe
 from overtext.training.synthesis.texts import make_code, make_line, make_sentence, upper
 from overtext.training.synthesis.typesetting import EM, set_line
 
-SCRIPTS = {"Latn": 52, WIDE: 21, "Hang": 4, "Arab": 5, "Cyrl": 3, "Deva": 3, "Thai": 4}
+SCRIPTS: dict[str, float] = {"Latn": 52, WIDE: 21, "Hang": 4, "Arab": 5, "Cyrl": 3, "Deva": 3, "Thai": 4}
 SCRIPTS |= dict.fromkeys(("Grek", "Hebr", "Taml", "Telu"), 1) | dict.fromkeys(UNREAD_SCRIPTS, 0.3)
 """How often each is set."""
 SHELVES = {Shelf.TRAINING: 6, Shelf.DISPLAY: 3, Shelf.ORNATE: 0.7}
-LONE_SHARE, CODE_SHARE, COLUMN_SHARE = 0.1, 0.05, 0.05
+CODE_SHARE = 0.05
 """Of the blocks."""
 SMALL_EM, LARGE_EM = 12, 40
 """Pixels. No smaller character stands alone, and no larger row in a paragraph."""
-LONE_CUES = ["I", "I", "I...", "A", "a", "1", "7", "?", "?!", "...", "♪", "Hi", "Oh", "No.", *string.digits]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class TypeCase:
 
 
 @dataclass(frozen=True)
-class Block:
+class TextBlock:
     fill: Pixels
     """The glyphs' coverage, with an em of room around them."""
     rows: list[Box]
@@ -47,7 +47,7 @@ class Block:
     is_column: bool = False
 
 
-def set_type(count: int, rng: Random) -> TypeCase:
+def set_type(count: int, rng: Random, recipe: Recipe = BROAD) -> TypeCase:
     case = TypeCase()
 
     def add(shelf: list[Pixels], text: str, script: str, fonts: Shelf | None = None) -> None:
@@ -66,20 +66,20 @@ def set_type(count: int, rng: Random) -> TypeCase:
             )
     while len(case.code) < CODE_SHARE * count:
         add(case.code, make_code(rng), "Latn", Shelf.CODE)
-    while len(case.lone) < LONE_SHARE * count:
+    while len(case.lone) < recipe.lone * count:
         characters = make_sentence(rng.choice(["zh", "ja"]), 3, rng)
         add(case.squares, characters[0], WIDE)
         add(case.lone, characters[: rng.randint(1, 3)], WIDE)
-        add(case.lone, rng.choice(LONE_CUES), "Latn")
+        add(case.lone, cue := rng.choice(recipe.short_cues), WIDE if is_wide(cue[0]) else "Latn")
     return case
 
 
-def lay_out(case: TypeCase, em: float, zoom: int, widest: int, rng: Random) -> Block:
+def lay_out(case: TypeCase, em: float, zoom: int, widest: int, recipe: Recipe, rng: Random) -> TextBlock:
     """A block in type of `em` pixels and cut off at `widest`, drawn `zoom` times as large as it will show."""
     lot, align, scale = rng.random(), rng.choice([0, 0.5, 0.5]), zoom * em / EM
-    if is_column := lot < COLUMN_SHARE and em > SMALL_EM:
+    if is_column := lot < recipe.columns and em > SMALL_EM:
         lines, align = rng.choices(case.squares, k=rng.randint(2, 9)), 0.5
-    elif lot < COLUMN_SHARE + LONE_SHARE and em > SMALL_EM:
+    elif lot < recipe.columns + recipe.lone and em > SMALL_EM:
         lines = [rng.choice(case.lone)]
     elif lot > 1 - CODE_SHARE and em < LARGE_EM:
         lines, align = rng.choices(case.code, k=rng.randint(1, 6)), 0
@@ -88,7 +88,7 @@ def lay_out(case: TypeCase, em: float, zoom: int, widest: int, rng: Random) -> B
         most = rng.choice([1, 1, 1, 2, 2, 3, 6 if em < 2 * SMALL_EM else 2])
         lines = rng.choices(shelf, k=most if em < LARGE_EM else min(most, rng.choice([1, 2])))
     weight = rng.choice([0, 0, 0, 1, 2, 3])
-    lines = [_scaled(line[:, : round(widest * EM / em)], scale, weight) for line in lines]
+    lines = [scaled(line[:, : round(widest * EM / em)], scale, weight) for line in lines]
     margin, gap = round(zoom * em), round(zoom * em * rng.uniform(0.03, rng.choice([0.3, 0.6])))
     across = max(line.shape[1] for line in lines)
     fill = np.zeros(
@@ -100,10 +100,10 @@ def lay_out(case: TypeCase, em: float, zoom: int, widest: int, rng: Random) -> B
         fill[rows[-1].slices], top = line, rows[-1].bottom + gap
     if is_column:
         rows = [Box(margin, margin, margin + across, rows[-1].bottom)]
-    return Block(fill, rows, zoom * em, is_column)
+    return TextBlock(fill, rows, zoom * em, is_column)
 
 
-def _scaled(line: Pixels, scale: float, weight: int) -> Pixels:
+def scaled(line: Pixels, scale: float, weight: int) -> Pixels:
     if weight:
         line = cv2.dilate(np.pad(line, weight // 2), np.ones((weight + 1,) * 2, np.uint8))
     size = max(1, round(line.shape[1] * scale)), max(1, round(len(line) * scale))

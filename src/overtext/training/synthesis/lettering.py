@@ -119,6 +119,11 @@ def _plates(fill: Pixels, rows: Sequence[Box], style: Style) -> Pixels:
     return plates
 
 
+def mean_colour(picture: Pixels, mask: Pixels | None = None) -> Colour:
+    blue, green, red, _ = map(round, cv2.mean(picture, mask))
+    return blue, green, red
+
+
 def grey_of(colour: Colour | cv2.typing.Scalar) -> float:
     assert isinstance(colour, tuple)
     return 0.114 * colour[0] + 0.587 * colour[1] + 0.299 * colour[2]

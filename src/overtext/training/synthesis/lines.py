@@ -9,13 +9,14 @@ import numpy as np
 
 from overtext.geometry import Box
 from overtext.media import Pixels
-from overtext.media.compression import compress
 from overtext.reading.alphabets import SCENERY, WIDE
 from overtext.training.synthesis.fonts import Shelf
+from overtext.training.synthesis.lettering import Coat, Colour, grey_of, mean_colour, paint
+from overtext.training.synthesis.scenery import any_colour, graphic, photograph, scene
+from overtext.training.synthesis.styles import LEAST_CONTRAST, choose_style, dress_with_effects
 from overtext.training.synthesis.texts import make_line
 from overtext.training.synthesis.typesetting import EM, SetLine, set_line
-from overtext.training.synthesis.lettering import Colour, grey_of
-from overtext.training.synthesis.scenery import any_colour, graphic, photograph, scene
+from overtext.training.synthesis.wear import wear
 
 SMALLEST_EM = {"Latn": 11, "Cyrl": 11, "Grek": 12, "Hebr": 12, WIDE: 14, "Hang": 15}
 """Pixels at which a person still reads the script. The others need `SMALLEST_JOINED_EM`."""
@@ -24,9 +25,6 @@ USUAL_EM = 26
 GREY_SHARE = 0.8
 """Video is read from luma, and pictures in colour."""
 DRESSES = {"outline": 9, "shadow": 2, "glow": 1.5, "plate": 2.5, "bare": 3}
-LEAST_CONTRAST = 70
-"""Levels of grey between the fill and what lies next to it."""
-WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -125,40 +123,14 @@ def _dress(coverage: Pixels, ink: Box, backgrounds: list[Pixels], rng: Random) -
     """The line over a picture, and how far its outline reaches."""
     height, width = coverage.shape
     picture = _ground(width, height, backgrounds, rng)
-    [dress] = rng.choices(list(DRESSES), list(DRESSES.values()))
-    fill = rng.choice([WHITE, WHITE, WHITE, WHITE, (0, 240, 255), any_colour(rng), any_colour(rng), BLACK])
-    behind = any_colour(rng) if rng.random() < 0.2 else fill
-    if abs(grey_of(behind) - grey_of(fill)) < 1.4 * LEAST_CONTRAST:
-        behind = BLACK if grey_of(fill) > 120 else WHITE
-    rim = {"outline": rng.uniform(0.03, 0.16), "shadow": rng.uniform(0, 0.02), "glow": 0.08}.get(
-        dress, 0
-    ) * EM
-    under: Pixels = np.zeros(coverage.shape, np.float32)
-    if rim:
-        distance = cv2.distanceTransform((coverage < 128).view(np.uint8), cv2.DIST_L2, 5)
-        under = np.clip(rim + 1 - distance, 0, 1)
-    if dress == "glow":
-        under = cv2.GaussianBlur(under, (0, 0), rng.uniform(1.5, 5))
-    if dress == "shadow" or (dress == "outline" and rng.random() < 0.3):
-        under = np.maximum(under, rng.uniform(0.6, 1) * np.roll(under, rng.randint(1, 4), axis=(0, 1)))
-    if dress == "plate":
-        plate = ink.grow(round(EM * rng.uniform(0.1, 0.7)), round(EM * rng.uniform(0.1, 0.5)))
-        under[plate.clip(width, height).slices] = rng.choice([1, rng.uniform(0.5, 1)])
-    if dress == "bare":
+    [kind] = rng.choices(list(DRESSES), list(DRESSES.values()))
+    style = choose_style(kind, EM, mean_colour(picture[ink.slices]), rng)
+    grey = cv2.cvtColor(picture[ink.slices], cv2.COLOR_BGR2GRAY)
+    if kind == "bare" and (np.abs(grey - grey_of(style.fill)) < LEAST_CONTRAST).mean() > 0.1:
         # Whoever lays bare text over a picture chooses a calm part, or dims it.
-        clashing = (
-            np.abs(cv2.cvtColor(picture[ink.slices], cv2.COLOR_BGR2GRAY) - grey_of(fill)) < LEAST_CONTRAST
-        )
-        under += rng.uniform(0.5, 1) if clashing.mean() > 0.1 else rng.choice([0, 0, 1])
-    picture = cv2.blendLinear(_plain(width, height, behind), picture, under, 1 - under)
-    paint = _plain(width, height, fill)
-    if rng.random() < 0.1:
-        # Karaoke, or a word that is lit.
-        paint[:, rng.randrange(width) :] = cv2.addWeighted(
-            paint[:1, :1], 0.6, paint[:1, :1], 0, rng.uniform(20, 80)
-        )
-    alpha = coverage.astype(np.float32) * np.float32(rng.choice([1, 1, 1, 1, rng.uniform(0.6, 1)]) / 255)
-    return cv2.blendLinear(paint, picture, alpha, 1 - alpha), rim
+        paint(picture, [Coat(np.full_like(coverage, 255), style.behind, rng.uniform(0.5, 1))], 0, 0)
+    paint(picture, dress_with_effects(coverage, [ink], style, rng), 0, 0)
+    return picture, style.outline
 
 
 def _ground(width: int, height: int, backgrounds: list[Pixels], rng: Random) -> Pixels:
@@ -181,16 +153,7 @@ def _degrade(picture: Pixels, scale: float, rng: Random) -> Pixels:
         picture = cv2.warpAffine(picture, turn, picture.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
     size = [2 * max(8, round(side * scale / 2)) for side in picture.shape[1::-1]]
     image = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-    if rng.random() < 0.4:
-        image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 0.45 + scale))
-    if rng.random() < 0.15:
-        grain = np.random.default_rng(rng.getrandbits(32)).normal(0, rng.uniform(2, 9), (*image.shape[:2], 1))
-        image = np.clip(image + grain, 0, 255).astype(np.uint8)
-    if (lot := rng.random()) < 0.4:
-        image = compress(image, "libx264", rng.randint(22, 38))
-    elif lot < 0.8:
-        coded = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(25, 90)])[1]
-        image = np.asarray(cv2.imdecode(coded, cv2.IMREAD_COLOR))
+    image = wear([image], rng, softest=min(0.95, max(0.5, SMALLEST_JOINED_EM / scale / EM)))
     if rng.random() < 0.5:
         # Luma in video runs from 16 to 235.
         image = cv2.convertScaleAbs(image, alpha=219 / 255, beta=16)

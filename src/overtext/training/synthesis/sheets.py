@@ -11,12 +11,12 @@ from overtext.geometry import Box, enclose
 from overtext.media import Pixels
 from overtext.training.synthesis.answers import Answers, warp
 from overtext.training.synthesis.distractors import add_distractor, add_emoji
-from overtext.training.synthesis.layout import Block, TypeCase, lay_out
-from overtext.training.synthesis.lettering import Coat, paint
+from overtext.training.synthesis.layout import TextBlock, TypeCase, lay_out
+from overtext.training.synthesis.lettering import Coat, mean_colour, paint
+from overtext.training.synthesis.recipes import Recipe
 from overtext.training.synthesis.scenery import any_colour, graphic, photograph, scene
 from overtext.training.synthesis.styles import (
     EDGED,
-    OVERLAY_DRESSES,
     SIGN_DRESSES,
     choose_style,
     dress_with_effects,
@@ -24,11 +24,9 @@ from overtext.training.synthesis.styles import (
 from overtext.training.synthesis.wear import wear
 
 WIDTH, HEIGHT = 352, 192
-EMS = {(6.5, 11): 16, (11, 19): 37, (19, 34): 35, (34, 60): 9, (60, 110): 3}
-"""How often each range of type is drawn, in pixels."""
 ZOOMED_BELOW = 30
 """Pixels. Smaller type is drawn at twice its size and reduced, so that thin outlines come out right."""
-SIGN_SHARE, OVER_TEXT_SHARE, EMOJI_SHARE, TILTED_SHARE = 0.2, 0.3, 0.06, 0.05
+EMOJI_SHARE, TILTED_SHARE = 0.06, 0.05
 """Of the blocks."""
 PLAIN_SHARE = 0.07
 """Of the grounds: one flat colour, as of a slide or a terminal."""
@@ -50,17 +48,17 @@ class Placed:
 class Sheet:
     """One picture as it is being drawn: the ground, then signs, then overlays."""
 
-    def __init__(self, backgrounds: list[Pixels], rng: Random) -> None:
-        self._rng = rng
+    def __init__(self, backgrounds: list[Pixels], recipe: Recipe, rng: Random) -> None:
+        self._recipe, self._rng = recipe, rng
         self.picture = _ground(backgrounds, rng)
         self.answers = Answers(WIDTH, HEIGHT)
         self._signs, self._overlays = np.zeros((2, HEIGHT, WIDTH), np.uint8)
         self._blocks: list[tuple[Pixels, Pixels, float]] = []
 
-    def add(self, block: Block, zoom: int, *, filmed: bool) -> Placed | None:
+    def add(self, block: TextBlock, zoom: int, *, filmed: bool) -> Placed | None:
         """Draw the block where there is room, if there is any."""
         rng, answers = self._rng, self.answers
-        in_front = not filmed and self._signs.any() and rng.random() < OVER_TEXT_SHARE
+        in_front = not filmed and self._signs.any() and rng.random() < self._recipe.over_signs
         taken = self._overlays if in_front else self._overlays | self._signs
         tilted = rng.random() < (0.7 if filmed else TILTED_SHARE)
         behind = np.argwhere(self._signs) if in_front else None
@@ -69,10 +67,9 @@ class Sheet:
         pose = next((pose for pose in poses if not (taken & warp(room, pose, taken.shape)).any()), None)
         if pose is None or not (rows := warp(_rows(block, 0, 0), pose, taken.shape)).any():
             return None
-        dresses = SIGN_DRESSES if filmed else OVERLAY_DRESSES
+        dresses = SIGN_DRESSES if filmed else self._recipe.dresses
         kind = rng.choice(EDGED) if in_front else rng.choices(list(dresses), list(dresses.values()))[0]
-        blue, green, red, _ = map(round, cv2.mean(self.picture, rows))
-        style = choose_style(kind, block.em, (blue, green, red), rng)
+        style = choose_style(kind, block.em, mean_colour(self.picture, rows), rng)
         coats = dress_with_effects(block.fill, block.rows, style, rng)
         layers, left, top = _posed([block.fill, *(coat.coverage for coat in coats)], pose, zoom, tilted)
         blur = rng.uniform(0.3, 0.4 + block.em / zoom / 25) if filmed and rng.random() < 0.5 else 0
@@ -85,7 +82,7 @@ class Sheet:
             return None
         paint(self.picture, placed.coats, left, top)
 
-        answers.hide(warp(_rows(block, 0.8, 0.2), pose, taken.shape) * in_front | (cover > 128))
+        answers.hide(warp(_rows(block, *self._recipe.hidden), pose, taken.shape) * in_front | (cover > 128))
         answers.ink |= ink
         answers.cover = np.maximum(answers.cover, cover)
         answers.add_lines(block, pose, zoom)
@@ -112,17 +109,19 @@ class Sheet:
             self._overlays[place.clip(WIDTH, HEIGHT).slices] = 255
 
 
-def draw_sheet(case: TypeCase, backgrounds: list[Pixels], rng: Random) -> tuple[Pixels, Answers]:
+def draw_sheet(
+    case: TypeCase, backgrounds: list[Pixels], recipe: Recipe, rng: Random
+) -> tuple[Pixels, Answers]:
     """A BGR picture that a codec has predicted from the frame before it, and its answers."""
-    sheet = Sheet(backgrounds, rng)
-    ranges = rng.choices(list(EMS), list(EMS.values()), k=rng.choice([0, 1, 2, 3, 4, 5, 6, 8]))
+    sheet = Sheet(backgrounds, recipe, rng)
+    ranges = rng.choices(list(recipe.ems), list(recipe.ems.values()), k=rng.choice([0, 1, 2, 3, 4, 5, 6, 8]))
     # The largest go first, or they would find no room.
     ems = sorted((least * (most / least) ** rng.random() for least, most in ranges), reverse=True)
-    filmed = [rng.random() < SIGN_SHARE for _ in ems]
+    filmed = [rng.random() < recipe.signs for _ in ems]
 
     def add(em: float, *, filmed: bool) -> Placed | None:
         zoom = 2 if em < ZOOMED_BELOW else 1
-        return sheet.add(lay_out(case, em, zoom, WIDTH, rng), zoom, filmed=filmed)
+        return sheet.add(lay_out(case, em, zoom, WIDTH, recipe, rng), zoom, filmed=filmed)
 
     for em in (em for em, is_sign in zip(ems, filmed, strict=True) if is_sign):
         add(em, filmed=True)
@@ -156,7 +155,7 @@ def _ground(backgrounds: list[Pixels], rng: Random) -> Pixels:
     return picture
 
 
-def _pose(block: Block, zoom: int, tilted: bool, places: Pixels | None, rng: Random) -> Pixels:
+def _pose(block: TextBlock, zoom: int, tilted: bool, places: Pixels | None, rng: Random) -> Pixels:
     """A homography from the block to one of `places`, or to anywhere that it sticks out only a little."""
     text = enclose(block.rows).scale(1 / zoom)
     slack = max(0, (WIDTH - text.width) // 2) + WIDTH // 12, max(0, (HEIGHT - text.height) // 2) + 3
@@ -170,7 +169,7 @@ def _pose(block: Block, zoom: int, tilted: bool, places: Pixels | None, rng: Ran
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) @ pose
 
 
-def _rows(block: Block, across: float, down: float) -> Pixels:
+def _rows(block: TextBlock, across: float, down: float) -> Pixels:
     """A mask of the block's rows, grown by so many ems."""
     mask = np.zeros_like(block.fill)
     for row in block.rows:
@@ -194,7 +193,7 @@ def _spread(layer: Pixels, left: int, top: int) -> Pixels:
     return cv2.warpAffine(layer, move, (WIDTH, HEIGHT), flags=cv2.INTER_NEAREST)
 
 
-def _weight(block: Block, zoom: int) -> float:
+def _weight(block: TextBlock, zoom: int) -> float:
     """By their pixels, a few huge letters would outweigh all small print, and a sentence a lone character."""
     ems = sum(max(row.width, row.height) for row in block.rows) / block.em
     return min(1.2, PLAIN_EM * zoom / block.em) * max(1, min(2.5, 3 / ems))

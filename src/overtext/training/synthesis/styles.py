@@ -10,9 +10,8 @@ from overtext.media import Pixels
 from overtext.training.synthesis.lettering import BLACK, WHITE, Coat, Colour, Halo, Style, dress, grey_of
 from overtext.training.synthesis.scenery import any_colour
 
-OVERLAY_DRESSES = {"outline": 9, "shadow": 2.5, "glow": 1.5, "plate": 4, "bare": 5, "pale": 2, "tint": 1}
 SIGN_DRESSES = {"outline": 1, "plate": 6, "bare": 4, "pale": 1}
-"""How often each is drawn. Pale ink is close to its ground, and a tint differs from it only in colour."""
+"""How often a sign has each. Pale ink is close to its ground, and a tint differs from it only in colour."""
 EDGED = "outline", "glow", "plate"
 """The dresses that keep text legible over anything."""
 LEAST_CONTRAST = 70
@@ -63,14 +62,21 @@ def choose_style(kind: str, em: float, ground: Colour, rng: Random) -> Style:
             hue = _hue(rng)
             return Style(_shifted(hue, grey_of(ground) - grey_of(hue)))
     if abs(grey_of(fill) - grey_of(ground)) < LEAST_CONTRAST:
-        return replace(style, fill=BLACK if grey_of(ground) > 150 else WHITE)
+        fill, behind = (BLACK, WHITE) if grey_of(ground) > 150 else (WHITE, BLACK)
+        return replace(style, fill=fill, behind=behind)
     return style
 
 
-def dress_with_effects(fill: Pixels, rows: list[Box], style: Style, rng: Random) -> list[Coat]:
+def dress_with_effects(
+    fill: Pixels, rows: list[Box], style: Style, rng: Random, *, always: bool = False
+) -> list[Coat]:
     """The coats of a block, by chance with a gradient, or with a word that is lit as in karaoke."""
     *back, front = dress(fill, rows, style)
-    lot, other, part = rng.random(), _hue(rng), np.zeros_like(fill)
+    lot, other, part = (
+        rng.uniform(0, GRADIENT_SHARE + LIT_SHARE if always else 1),
+        _hue(rng),
+        np.zeros_like(fill),
+    )
     if lot < GRADIENT_SHARE:
         for row in rows:
             part[row.slices] = fill[row.slices] * np.linspace(0, rng.uniform(0.4, 1), row.height)[:, None]

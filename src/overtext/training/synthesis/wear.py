@@ -20,10 +20,12 @@ CLEAN_SHARE, ENLARGED_SHARE = 0.2, 0.3
 """Of the pictures. Reducing a large frame hides its codec, and enlarging a small one shows it the more."""
 
 
-def wear(frames: Sequence[Pixels], rng: Random, *, softest: float = 0.5) -> Pixels:
+def wear(
+    frames: Sequence[Pixels], rng: Random, *, softest: float = 0.5, noise: Random | None = None
+) -> Pixels:
     """The last of a short sequence of BGR frames, as a viewer gets it.
 
-    It may have been coded at `softest` times its size, and enlarged again.
+    It may have been coded at `softest` times its size, and enlarged again. `noise` draws the grain.
     """
     size = frames[-1].shape[1::-1]
     if rng.random() < ENLARGED_SHARE:
@@ -37,8 +39,8 @@ def wear(frames: Sequence[Pixels], rng: Random, *, softest: float = 0.5) -> Pixe
         gain = rng.uniform(0.3, 1.2)
         frames = [cv2.addWeighted(frame, 1 + gain, cv2.blur(frame, (3, 3)), -gain, 0) for frame in frames]
     if rng.random() < 0.18:
-        noise, level = np.random.default_rng(rng.getrandbits(32)), rng.uniform(1, 9)
-        grain = (level * noise.standard_normal((*frame.shape[:2], 1), np.float32) for frame in frames)
+        grains, level = np.random.default_rng((noise or rng).getrandbits(32)), rng.uniform(1, 9)
+        grain = (level * grains.standard_normal((*frame.shape[:2], 1), np.float32) for frame in frames)
         frames = [np.clip(frame + next(grain), 0, 255).astype(np.uint8) for frame in frames]
     picture = frames[-1]
     if rng.random() > CLEAN_SHARE:

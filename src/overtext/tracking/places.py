@@ -1,0 +1,77 @@
+"""The places where cues have shown. Fainter signs of text count there, such as the one stroke of "I"."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from overtext.boxes import are_level, is_wordy
+from overtext.geometry import Box, enclose
+from overtext.results import Line
+from overtext.tracking.looks import COARSE, FAINTEST_LINE, Look
+from overtext.tracking.track import BORN_ABOVE, Track
+
+CUE_SECONDS = 0.25, 12.0
+"""The least and the most for which a cue shows."""
+REMEMBERED = 3
+"""Places: two rows of subtitles, and a clock."""
+LEAST_INK, FAINTEST_INK = 0.02, 40
+"""Square line heights of ink, as in a stop; and, of 255, how sure the network is of some of it."""
+SURE_CUE = 0.8
+"""The network's confidence."""
+WIDEST = 3
+"""Line heights. The network finds any longer line by itself."""
+
+
+class CuePlaces:
+    def __init__(self) -> None:
+        self.boxes: list[Box] = []
+
+    def note(self, track: Track) -> None:
+        """Take in a track that has ended."""
+        brief = CUE_SECONDS[0] < track.duration < CUE_SECONDS[1]
+        if (
+            brief
+            and track.score > SURE_CUE
+            and track.is_crisp
+            and not (track.shifts or track.line.quad or track.front)
+        ):
+            known = [place for place in self.boxes if are_level(place, track.box)]
+            if is_wordy(track.box) or not known:
+                self.boxes = [track.box, *(place for place in self.boxes if place not in known)][:REMEMBERED]
+
+    def lines(self, look: Look, area: Box, found: list[Line]) -> Iterator[Line]:
+        """What may be a cue in these places: an unsure line of those `found`, or ink that is in no line."""
+        for place in (each for each in self.boxes if area.holds(each.centre)):
+            there = [
+                line for line in found if are_level(line.box, place) and line.box.shared_columns(place) > 0
+            ]
+            long = [
+                line
+                for line in there
+                if is_wordy(line.box) and not line.quad and line.box.height < 2 * place.height
+            ]
+            yield from long
+            if (
+                not long
+                and all(line.confidence <= BORN_ABOVE for line in there)
+                and (line := _stray_ink(look, place))
+            ):
+                yield line
+
+
+def _stray_ink(look: Look, place: Box) -> Line | None:
+    """It keeps the place's height at the least, since a flat glyph says nothing of its type."""
+    if look.patch(place, COARSE).ink.max() < FAINTEST_INK:
+        return None
+    room = place.grow(place.height, place.height // 2).intersect(look.bounds).scale(1 / COARSE).scale(COARSE)
+    ink = look.patch(room, COARSE).ink
+    mask = (ink > ink.max() // 3).view(np.uint8)
+    left, top, width, height = cv2.boundingRect(mask)
+    inked = Box(left, top, left + width, top + height).scale(COARSE).shift(room.left, room.top)
+    if (
+        inked.width > WIDEST * place.height
+        or COARSE**2 * cv2.countNonZero(mask) < LEAST_INK * place.height**2
+    ):
+        return None
+    return Line(enclose([inked, place._replace(left=inked.left, right=inked.right)]), FAINTEST_LINE)

@@ -1,0 +1,212 @@
+"""From the tracks of a line to its tracklet: where it was, how it looked and what it says."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from overtext.boxes import are_alike, is_tiny
+from overtext.geometry import Box, move_quad
+from overtext.reading import Reader, Reading
+from overtext.rectify import sides_of, thickness_of
+from overtext.results import DOUBTFUL_BELOW, Waypoint
+from overtext.text import is_next_second, squeezed
+from overtext.tracking.joining import STEADY, Run
+from overtext.tracking.looks import Canvas
+from overtext.tracking.memory import RememberingReader
+from overtext.tracking.portrait import Portrait
+from overtext.tracking.track import BORN_ABOVE, SURE_LINE, Track
+from overtext.tracking.views import View
+from overtext.tracklets import Origin, Tracklet, has_travelled
+
+SHORTEST_LINE, SHORTEST_WORD, SHORTEST_SIGN = 0.075, 0.15, 0.3
+"""Seconds: for a bold line at rest, for one in the cues' place that the network doubts, and for any other."""
+EXACT_SCORE = 0.8
+"""The least confidence that a line is text, if it is bold and has held its very pixels."""
+SURE_FRAMING = 0.83
+"""The confidence from which the detector of filmed text need see a line only once."""
+UNVERIFIED = 0.8
+"""The most confidence for a line that may have changed as it was followed, or has ink that was not read."""
+LEAST_GLYPH = 0.1
+"""Square line heights of ink."""
+VIEWS_READ = 3
+"""The most frames of a moving line that are read."""
+LONGEST_TICK, RECENT = 1.1, 40
+"""Seconds for which a clock shows one time, and the lines among which its last is sought."""
+REST, ROLL = 0.3, 0.7
+"""Seconds: the least that a caption stays in one row, and the most that it takes to reach the next."""
+
+
+class Transcriber:
+    def __init__(self, canvas: Canvas, reader: Reader | None, *, scene: bool) -> None:
+        self._lines: list[Tracklet] = []
+        self._canvas, self._reader, self._scene = canvas, reader and RememberingReader(reader), scene
+        self._clocks: list[Tracklet] = []
+        """Those that are left to run, each as it was first read."""
+
+    @property
+    def tracklets(self) -> list[Tracklet]:
+        return self._lines + self._clocks
+
+    def take(self, run: Run) -> Tracklet | None:
+        main, canvas = run.main, self._canvas
+        path = tuple(Waypoint(time, canvas.box_in_frame(box)) for time, box in main.path)
+        travels = has_travelled(path)
+        if not _is_credible(run) or not (self._scene or main.is_exact or main.score > SURE_LINE):
+            return None
+        if not self._scene and (clock := self._run_on(run)):
+            return clock
+        portrait, reading = self._read(main)
+        if (
+            self._reader
+            and main.is_exact
+            and reading.confidence < DOUBTFUL_BELOW
+            and (before := run.tracks[0].views.before)
+        ):
+            alone = portrait.without_ground(before)
+            other = (
+                reading
+                if alone is None
+                else self._reader.read([alone], portrait.line.box, portrait.line.quad)
+            )
+            reading = max(reading, other, key=lambda each: each.confidence * len(each.text or ""))
+        if self._reader and not (reading.text or reading.unreadable or main.is_exact):
+            return None
+        line, (left, top, *_) = portrait.line.shifted(*portrait.area[:2]), portrait.area
+        is_sample = main.duration < STEADY and run.end - run.start > 2 * STEADY and not run.typed
+        is_cut = main.hides_text or (travels and not portrait.is_whole)
+        if is_sample or is_cut or portrait.unread_ink(reading) > LEAST_GLYPH:
+            reading = doubted(reading)
+        tracklet = Tracklet(
+            run.start,
+            run.end,
+            line.box,
+            replace(reading, places=()),
+            portrait.strokes,
+            Origin.MOVING if travels or is_sample or not main.is_timed else Origin.STILL,
+            move_quad(reading.quad, left, top) if reading.quad else line.quad,
+            path if travels else (),
+            portrait.colour,
+            max(main.score, EXACT_SCORE * main.is_exact),
+            main.parallax.share,
+            shaken=main.shifts > 1,
+            typed=run.typed,
+        )
+        if not self._scene and self._starts_clock(tracklet):
+            return tracklet
+        self._lines += [tracklet] if main.has_scrolled else _by_rest(tracklet)
+        return tracklet
+
+    def _read(self, track: Track) -> tuple[Portrait, Reading]:
+        """Read the line's portraits until one is sure or two agree. Each votes for its text."""
+        read: list[tuple[Portrait, Reading]] = []
+        votes: dict[str, float] = {}
+        for portrait in self._portraits(track):
+            if self._reader is None:
+                return portrait, Reading(None, track.score)
+            reading = self._reader.read(portrait.pictures(), portrait.line.box, portrait.line.quad)
+            read.append((portrait, reading))
+            earlier = votes.get(text := squeezed(reading.text))
+            # Names and brands are unlikely words, so their confidence alone is too low to choose by.
+            votes[text] = (earlier or 0) + reading.confidence + reading.clarity
+            hopeless = is_tiny(portrait.line.box) or (not text and track.score < SURE_LINE)
+            if earlier is not None or reading.confidence >= DOUBTFUL_BELOW or hopeless:
+                break
+        return max(read, key=lambda each: (votes[squeezed(each[1].text)], each[1].confidence))
+
+    def _portraits(self, track: Track) -> Iterator[Portrait]:
+        """A line at rest is plainest in the average of its frames, and one in motion in its best frame."""
+        views, by_edges = track.views, track.template.by_edges or self._canvas.detector is not None
+        best = sorted(views.all, key=lambda view: -view.quality)[:VIEWS_READ]
+        own = [
+            (group, by_edges) for group in ([[view] for view in best] if track.shifts else [views.alike()])
+        ]
+        filmed = [([view], True) for view in views.filmed if not track.is_crowded]
+        # The other detector frames signs and logos better, and may see more of a line.
+        longer = filmed and _shape(views.filmed[0]) > _shape(views.all[-1]) + 1
+        cut = filmed and _length(views.filmed[0]) < _length(views.all[-1]) - thickness_of(views.all[-1].line)
+        first = track.shifts or longer or (track.score < SURE_LINE and not cut)
+        order = [*filmed[:1], *own[:1], *filmed[1:], *own[1:]] if first else [*own, *filmed[:1]]
+        return (
+            Portrait(
+                group,
+                self._canvas.network,
+                as_framed=framed,
+                crowded=track.is_crowded,
+                overhang=track.overhang,
+            )
+            for group, framed in order[:VIEWS_READ]
+        )
+
+    def _starts_clock(self, line: Tracklet) -> bool:
+        """Whether a line is an earlier one, a second on. If so, they become a clock that is left to run."""
+        for earlier in self._lines[-RECENT:]:
+            if _ticks(earlier, line.box, line.start, line.end) and is_next_second(earlier.text, line.text):
+                self._lines.remove(earlier)
+                self._clocks.append(replace(earlier, end=line.end, reading=doubted(earlier.reading)))
+                return True
+        return False
+
+    def _run_on(self, run: Run) -> Tracklet | None:
+        """The clock of which this is one more second, if it is."""
+        for index, clock in enumerate(self._clocks):
+            if _ticks(clock, self._canvas.box_in_frame(run.main.box), run.start, run.end):
+                self._clocks[index] = replace(clock, end=run.end)
+                return self._clocks[index]
+        return None
+
+
+def _ticks(earlier: Tracklet, box: Box, start: float, end: float) -> bool:
+    return (
+        0 <= start - earlier.end < LONGEST_TICK / 2
+        and end - start < LONGEST_TICK
+        and are_alike(earlier.box, box)
+    )
+
+
+def _is_credible(run: Run) -> bool:
+    """Whether it is worth a reading. Most of what is seen briefly, or once and unsurely, is scenery."""
+    main, seconds = run.main, run.end - run.start
+    if framings := [view.line.confidence for view in main.views.filmed]:
+        return seconds >= SHORTEST_LINE and (
+            main.is_timed or max(framings) >= SURE_FRAMING or len(framings) > 1
+        )
+    if main.is_timed and not main.shifts:
+        return seconds >= (SHORTEST_LINE if main.score > BORN_ABOVE else SHORTEST_WORD)
+    return seconds >= SHORTEST_SIGN and main.score > BORN_ABOVE
+
+
+def _length(view: View) -> float:
+    return max(sides_of(view.line))
+
+
+def _shape(view: View) -> float:
+    sides = sides_of(view.line)
+    return max(sides) / max(1, min(sides))
+
+
+def doubted(reading: Reading) -> Reading:
+    """In whichever script it is settled to be."""
+    rivals = tuple(replace(rival, confidence=min(rival.confidence, UNVERIFIED)) for rival in reading.rivals)
+    return replace(reading, confidence=min(reading.confidence, UNVERIFIED), rivals=rivals)
+
+
+def _by_rest(line: Tracklet) -> list[Tracklet]:
+    """A line that only slides from one resting place to the next is a still line in each."""
+    path = (*line.path, Waypoint(line.end, line.path[-1].box)) if line.path else ()
+    rests: list[Tracklet] = []
+    for (since, box), (until, later) in pairwise(path):
+        if box.iou(later) > 0.9 and until - since >= REST:
+            there = line.box.shift(*(round(a - b) for a, b in zip(box.centre, line.box.centre, strict=True)))
+            rests.append(
+                replace(line, start=since, end=until, box=there, path=(), origin=Origin.STILL, shaken=False)
+            )
+    times = [line.start, *(time for rest in rests for time in (rest.start, rest.end)), line.end]
+    if not rests or line.quad or any(b - a > ROLL for a, b in zip(times[::2], times[1::2], strict=True)):
+        return [line]
+    if any(
+        min(abs(box.left - path[0].box.left), abs(box.top - path[0].box.top)) > box.height / 4
+        for _, box in path
+    ):
+        return [line]
+    rests[0] = replace(rests[0], start=line.start)
+    return [*rests[:-1], replace(rests[-1], end=line.end)]

@@ -1,0 +1,156 @@
+"""Frames in, tracklets out: when to look, and handing each part of the engine what it needs."""
+
+import math
+
+import cv2
+
+from overtext.detection import Detector
+from overtext.media.video import Frame
+from overtext.reading import Reader
+from overtext.rectify import overlap
+from overtext.results import Line
+from overtext.tracking.assignment import SAME_LINE
+from overtext.tracking.cuts import Cuts
+from overtext.tracking.joining import FLASH, Joiner, Run
+from overtext.tracking.looks import COARSE, Canvas, Look
+from overtext.tracking.stories import read_stories
+from overtext.tracking.survey import Survey
+from overtext.tracking.tickers import Ticker, find_ticker
+from overtext.tracking.trace import Trace
+from overtext.tracking.track import Track
+from overtext.tracking.tracker import Tracker
+from overtext.tracking.transcriber import Transcriber
+from overtext.tracklets import Tracklet
+
+LOOK_SECONDS = 0.25
+"""Between looks at the whole frame. A shorter line is still found beside any other change."""
+ROUNDING = 0.002
+"""Seconds. It keeps a timestamp that was rounded to milliseconds in its own interval."""
+KEPT_SECONDS, KEPT_PIXELS = 1.0, 64 * 1920 * 1080
+"""The frames in which the start of a line that was found late is sought."""
+STIRRED_LEVELS, STIRRED_PIXELS = 20, 6
+"""A frame in which fewer pixels differ by this much is the same picture."""
+PLAINLY_TEXT = 0.94
+"""The network's confidence from which a line needs no second opinion."""
+SHORTEST_TICKER = 1.0
+"""Seconds. A banner that slides in has stopped by then."""
+
+
+class Watcher:
+    def __init__(
+        self, canvas: Canvas, reader: Reader | None, filmed: Detector | None, trace: Trace, *, scene: bool
+    ) -> None:
+        """With `scene`, small print is sought too, and filmed text if there is a detector for it."""
+        self._canvas, self._reader, self._trace = canvas, reader, trace
+        self._tracker, self._joiner, self._cuts = Tracker(self._retire, trace), Joiner(), Cuts()
+        self._transcriber = Transcriber(canvas, reader, scene=scene)
+        self._survey = Survey(filmed) if scene else None
+        self._tickers: list[Ticker] = []
+        self._stories: list[Tracklet] = []
+        self._past: list[Look] = []
+        self._whole: list[Look] = []
+        """The latest looks at the whole frame."""
+        self._seen: Look | None = None
+        """The latest that the network was run on."""
+
+    @property
+    def tracklets(self) -> list[Tracklet]:
+        return self._transcriber.tracklets + self._stories
+
+    @property
+    def cuts(self) -> list[float]:
+        return self._cuts.times
+
+    def take(self, frame: Frame) -> None:
+        if frame.after_loss:
+            # Nothing is known of the lost time, so no line may be carried across it.
+            self.finish()
+        self._cuts.watch(frame)
+        self._past.append(Look(frame, self._canvas))
+        if not self._whole or _interval(frame.time) > _interval(self._whole[-1].time):
+            self._look()
+
+    def finish(self) -> None:
+        """End all that is still showing, with the last frame taken."""
+        if self._past and self._past[-1] is not self._whole[-1]:
+            self._look()
+        self._tracker.finish()
+        self._transcribe(self._joiner.settle(math.inf, []))
+        for ticker in self._tickers:
+            self._tell(ticker)
+        self._tickers, self._past, self._whole, self._seen = [], [], [], None
+
+    def _look(self) -> None:
+        now, past = self._past[-1], self._past
+        looks = past[past.index(self._whole[-1]) :] if self._whole else past
+        if self._seen and _looks_the_same(self._seen, now):
+            now.take_over(self._seen)
+        else:
+            self._seen = now
+        self._whole = [*self._whole[-2:], now]
+        lines = now.lines(now.bounds)
+        self._follow_tickers(lines)
+        if self._survey:
+            known = [track.line for track in self._tracker.live if track.needs_no_framing]
+            known += [Line(ticker.box, 1) for ticker in self._tickers]
+            known += [line for line in lines if line.confidence > PLAINLY_TEXT]
+            self._survey.add_lines(now, known, after_cut=bool(self.cuts) and self.cuts[-1] > looks[0].time)
+        self._tracker.update(past, looks)
+        self._transcribe(self._joiner.settle(now.time - KEPT_SECONDS - FLASH, self._tracker.live))
+        most = max(2, KEPT_PIXELS // self._canvas.window.area)
+        self._past = [look for look in past[-most:] if look.time >= now.time - KEPT_SECONDS]
+
+    def _follow_tickers(self, lines: list[Line]) -> None:
+        for ticker in [each for each in self._tickers if not each.follow(self._whole[-1])]:
+            self._tickers.remove(ticker)
+            self._tell(ticker)
+        resting = [
+            track.line for track in self._tracker.live if track.template.looks > 1 and not track.shifts
+        ]
+        for line in lines if len(self._whole) == 3 else ():
+            bands = [Line(ticker.box, 1) for ticker in self._tickers]
+            free = all(overlap(line, band) < SAME_LINE for band in bands) and all(
+                line.box.iou(other.box) < SAME_LINE for other in resting
+            )
+            if free and (found := find_ticker(line, *self._whole)):
+                self._tickers.append(found)
+        self._tracker.leave([ticker.box for ticker in self._tickers])
+
+    def _tell(self, ticker: Ticker) -> None:
+        if ticker.end - ticker.start >= SHORTEST_TICKER:
+            self._stories += read_stories(ticker, self._canvas, self._reader)
+
+    def _retire(self, track: Track) -> None:
+        track.release()
+        if not track.is_timed:
+            track.start, track.end = (
+                self._cuts.at_or_just_before(time, 1.2 * LOOK_SECONDS) for time in (track.start, track.end)
+            )
+        self._transcribe([] if track.front else self._joiner.add(track))
+
+    def _transcribe(self, runs: list[Run]) -> None:
+        for run in runs:
+            tracklet = self._transcriber.take(run)
+            said = (
+                {"text": tracklet.text, "confidence": round(tracklet.reading.confidence, 3)}
+                if tracklet
+                else {}
+            )
+            joined = [track.number for track in run.tracks]
+            self._trace.note(
+                "read" if tracklet else "dropped", run.main, run.start, end=run.end, joins=joined, **said
+            )
+
+
+def _interval(time: float) -> int:
+    """Intervals count from 0 s, so a video is looked at in the same frames wherever a scan of it starts."""
+    return math.floor((time + ROUNDING) / LOOK_SECONDS)
+
+
+def _looks_the_same(one: Look, other: Look) -> bool:
+    pairs = zip(one.planes(COARSE), other.planes(COARSE), strict=True)
+    return all(
+        cv2.countNonZero(cv2.threshold(cv2.absdiff(a, b), STIRRED_LEVELS, 1, cv2.THRESH_BINARY)[1])
+        < STIRRED_PIXELS
+        for a, b in pairs
+    )

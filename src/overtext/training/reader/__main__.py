@@ -1,0 +1,39 @@
+"""Rebuild the reader's models. tools/rebuild-heads installs what this needs, and runs it."""
+
+import logging
+from pathlib import Path
+
+import typer
+
+from overtext.files import atomic_output
+from overtext.reading.judge import JUDGE_FILE
+from overtext.reading.ngrams import NGRAMS_FILE
+from overtext.reading.recogniser import HEADS_FILE, MODELS
+from overtext.training.reader.counting import count_ngrams
+from overtext.training.reader.exporting import export
+from overtext.training.reader.judging import fit_judge, hear
+from overtext.training.reader.quantising import quantise
+from overtext.training.reader.schedule import fit_heads
+from overtext.training.reader.shards import feature_scale
+
+
+def rebuild(
+    work: Path,
+    output: Path = MODELS,
+    seed: int = 1,
+    shards: int = 460,
+    passes: float = 3.2,
+    lines: int = 6000,
+    jobs: int = 1,
+) -> None:
+    """WORK holds the drawn lines, 40 MB a shard, and the checkpoint from which a stopped run carries on."""
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    heads = fit_heads(work, shards=shards, passes=passes, seed=seed, jobs=jobs)
+    quantise(export(heads, feature_scale(work, seed)), output / HEADS_FILE, seed)
+    count_ngrams(output / NGRAMS_FILE, seed)
+    with atomic_output(output / JUDGE_FILE, force=True) as partial:
+        fit_judge(hear(output, lines, seed, jobs=jobs), seed).save(partial)
+
+
+if __name__ == "__main__":
+    typer.run(rebuild)

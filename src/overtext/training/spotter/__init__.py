@@ -1,1 +1,0 @@
-"""Fitting the spotter on drawn pictures. It needs the extra "heads"."""
