@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from clips import BLACK, Style, Text, make_clip
 from expected import assert_cues, said
-from PIL import Image
-from system import ffmpeg
+from PIL import Image, features
+from system import ffmpeg, require
 
 import overtext
 
@@ -97,6 +97,14 @@ def test_a_ticker_gives_each_story_once(scanned):
     scan = scanned(ticker(STORIES * 3, 9), seconds=9)
     assert said(scan, "ticker") == STORIES
     assert_cues(scan, [])
+
+
+def test_a_ticker_that_runs_to_the_right(scanned):
+    require(features.check("raqm"), "FriBiDi, for Pillow to draw Hebrew")
+    stories = ["הגשר החדש נפתח היום בבוקר", "מחיר הדגים ירד השבוע"]
+    style = Style(size=20, x=0, y=0.98, align="r", outline=0, box=NAVY)
+    text = Text("   |   ".join(stories * 3), 0, 6, style, velocity=(170, 0))
+    assert said(scanned(text, seconds=6), "ticker") == stories
 
 
 def test_a_ticker_between_a_label_and_a_clock(scanned):
