@@ -72,6 +72,14 @@ class Box(NamedTuple):
     def holds(self, point: tuple[float, float]) -> bool:
         return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
 
+    def encloses(self, other: "Box") -> bool:
+        return (
+            self.top <= other.top
+            and other.bottom <= self.bottom
+            and self.left <= other.left
+            and other.right <= self.right
+        )
+
     def iou(self, other: "Box") -> float:
         common = self.intersect(other).area
         return common / (self.area + other.area - common) if common else 0.0

@@ -79,6 +79,9 @@ def thickness_of(line: Line) -> float:
 
 def overlap(one: Line, other: Line) -> float:
     """The share of the smaller of two lines that lies in the other."""
+    # On a page, each line is compared with every other, and nearly all lie in other rows.
+    if one.box.top >= other.box.bottom or other.box.top >= one.box.bottom:
+        return 0
     common = one.box.intersect(other.box).area
     if not common or not (one.quad or other.quad):
         return common and common / min(one.box.area, other.box.area)

@@ -161,7 +161,7 @@ class Look:
     def _seen(self, area: Box, step: int) -> "_Seen":
         needed = area.grow(CONTEXT * step, CONTEXT * step).intersect(self.bounds)
         for seen in self._maps:
-            if seen.step == step and needed.intersect(seen.area) == needed:
+            if seen.step == step and seen.area.encloses(needed):
                 return seen
         # On one grid, a line meets the same cells of the network in every frame.
         grid = STRIDE * step

@@ -178,9 +178,10 @@ class Track:
             self._found, self.scores = look.time, [*self.scores[-AVERAGED:], line.confidence]
         if line and not self.shifts and line.box.iou(self.box) > SAME_BOX:
             self.sighted = [*self.sighted[-AVERAGED:], line.box]
-        # A line in motion also grows, turns and comes into view.
+        # A line in motion also grows, turns and comes into view. One shift is no proof of motion:
+        # halfway through a fade, a line may seem to have moved to where the next one is.
         fits = line and line.confidence > BORN_ABOVE and line.box.iou(there.box) > SAME_BOX
-        if line and (afresh or (fits and self.is_moving and not self.is_crowded)):
+        if line and (afresh or (fits and self.is_moving and self.shifts > 1 and not self.is_crowded)):
             self.line, self.template = line, Template(line, look, by_edges=self.template.by_edges)
         else:
             self.template.add(look, self.box)
