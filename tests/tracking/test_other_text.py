@@ -74,6 +74,17 @@ def test_the_small_print_of_a_slide_is_found_with_its_times(scanned):
     assert [(track.start, track.end) for track in scan.tracks if track.text == "ebb"] == [(1, 3)]
 
 
+def test_subtitles_pass_over_a_page_of_small_print(tmp_path):
+    rows = "\n".join(f"Row {number} of the harbour's ledger" for number in range(24))
+    page = Text(rows, 0, 2, Style(size=14, colour=BLACK, outline=0, x=0.05, y=0.7, align="l"))
+    cue = Text("Scroll down a little.", 0.4, 1.6, Style(size=30))
+    clip = make_clip(tmp_path / "clip.mp4", [page, cue], behind=paper, size=(1280, 720), rate=10, seconds=2)
+    subtitles = overtext.subtitles(clip, jobs=1)
+    assert [(each.text, each.start, each.end) for each in subtitles.cues] == [(cue.text, 0.4, 1.6)]
+    assert not subtitles.left_out
+    assert len(overtext.scan(clip, jobs=1).tracks) == 25
+
+
 def test_tilted_rows_whose_boxes_overlap(scanned):
     rows = ["Fresh fish every day", "Open until seven"]
 

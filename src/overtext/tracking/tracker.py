@@ -6,6 +6,7 @@ from itertools import chain, count
 
 from overtext.boxes import WITHIN
 from overtext.geometry import Box, enclose
+from overtext.rectify import thickness_of
 from overtext.results import Line
 from overtext.tracking.assignment import SAME_LINE, SCRAP, Assignment, are_rivals, assign
 from overtext.tracking.births import spawn
@@ -16,12 +17,18 @@ from overtext.tracking.track import SURE_LINE, Track
 
 BAND_GAP = 48
 """Pixels of the canvas. Changes in rows that are closer than this share their looks."""
+SMALL_PRINT, FULL_PAGE = 18, 16
+"""Pixels of the canvas, a fortieth of a frame's height; and the number of lower lines that make a page.
+
+Nobody could pick out subtitles of that size from such a page, so none are made that way.
+"""
 
 
 class Tracker:
-    """`retire` is given each track as it ends."""
+    """`retire` is given each track as it ends. Without `pages`, a page of small print gets no tracks."""
 
-    def __init__(self, retire: Callable[[Track], None], trace: Trace) -> None:
+    def __init__(self, retire: Callable[[Track], None], trace: Trace, *, pages: bool) -> None:
+        self._pages, self._lowest = pages, 0
         self.live: list[Track] = []
         self._retire, self._trace, self._numbers = retire, trace, count(1)
         self._past: Sequence[Look] = ()
@@ -32,6 +39,9 @@ class Tracker:
     def update(self, past: Sequence[Look], looks: list[Look]) -> None:
         """Go from the first of `looks`, where all is known, to the last. `past` are all the frames kept."""
         self._past = past
+        if not self._pages:
+            small = sum(thickness_of(line) < SMALL_PRINT for line in looks[-1].lines(looks[-1].bounds))
+            self._lowest = SMALL_PRINT if small >= FULL_PAGE else 0
         for look in looks:
             look.hidden = [each.box for each in self._left]
         self._vacated = [(box, time) for box, time in self._vacated if time > past[0].time]
@@ -83,7 +93,9 @@ class Tracker:
         found = now.lines(area)
         likely = list(self._cue_places.lines(now, area, found)) if now.canvas.detector is None else []
         result = assign(tracks, found + likely + now.filmed, before, now)
-        spawn(result, found, likely, others, before, now)
+        spawn(result, list(filter(self._is_wanted, found)), likely, others, before, now)
+        # A closer look may have shown a line to be lower than it seemed.
+        result.born = {track: place for track, place in result.born.items() if self._is_wanted(track.line)}
 
         changed = _changed(result, looks)
         if len(looks) == 2 and now.has_spare_since(before):
@@ -95,6 +107,9 @@ class Tracker:
             self._advance(looks[len(looks) // 2 :], band)
         self._apply(result, before, now, bands)
         self._mind_neighbours()
+
+    def _is_wanted(self, line: Line) -> bool:
+        return thickness_of(line) >= self._lowest
 
     def _apply(self, result: Assignment, before: Look, now: Look, bands: list[Box]) -> None:
         """Take in what a look shows, but for what has been settled in `bands` already."""
