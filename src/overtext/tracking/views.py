@@ -78,7 +78,7 @@ class Views:
 
 
 def _view(line: Line, look: Look) -> View:
-    is_whole = line.box.grow(line.box.height // 2, 1).share_inside(look.bounds) == 1
+    is_whole = look.bounds.encloses(line.box.grow(line.box.height // 2, 1))
     line = look.canvas.in_frame(line)
     size = thickness_of(line)
     room = round(ROOM[0] * size), round(max(ROOM[1] * size, LONE_GLYPH - size))

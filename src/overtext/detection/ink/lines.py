@@ -92,9 +92,9 @@ def joined(pieces: list[Line]) -> list[Line]:
     # The last character of a column may have been taken for a line of its own.
     loose = [row for row in rows if upright and row.box.width < COLUMN_SHAPE * row.box.height]
     columns = [_transposed(each) for each in _joined_along([_transposed(each) for each in upright + loose])]
-    columns = [each for each in columns if any(piece.box.share_inside(each.box) == 1 for piece in upright)]
+    columns = [each for each in columns if any(each.box.encloses(piece.box) for piece in upright)]
     return [
-        *(row for row in rows if not any(row.box.share_inside(each.box) == 1 for each in columns)),
+        *(row for row in rows if not any(each.box.encloses(row.box) for each in columns)),
         *(each if each.quad else replace(each, quad=corners_of(each.box)) for each in columns),
     ]
 
