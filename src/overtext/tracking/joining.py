@@ -15,14 +15,12 @@ from overtext.geometry import enclose
 from overtext.media.planes import resized
 from overtext.tracking.change import chance_of_same, likeness
 from overtext.tracking.looks import COARSE
-from overtext.tracking.track import UNCHANGED_ABOVE, Track
+from overtext.tracking.track import LONGEST_TRANSITION, UNCHANGED_ABOVE, Track
 
 DROPOUT, FLASH = 0.06, 0.6
 """Seconds for which a line may be missing, and may be lost in a flash."""
-STEADY = 0.09
-"""Seconds. A track that is shorter, two frames or so, shows a change on its way."""
-LONGEST_TRANSITION, SAMPLE_SECONDS = 0.6, 1.0
-"""Seconds. What changes in every frame for longer is a counter, which is read once in so many seconds."""
+SAMPLE_SECONDS = 1.0
+"""Seconds between the readings of what changes in every frame."""
 TYPING_PAUSE = 1.0
 """Seconds. A line that has stood for longer is finished, and more glyphs make another line."""
 KEPT_INK, SAME_EDGE = 0.85, 0.3
@@ -78,7 +76,7 @@ class Chain:
 
     def _cuts(self) -> Iterator[int]:
         tracks, bonds = self.tracks, self.bonds
-        steady = [index for index, track in enumerate(tracks) if track.duration >= STEADY]
+        steady = [index for index, track in enumerate(tracks) if track.is_steady]
         for first, last in pairwise([-1, *steady, len(tracks)]):
             between = [index for index in range(max(0, first), min(last, len(bonds))) if bonds[index] < GROWN]
             if not between:
@@ -105,7 +103,7 @@ class Chain:
 
     def _run(self, first: int, stop: int) -> Run:
         tracks = self.tracks[first:stop]
-        widest = max(map(_length, [track for track in tracks if track.duration >= STEADY] or tracks[-1:]))
+        widest = max(map(_length, [track for track in tracks if track.is_steady] or tracks[-1:]))
         grown = [index for index in range(first, stop - 1) if self.bonds[index] == GROWN]
         whole = [
             track

@@ -29,6 +29,8 @@ SMALL_LINE = 28
 """Pixels of the canvas. The glyphs of a thinner line run together at the coarse step."""
 CONTEXT = 8
 """Pixels that the network needs around what it is asked about."""
+PIECEMEAL = 0.3
+"""Share of the canvas that is seen in parts, at most."""
 FAINTEST_LINE = 0.35
 """Confidence under which a line is worth no closer look."""
 
@@ -163,6 +165,9 @@ class Look:
         for seen in self._maps:
             if seen.step == step and seen.area.encloses(needed):
                 return seen
+        # On a full page, one run over all of it costs less than one for each line.
+        if sum(seen.area.area for seen in self._maps if seen.step == step) > PIECEMEAL * self.bounds.area:
+            needed = self.bounds
         # On one grid, a line meets the same cells of the network in every frame.
         grid = STRIDE * step
         area = needed.scale(1 / grid).scale(grid).intersect(self.bounds)

@@ -1,5 +1,7 @@
 """What a line looks like: its mean ink and luma over its first few looks."""
 
+import math
+from contextlib import suppress
 from functools import cached_property
 
 import cv2
@@ -10,9 +12,18 @@ from overtext.media import Pixels
 from overtext.media.planes import crop, resized
 from overtext.rectify import is_column, thickness_of
 from overtext.results import Line
-from overtext.tracking.change import MARGIN, chance_of_same, edges_of, ink_and_ground, is_fresh, likeness
+from overtext.tracking.change import (
+    FRESH,
+    MARGIN,
+    UNCHANGED,
+    chance_of_same,
+    edges_of,
+    ink_and_ground,
+    is_fresh,
+    likeness,
+)
 from overtext.tracking.looks import Look, Patch, step_for
-from overtext.tracking.motion import Shift, best_match
+from overtext.tracking.motion import Match, best_match
 
 AVERAGED = 8
 """Looks. More would hardly sharpen it."""
@@ -20,6 +31,12 @@ JITTER = 0.2
 """Line heights by which a tape or a hand shakes a line between two looks."""
 SAME_EDGES = 0.65
 """Correlation of the edges of one sign in two looks."""
+HOLDING = 0.3
+"""Share of a line's contrast. A pixel that changes by less is as it was."""
+HEART, CLEAR = 200, 60
+"""Of 255: the ink of a pixel that is surely within a stroke, and surely outside any."""
+ALIGNING = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.01
+"""Steps, and the gain in correlation, at which the search for a turn stops."""
 SAMPLES = 64
 """Pixels of a line's ink that are checked in the frames between two looks."""
 
@@ -54,16 +71,27 @@ class Template:
             pairs, share = zip(self.patch, self._cut(look, self.window(box)), strict=True), 1 / self.looks
             self._set(Patch(*(cv2.addWeighted(old, 1 - share, new, share, 0) for old, new in pairs)))
 
-    def best_fit(self, look: Look, box: Box) -> Shift:
+    def holds(self, look: Look, box: Box) -> bool:
+        """Whether the luma alone shows that no stroke has gone, and none has come. That needs no network."""
+        if self.by_edges or box != self._box:
+            return False
+        luma, least = look.luma(self._window, self.step), HOLDING * abs(self.level - self.ground)
+        if least < FRESH:
+            return cv2.norm(luma, self.patch.luma, cv2.NORM_INF) <= UNCHANGED
+        changed = np.nonzero(cv2.absdiff(luma, self.patch.luma) > least)
+        ink, is_inky = self.patch.ink[changed], np.abs(luma[changed] - np.float32(self.level)) < least
+        return not ((ink > HEART) | ((ink < CLEAR) & is_inky)).any() and self.patch.ink.max() > HEART
+
+    def best_fit(self, look: Look, box: Box) -> Match:
         """The small shift from `box` at which the ink fits best."""
         reach = self.step * (2 + round(JITTER * self.size / self.step))
         match = best_match(self.patch.ink, self._cut(look, self.window(box).grow(reach, reach)).ink)
-        return self.step * match.dx, self.step * match.dy
+        return Match(self.step * match.dx, self.step * match.dy, match.likeness)
 
-    def chance_at(self, look: Look, box: Box, *, aligned: bool) -> float:
-        """The probability that the same line is at `box`."""
+    def chance_at(self, look: Look, box: Box, *, aligned: bool, turned: bool = False) -> float:
+        """The probability that the same line is at `box`, where it may have `turned` a little."""
         window = self.window(box)
-        old, new = self.patch, self._cut(look, window)
+        old, new = self.patch, self._turned_back(look, window) if turned else self._cut(look, window)
         if box != self._box:
             # What lies outside either frame cannot differ.
             both = self._within(look.bounds, window).intersect(self._known)
@@ -107,6 +135,20 @@ class Template:
         part = area.shift(-window.left, -window.top).scale(1 / self.step)
         return Patch(
             resized(crop(np.pad(ink, 1), part.shift(1, 1)), size), resized(crop(self.patch.luma, part), size)
+        )
+
+    def _turned_back(self, look: Look, window: Box) -> Patch:
+        """By the enhanced correlation coefficient (Evangelidis and Psarakis, 2008)."""
+        reach = math.ceil(self.size / self.step / 2)
+        around = self._cut(look, window.grow(reach * self.step, reach * self.step))
+        pose = np.array([[1, 0, reach], [0, 1, reach]], np.float32)
+        with suppress(cv2.error):  # It raises if the two have nothing in common.
+            pose = cv2.findTransformECC(
+                self.patch.ink, around.ink, pose.copy(), cv2.MOTION_EUCLIDEAN, ALIGNING
+            )[1]
+        flags, size = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP, self.patch.ink.shape[::-1]
+        return Patch(
+            *(cv2.warpAffine(layer, pose, size, None, flags, cv2.BORDER_REPLICATE) for layer in around)
         )
 
     def _cut(self, look: Look, area: Box) -> Patch:

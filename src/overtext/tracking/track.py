@@ -11,7 +11,7 @@ from overtext.boxes import are_level
 from overtext.geometry import Box
 from overtext.results import Line, Waypoint
 from overtext.tracking.looks import Look
-from overtext.tracking.motion import Shift, extend_path, search
+from overtext.tracking.motion import Match, Shift, extend_path, search
 from overtext.tracking.parallax import Parallax
 from overtext.tracking.template import AVERAGED, Template
 from overtext.tracking.views import FILMED_KEPT, Views
@@ -35,6 +35,12 @@ UNSEEN_SECONDS = 1.0
 """A track that the network finds no line for, for this long, has ended."""
 OFTEN = 0.7
 """A quantile."""
+TURNED_LIKENESS = 0.35
+"""Correlation of a long line's ink with itself, when it has turned by as much as can be followed."""
+STEADY = 0.09
+"""Seconds. A track that is shorter, two frames or so, shows a change on its way."""
+LONGEST_TRANSITION = 0.6
+"""Seconds. What changes in every frame for longer is a counter, or a page that cannot be followed."""
 TREMOR = 2
 """Pixels that the network sees. A line that shifts no further between two looks is at rest."""
 
@@ -46,6 +52,9 @@ class Place(NamedTuple):
     shift: Shift
     chance: float
     scrolled: bool = False
+    turned: bool = False
+    held: bool = False
+    """Its pixels are as they were, so the network was not asked."""
 
 
 class Track:
@@ -74,7 +83,9 @@ class Track:
         self.is_crowded = crowded
         self.front: Track | None = None
         """The line that hides the rest of this one. Such a scrap is not read, and ends with that line."""
-        self.has_scrolled = self.is_drowned = self.hides_text = False
+        self.restless_since = look.time
+        """When its place last had a steady line, or none."""
+        self.has_scrolled = self.is_drowned = self._is_turned = self.hides_text = False
         self.views.add(line, look)
 
     @property
@@ -91,6 +102,11 @@ class Track:
         return max(self._first_score, fmean(self.scores))
 
     @property
+    def is_new(self) -> bool:
+        """Whether it has been seen only once, so that it is not known to rest."""
+        return len(self.path) == 1
+
+    @property
     def is_moving(self) -> bool:
         return any(self.velocity)
 
@@ -98,6 +114,15 @@ class Track:
     def has_travelled(self) -> bool:
         """Whether it has left its first place by more than a tremor."""
         return self.shifts > 1 or dist(self.box.centre, self.path[0].box.centre) > TREMOR * self.template.step
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether it was seen once, in a place that changes in every frame. No more of those are looked at."""
+        return self.is_new and self.start - self.restless_since > LONGEST_TRANSITION
+
+    @property
+    def is_steady(self) -> bool:
+        return self.duration >= STEADY and not self.is_sample
 
     @property
     def is_timed(self) -> bool:
@@ -139,16 +164,23 @@ class Track:
         """Where the line is in another look, if it is there and unchanged."""
         elapsed = look.time - self.last.time
         shift = guess or (round(self.velocity[0] * elapsed), round(self.velocity[1] * elapsed))
-        place = self._place(look, self._settled(look, shift) if any(shift) else shift)
-        self.chance, tried = place.chance, {place.shift}
+        if not any(shift) and self.template.holds(look, self.box):
+            return Place(self.box, shift, 1.0, held=True)
+        fit = self._fit(look, shift) if any(shift) or self._is_turned else None
+        place = self._place(look, fit[:2] if fit else shift, turned=self._is_turned)
+        self.chance, tried, fits = place.chance, {place.shift}, [fit] if fit else []
         if place.chance > (UNCHANGED_ABOVE if self.is_exact and not self.is_crowded else SAME_ABOVE):
             return place
-        for shift in self._other_shifts(look) if guess is None else ():
-            if shift not in tried and (place := self._place(look, shift)).chance > (
-                SAME_ABOVE if self.shifts else SURELY_SAME
-            ):
+        least = SAME_ABOVE if self.shifts else SURELY_SAME
+        for fit in self._other_fits(look) if guess is None else ():
+            if fit[:2] not in tried and (place := self._place(look, fit[:2])).chance > least:
                 return place
-            tried.add(shift)
+            tried.add(fit[:2])
+            fits.append(fit)
+        fit = max(fits, key=lambda each: each.likeness, default=None)
+        if fit and fit.likeness > TURNED_LIKENESS and (self.shifts or any(fit[:2])):
+            place = self._place(look, fit[:2], turned=True)
+            return place if place.chance > least else None
         return None
 
     def chance_in(self, look: Look) -> float:
@@ -172,6 +204,7 @@ class Track:
             self.shifts += 1
         self._pace((there.box.left - self.box.left, there.box.top - self.box.top), look.time - self.last.time)
         self.line, self.last, self.end, self.chance = there, look, look.end, place.chance
+        self._is_turned = place.turned
         if place.scrolled:
             self.has_scrolled, self.velocity = True, (0.0, 0.0)
         if line:
@@ -183,7 +216,7 @@ class Track:
         fits = line and line.confidence > BORN_ABOVE and line.box.iou(there.box) > SAME_BOX
         if line and (afresh or (fits and self.is_moving and self.shifts > 1 and not self.is_crowded)):
             self.line, self.template = line, Template(line, look, by_edges=self.template.by_edges)
-        else:
+        elif not (place.held or place.turned):
             self.template.add(look, self.box)
         self.views.add(self.line, look)
         self.parallax.add(self.box, look)
@@ -206,8 +239,10 @@ class Track:
 
     def is_abrupt(self, other: Look) -> bool:
         """Whether its coming or going, towards a look without it, is worth more looks to find the frame."""
-        return self.is_timed and (
-            self.score > SURE_LINE or self.template.fresh_share(other, self.box) > ABRUPT
+        return (
+            self.is_timed
+            and not self.is_sample
+            and (self.score > SURE_LINE or self.template.fresh_share(other, self.box) > ABRUPT)
         )
 
     def blinks_in(self, looks: list[Look]) -> bool:
@@ -222,28 +257,25 @@ class Track:
         """Let go of the frame that it was last seen in."""
         del self.last
 
-    def _other_shifts(self, look: Look) -> Iterator[Shift]:
+    def _other_fits(self, look: Look) -> Iterator[Match]:
         """A line at rest may have been shaken. One that is new or in motion may be anywhere near."""
-        yield self._settled(look, (0, 0))
-        if (self.is_moving or len(self.path) == 1) and (found := search(self.box, self.last, look)):
-            yield self._settled(look, found)
+        yield self._fit(look, (0, 0))
+        if (self.is_moving or self.is_new) and (found := search(self.box, self.last, look)):
+            yield self._fit(look, found)
 
-    def _settled(self, look: Look, shift: Shift) -> Shift:
+    def _fit(self, look: Look, shift: Shift) -> Match:
         step = self.template.step
         dx, dy = (round(part / step) * step for part in shift)
-        across, down = self.template.best_fit(look, self.box.shift(dx, dy))
-        return dx + across, dy + down
+        across, down, likeness = self.template.best_fit(look, self.box.shift(dx, dy))
+        return Match(dx + across, dy + down, likeness)
 
-    def _place(self, look: Look, shift: Shift) -> Place:
+    def _place(self, look: Look, shift: Shift, *, turned: bool = False) -> Place:
         box = self.box.shift(*shift)
-        in_view = box.share_inside(look.bounds) >= LEAST_IN_VIEW
-        return Place(
-            box,
-            shift,
-            self.template.chance_at(look, box, aligned=self.is_exact and not (any(shift) or self.is_crowded))
-            if in_view
-            else 0.0,
-        )
+        if box.share_inside(look.bounds) < LEAST_IN_VIEW:
+            return Place(box, shift, 0.0)
+        aligned = self.is_exact and not (any(shift) or self.is_crowded or turned)
+        chance = self.template.chance_at(look, box, aligned=aligned, turned=turned)
+        return Place(box, shift, chance, turned=turned)
 
     def _pace(self, shift: Shift, elapsed: float) -> None:
         moves = max(map(abs, shift)) > TREMOR * self.template.step

@@ -1,12 +1,13 @@
 """Following lines from look to look, and finding the frame of each change by bisection."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, count
+from itertools import chain, count, pairwise, product
 
 from overtext.boxes import WITHIN
 from overtext.geometry import Box, enclose
-from overtext.rectify import thickness_of
+from overtext.rectify import overlap, thickness_of
 from overtext.results import Line
 from overtext.tracking.assignment import SAME_LINE, SCRAP, Assignment, are_rivals, assign
 from overtext.tracking.births import spawn
@@ -15,6 +16,8 @@ from overtext.tracking.places import CuePlaces
 from overtext.tracking.trace import Trace
 from overtext.tracking.track import SURE_LINE, Track
 
+SHORTEST_WORD = 0.18
+"""Seconds between two looks at an empty place of cues, at most."""
 BAND_GAP = 48
 """Pixels of the canvas. Changes in rows that are closer than this share their looks."""
 SMALL_PRINT, FULL_PAGE = 18, 16
@@ -34,7 +37,13 @@ class Tracker:
         self._past: Sequence[Look] = ()
         self._cue_places = CuePlaces()
         self._left: list[Line] = []
-        self._vacated: list[tuple[Box, float]] = []
+        self._ended: list[Track] = []
+        """Those that ended within the frames that are kept."""
+
+    @property
+    def is_calm(self) -> bool:
+        """Whether all lines are known to rest, and so is the place in which a short one would come."""
+        return bool(self._cue_places.boxes) and not any(each.is_new or each.is_moving for each in self.live)
 
     def update(self, past: Sequence[Look], looks: list[Look]) -> None:
         """Go from the first of `looks`, where all is known, to the last. `past` are all the frames kept."""
@@ -44,15 +53,17 @@ class Tracker:
             self._lowest = SMALL_PRINT if small >= FULL_PAGE else 0
         for look in looks:
             look.hidden = [each.box for each in self._left]
-        self._vacated = [(box, time) for box, time in self._vacated if time > past[0].time]
-        # A word may come and go between two looks, so an empty place of cues is looked at halfway too.
+        self._ended = [track for track in self._ended if track.end > past[0].time]
+        # A word may come and go between two looks, so an empty place of cues is looked at more often.
         empty = [
             each
             for each in self._cue_places.boxes
             if not any(each.intersect(track.box).area and track.is_crisp for track in self.live)
         ]
-        for band in _bands(empty, looks[-1].bounds) if len(looks) > 2 else ():
-            self._advance(looks[: len(looks) // 2 + 1], band)
+        parts = min(len(looks) - 1, math.ceil((looks[-1].time - looks[0].time) / SHORTEST_WORD))
+        stops = [part * (len(looks) - 1) // parts for part in range(parts)]
+        for band, (first, last) in product(_bands(empty, looks[-1].bounds), pairwise(stops)):
+            self._advance(looks[first : last + 1], band)
         self._advance(looks, looks[-1].bounds)
         self._share_out(looks[-1])
 
@@ -97,6 +108,8 @@ class Tracker:
         # A closer look may have shown a line to be lower than it seemed.
         result.born = {track: place for track, place in result.born.items() if self._is_wanted(track.line)}
 
+        for track in result.born:
+            track.restless_since = self._restless_since(track, before, result.lost)
         changed = _changed(result, looks)
         if len(looks) == 2 and now.has_spare_since(before):
             changed = [track for track in changed if track.is_crisp]
@@ -107,6 +120,11 @@ class Tracker:
             self._advance(looks[len(looks) // 2 :], band)
         self._apply(result, before, now, bands)
         self._mind_neighbours()
+
+    def _restless_since(self, track: Track, before: Look, lost: list[Track]) -> float:
+        unsteady = (each for each in lost if each.is_new and each.start == before.time)
+        earlier = (each.restless_since for each in unsteady if overlap(each.line, track.line) > SCRAP)
+        return min(earlier, default=track.start)
 
     def _is_wanted(self, line: Line) -> bool:
         return thickness_of(line) >= self._lowest
@@ -145,7 +163,7 @@ class Tracker:
 
     def _trace_back(self, track: Track) -> None:
         """Find the first frame of a line that showed for a while before it was found."""
-        freed = max((time for box, time in self._vacated if box.intersect(track.box).area), default=0)
+        freed = max((each.end for each in self._ended if each.box.intersect(track.box).area), default=0)
         past = [look for look in self._past if freed <= look.time < track.start]
         first = bisect_left(past, True, key=lambda look: track.locate_earlier(look) is not None)
         if first < len(past):
@@ -158,7 +176,7 @@ class Tracker:
         track.stop(now)
         self.live.remove(track)
         self._cue_places.note(track)
-        self._vacated += [(track.box, now.time)] * (not track.template.by_edges)
+        self._ended += [track] * (not track.template.by_edges)
         self._trace.note("ended", track, now.time)
         self._retire(track)
 

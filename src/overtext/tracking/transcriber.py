@@ -10,11 +10,11 @@ from overtext.reading import Reader, Reading
 from overtext.rectify import sides_of, thickness_of
 from overtext.results import DOUBTFUL_BELOW, Waypoint
 from overtext.text import is_next_second, squeezed
-from overtext.tracking.joining import STEADY, Run
+from overtext.tracking.joining import Run
 from overtext.tracking.looks import Canvas
 from overtext.tracking.memory import RememberingReader
 from overtext.tracking.portrait import Portrait
-from overtext.tracking.track import BORN_ABOVE, SURE_LINE, Track
+from overtext.tracking.track import BORN_ABOVE, STEADY, SURE_LINE, Track
 from overtext.tracking.views import View
 from overtext.tracklets import Origin, Tracklet, has_travelled
 
@@ -72,7 +72,7 @@ class Transcriber:
         if self._reader and not (reading.text or reading.unreadable or main.is_exact):
             return None
         line, (left, top, *_) = portrait.line.shifted(*portrait.area[:2]), portrait.area
-        is_sample = main.duration < STEADY and run.end - run.start > 2 * STEADY and not run.typed
+        is_sample = not main.is_steady and run.end - run.start > 2 * STEADY and not run.typed
         is_cut = main.hides_text or (travels and not portrait.is_whole)
         if is_sample or is_cut or portrait.unread_ink(reading) > LEAST_GLYPH:
             reading = doubted(reading)

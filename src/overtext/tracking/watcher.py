@@ -23,7 +23,10 @@ from overtext.tracking.transcriber import Transcriber
 from overtext.tracklets import Tracklet
 
 LOOK_SECONDS = 0.25
-"""Between looks at the whole frame. A shorter line is still found beside any other change."""
+"""Between looks at the whole frame, or twice this while all text rests.
+
+A shorter line is still found in the place of other cues, or beside any other change.
+"""
 ROUNDING = 0.002
 """Seconds. It keeps a timestamp that was rounded to milliseconds in its own interval."""
 KEPT_SECONDS, KEPT_PIXELS = 1.0, 64 * 1920 * 1080
@@ -67,7 +70,8 @@ class Watcher:
             self.finish()
         self._cuts.watch(frame)
         self._past.append(Look(frame, self._canvas))
-        if not self._whole or _interval(frame.time) > _interval(self._whole[-1].time):
+        seconds = LOOK_SECONDS * (2 if self._tracker.is_calm and not self._tickers else 1)
+        if not self._whole or _interval(frame.time, seconds) > _interval(self._whole[-1].time, seconds):
             self._look()
 
     def finish(self) -> None:
@@ -104,9 +108,7 @@ class Watcher:
         for ticker in [each for each in self._tickers if not each.follow(self._whole[-1])]:
             self._tickers.remove(ticker)
             self._tell(ticker)
-        resting = [
-            track.line for track in self._tracker.live if track.template.looks > 1 and not track.shifts
-        ]
+        resting = [track.line for track in self._tracker.live if not (track.is_new or track.shifts)]
         for line in lines if len(self._whole) == 3 else ():
             bands = [Line(ticker.box, 1) for ticker in self._tickers]
             free = all(overlap(line, band) < SAME_LINE for band in bands) and all(
@@ -142,9 +144,9 @@ class Watcher:
             )
 
 
-def _interval(time: float) -> int:
+def _interval(time: float, seconds: float) -> int:
     """Intervals count from 0 s, so a video is looked at in the same frames wherever a scan of it starts."""
-    return math.floor((time + ROUNDING) / LOOK_SECONDS)
+    return math.floor((time + ROUNDING) / seconds)
 
 
 def _looks_the_same(one: Look, other: Look) -> bool:

@@ -3,7 +3,7 @@
 It is our own, and tools/rebuild-ink fits it on drawn pictures.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -81,15 +81,20 @@ class InkMap:
     outputs: Pixels
     width: int
     height: int
+    _inks: list[tuple[Box, Pixels]] = field(default_factory=list, init=False)
 
     def ink(self, area: Box) -> Pixels:
-        """For each pixel of an area within the picture, how much of it a glyph covers."""
+        """For each pixel of an area within the picture, how much of it a glyph covers. Never write to it."""
+        for known, ink in self._inks[::-1]:
+            if known.encloses(area):
+                return ink[area.shift(-known.left, -known.top).slices]
         cells = area.scale(1 / CELL)
         outputs = self.outputs[:, *cells.slices].transpose(1, 2, 0)
         luma = centred(by_cell(self.luma[:, *cells.scale(CELL).slices], CELL))
         chroma = centred(by_cell(self.chroma[:, *cells.scale(CELL // 2).slices], CELL // 2))
         odds = ink_odds(outputs[..., INK], outputs[..., RULE], luma, chroma)
-        return _probabilities(odds, CELL)[area.shift(-CELL * cells.left, -CELL * cells.top).slices]
+        self._inks.append((cells.scale(CELL), _probabilities(odds, CELL)))
+        return self._inks[-1][1][area.shift(-CELL * cells.left, -CELL * cells.top).slices]
 
     @cached_property
     def cores(self) -> Pixels:
