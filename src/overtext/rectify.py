@@ -13,6 +13,8 @@ from overtext.results import Line
 LEAST_TILT = math.radians(2.5)
 LEAST_RISE = 0.45
 """Of a line's thickness. A line that climbs less from end to end is served by an upright box."""
+SAME_LINE = 0.5
+"""Share of the smaller of two lines that lies in the other, if they claim the same glyphs."""
 COLUMN_SHAPE = 1.7
 """Length over thickness from which a line has a direction; under it, it may be one character."""
 

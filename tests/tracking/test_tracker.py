@@ -4,11 +4,14 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from arrays import CountingReader, frames, times, watch, watcher
+from arrays import RATE, CountingReader, frame, frames, times, watch, watcher
 from clips import BLACK, Style, Text
+from PIL.Image import Resampling
 
 from overtext.detection.ink.network import InkNetwork
 from overtext.media.video import Spare
+from overtext.results import DOUBTFUL_BELOW
+from overtext.tracking.track import Track
 from overtext.tracklets import Origin
 
 PLAIN = Style(size=20, colour=BLACK, outline=0, x=0.1, align="l")
@@ -124,6 +127,36 @@ def test_a_line_that_returns_unchanged_is_not_read_again():
     assert reader.readings == 1
 
 
+def test_a_page_that_shakes_and_turns_has_one_track_for_each_line():
+    rng, style = Random(2), replace(PLAIN, size=15, x=0.04, y=0.7)
+    words = ["anchor", "barge", "cable", "dock", "ferry", "gull", "hull", "jetty", "keel"]
+    page = Text("\n".join(" ".join(rng.choices(words, k=13)) for _ in range(4)), 0, 9, style)
+
+    def shake(frame, time):
+        shift = rng.gauss(0, 1), rng.gauss(0, 1)
+        frame.paste(frame.rotate(rng.gauss(0, 0.4), Resampling.BILINEAR, translate=shift, fillcolor="white"))
+
+    assert times(watch(frames([page], 1.2, behind=paper, paint=shake), scene=True)) == [(0, 1.2)] * 4
+
+
+def test_a_counter_is_not_followed_through_every_frame(monkeypatch):
+    born, begin = [], Track.__init__
+    monkeypatch.setattr(
+        Track, "__init__", lambda *given, **named: born.append(given[2].time) or begin(*given, **named)
+    )
+    ticks = [Text(f"{n * 7919 % 100_000:05}", n / RATE - 0.01, n / RATE + 0.03) for n in range(3 * RATE)]
+    lines = watch(frames(ticks, 3), CountingReader(), scene=True)
+    assert len({time for time in born if time > 1}) <= 12
+    assert lines
+    assert all(line.reading.confidence < DOUBTFUL_BELOW for line in lines)
+
+
+def test_slides_of_one_frame_each_are_no_counter():
+    titles = ["Where we began", "What we have learnt", "Where to go next"]
+    slides = [frame([Text(title, 0, 9, PLAIN)], 2.0 * n, behind=paper) for n, title in enumerate(titles)]
+    assert times(watch(replace(each, duration=2.0) for each in slides)) == [(0, 2), (2, 4), (4, 6)]
+
+
 def test_another_detector_is_not_bypassed():
     class Blind:
         def detect(self, image, *, scale=None):
@@ -150,10 +183,10 @@ def test_live_tracks_do_not_pile_up_in_random_scenes(seed):
         frame.paste(frame.rotate(rng.gauss(0, seed % 2), translate=(rng.gauss(0, seed % 3), 0)))
 
     texts, engine = [text(row) for row in range(8)], watcher(scene=True)
-    for frame in frames(texts, 2, seed=seed, pan=rng.uniform(0, 200), paint=shake):
-        engine.take(frame)
+    for shown in frames(texts, 2, seed=seed, pan=rng.uniform(0, 200), paint=shake):
+        engine.take(shown)
         # A track outlives its line until the next look, and a line that shakes may be held in two pieces.
-        lines = sum(each.start <= frame.time < each.end + 0.3 for each in texts)
+        lines = sum(each.start <= shown.time < each.end + 0.3 for each in texts)
         assert len(engine._tracker.live) <= lines + bool(lines)
     engine.finish()
     assert engine.tracklets

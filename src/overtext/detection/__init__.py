@@ -32,7 +32,7 @@ def load_detector(options: Options, *, threads: int = 1) -> Detector:
         case Method.NEURAL:
             from overtext.detection.neural import NeuralDetector
 
-            return NeuralDetector(threads=threads)
+            return NeuralDetector(threads=threads, with_faint=options.read)
         case Method.INK:
             from overtext.detection.ink.detector import InkDetector
 

@@ -12,9 +12,10 @@ import cv2
 import numpy as np
 
 from overtext.detection import is_row
-from overtext.detection.probability_map import in_reading_order, lines_from_map
+from overtext.detection.probability_map import LEAST_SCORE, in_reading_order, lines_from_map
 from overtext.media import Pixels
 from overtext.networks import DETECTOR_STRIDE, DetectionNetwork
+from overtext.rectify import SAME_LINE, overlap
 from overtext.results import Line
 
 SHORT_SIDE = (640, 1088)
@@ -27,6 +28,8 @@ LARGE_LINE = 64
 """Pixels of ink, as the network sees them. A closer search would break such a line into strokes."""
 LEAST_SCORE_OF_ROW, LEAST_SCORE_OF_PATCH = 0.75, 0.86
 """In a lone picture. A video scan accepts less, and judges by whether the ink holds still."""
+FAINTEST = 0.5
+"""The score under which hardly a line can be read."""
 TILE = 1280
 """Pixels. The longest side of one pass, which bounds the memory that it takes."""
 TILE_OVERLAP = 128
@@ -34,8 +37,9 @@ TILE_OVERLAP = 128
 
 
 class NeuralDetector:
-    def __init__(self, *, threads: int = 1) -> None:
-        self._threads = threads
+    def __init__(self, *, threads: int = 1, with_faint: bool = False) -> None:
+        """`with_faint`, the lines of a whole picture include some that only a reading can show to be text."""
+        self._threads, self._with_faint = threads, with_faint
 
     @cached_property
     def _network(self) -> DetectionNetwork:
@@ -46,17 +50,19 @@ class NeuralDetector:
             return self._search(image, scale)
         side = min(image.shape[:2])
         scale = min(MOST_ENLARGED, min(max(side, SHORT_SIDE[0]), SHORT_SIDE[1]) / side)
-        lines = self._search(image, scale)
-        if scale < 0.75 and any(line.box.height * scale < SMALL_LINE for line in lines):
-            large = [
-                line for line in lines if line.box.height * scale > LARGE_LINE and _is_credible(line, lines)
-            ]
-            closer = self._search(image, min(1.0, 2 * scale))
+        lines = self._search(image, scale, FAINTEST)
+        if scale < 0.75 and any(
+            line.box.height * scale < SMALL_LINE and line.confidence >= LEAST_SCORE for line in lines
+        ):
+            large = [line for line in _sound(lines) if line.box.height * scale > LARGE_LINE]
+            closer = self._search(image, min(1.0, 2 * scale), FAINTEST)
             small = [line for line in closer if not any(_is_part(line, whole) for whole in large)]
             lines = in_reading_order(large + small)
-        return [line for line in lines if _is_credible(line, lines)]
+        sound = _sound(lines)
+        apart = (line for line in lines if all(overlap(line, other) < SAME_LINE for other in sound))
+        return in_reading_order([*sound, *filter(is_faint, apart)]) if self._with_faint else sound
 
-    def _search(self, image: Pixels, scale: float) -> list[Line]:
+    def _search(self, image: Pixels, scale: float, least: float = LEAST_SCORE) -> list[Line]:
         if not image.size:
             return []
         height, width = (_fitted(side * scale) for side in image.shape[:2])
@@ -66,7 +72,7 @@ class NeuralDetector:
         )
         below, beside = -height % DETECTOR_STRIDE, -width % DETECTOR_STRIDE
         padded = cv2.copyMakeBorder(scaled, 0, below, 0, beside, cv2.BORDER_REPLICATE)
-        return lines_from_map(self._core_map(padded)[:height, :width], image)
+        return lines_from_map(self._core_map(padded)[:height, :width], image, least)
 
     def _core_map(self, image: Pixels) -> Pixels:
         height, width = image.shape[:2]
@@ -83,9 +89,16 @@ def _is_part(line: Line, whole: Line) -> bool:
     return line.box.share_inside(whole.box) > 0.5 and line.box.height > 0.3 * whole.box.height
 
 
-def _is_credible(line: Line, lines: list[Line]) -> bool:
-    if line.confidence < (LEAST_SCORE_OF_ROW if is_row(line) else LEAST_SCORE_OF_PATCH):
-        return False
+def is_faint(line: Line) -> bool:
+    return line.confidence < (LEAST_SCORE_OF_ROW if is_row(line) else LEAST_SCORE_OF_PATCH)
+
+
+def _sound(lines: list[Line]) -> list[Line]:
+    bold = [line for line in lines if line.confidence >= LEAST_SCORE]
+    return [line for line in bold if not is_faint(line) and _stands_alone(line, bold)]
+
+
+def _stands_alone(line: Line, lines: list[Line]) -> bool:
     # The strokes of very large letters pass for characters, or columns, of their own.
     larger = (other.box for other in lines if not other.quad and other.box.area > line.box.area)
     return (is_row(line) and not line.quad) or not any(line.box.share_inside(box) > 0.8 for box in larger)

@@ -43,7 +43,7 @@ class _Piece(NamedTuple):
     score: float
 
 
-def lines_from_map(cores: Pixels, image: Pixels) -> list[Line]:
+def lines_from_map(cores: Pixels, image: Pixels, least: float = LEAST_SCORE) -> list[Line]:
     """The lines of `image`, from the top down. `cores` covers it, at any scale."""
     height, width = image.shape[:2]
     zoom = np.array([width / cores.shape[1], height / cores.shape[0]])
@@ -55,7 +55,7 @@ def lines_from_map(cores: Pixels, image: Pixels) -> list[Line]:
         if min(across, down) < THINNEST_CORE or max(across, down) < 2 * THINNEST_CORE:
             continue
         score = cv2.mean(cores[core.slices], mask[core.slices])[0]
-        if score < LEAST_SCORE:
+        if score < least:
             continue
         if (corners := _slanted(contour)) is not None:
             quad = _tight_quad(image, as_quad(corners * zoom))

@@ -60,7 +60,7 @@ def _body(blobs: list[Blob], rough: Box) -> Box | None:
     paler = [
         blob.box
         for blob in crossing
-        if blob.shade > 0.5 and blob.box.share_inside(rows) == 1 and blob.box.height > 0.45 * body.height
+        if blob.shade > 0.5 and rows.encloses(blob.box) and blob.box.height > 0.45 * body.height
     ]
     return enclose([body, *paler])
 
@@ -85,7 +85,7 @@ def _with_run_on(body: Box, blobs: list[Blob]) -> Box:
     letters = [
         blob.box
         for blob in blobs
-        if blob.box.share_inside(rows) == 1
+        if rows.encloses(blob.box)
         and blob.box.height > 0.5 * size
         and 0.85 < blob.shade < 1.2
         and blob.relief > 0.8
@@ -98,7 +98,7 @@ def _with_run_on(body: Box, blobs: list[Blob]) -> Box:
 
 def _between_rows(body: Box, blobs: list[Blob], rough: Box) -> Box:
     """The room up to the rows above and below, whose dots and quotes would pass for this row's."""
-    beyond = [blob.box for blob in blobs if blob.shade > 0.8 and blob.box.share_inside(rough) < 1]
+    beyond = [blob.box for blob in blobs if blob.shade > 0.8 and not rough.encloses(blob.box)]
     above = [box for box in beyond if box.bottom <= body.top and box.shared_columns(body) > 0]
     below = [box for box in beyond if box.top >= body.bottom and box.shared_columns(body) > 0]
     top = max(box.bottom for box in above) + 1 if len(above) > 2 else rough.top
@@ -127,8 +127,8 @@ def _with_marks(line: Box, blobs: list[Blob], rough: Box) -> Box:
     marks = [
         blob
         for blob in blobs
-        if blob.box.share_inside(line) < 1
-        and blob.box.share_inside(rows) == 1
+        if not line.encloses(blob.box)
+        and rows.encloses(blob.box)
         and blob.box.shared_rows(line) > 0
         and _is_mark(blob, line, rough)
     ]

@@ -12,6 +12,7 @@ from pathlib import Path
 from overtext.assembly.picture import arrange
 from overtext.detection import Detector, is_row, load_detector
 from overtext.detection.explanation import explain
+from overtext.detection.neural import is_faint
 from overtext.errors import MissingError, OvertextError, UsageError
 from overtext.files import printable
 from overtext.jobs.cores import MOST_THREADS, allowance, available_cores
@@ -19,7 +20,7 @@ from overtext.jobs.pool import Pool
 from overtext.jobs.task import Advance, InProcess, as_bug, finished
 from overtext.media import Pixels
 from overtext.media.images import read_image
-from overtext.options import Options
+from overtext.options import Method, Options
 from overtext.reading import Reader, Reading
 from overtext.reading.engines import load_reader
 from overtext.reading.prior import settle
@@ -32,6 +33,8 @@ LEAST_CLARITY = 0.5
 """A reading under this has more wrong characters than right ones, and is not reported."""
 UPRIGHT_ENOUGH, CONVINCING = 0.25, 0.8
 """Confidences. A line under the first is tried upside down, where it must reach the second."""
+CLEAR_WORD, SHORTEST_WORD = 0.7, 3
+"""The clarity, and the characters, that scenery is hardly ever read with."""
 SURELY_TEXT = 0.85
 """The detector's confidence from which a line is listed even though nothing could be read."""
 
@@ -85,7 +88,9 @@ def scan_pixels(image: Pixels, source: str, options: Options, threads: int | Non
     height, width = image.shape[:2]
     if reader is None:
         return Picture(source, width, height, tuple(lines))
-    return Picture(source, width, height, arrange(_read(lines, image, reader), image), reader.engine)
+    faint = list(filter(is_faint, lines)) if options.method == Method.NEURAL else []
+    read = _read(lines, faint, image, reader)
+    return Picture(source, width, height, arrange(read, image), reader.engine)
 
 
 def explain_pixels(image: Pixels, options: Options) -> Pixels:
@@ -114,8 +119,23 @@ def _either_way_up(line: Line, image: Pixels, reader: Reader) -> Reading:
     return replace(flipped, quad=quad) if convincing else reading
 
 
-def _read(lines: list[Line], image: Pixels, reader: Reader) -> Iterator[tuple[Line, Reading]]:
-    readings = list(zip(lines, settle([_either_way_up(line, image, reader) for line in lines]), strict=True))
+def _is_a_word(reading: Reading) -> bool:
+    return reading.clarity >= CLEAR_WORD and sum(map(str.isalnum, reading.text or "")) >= SHORTEST_WORD
+
+
+def _read(
+    lines: list[Line], faint: list[Line], image: Pixels, reader: Reader
+) -> Iterator[tuple[Line, Reading]]:
+    """Those of the lines that are `faint` count only if they prove to be words."""
+    read = [
+        reader.read([image], line.box, line.quad) if line in faint else _either_way_up(line, image, reader)
+        for line in lines
+    ]
+    readings = [
+        (line, reading)
+        for line, reading in zip(lines, settle(read), strict=True)
+        if line not in faint or _is_a_word(reading)
+    ]
     # An icon is no less strange than a foreign character, so only a whole row proves another script.
     foreign = any(reading.unreadable and is_row(line) for line, reading in readings)
     for line, reading in readings:

@@ -7,6 +7,9 @@ from typing import Protocol
 from overtext.geometry import Box, Quad
 from overtext.media import Pixels
 
+Others = tuple[tuple[str, float], ...]
+"""What else a line may say in its script, each with its odds against the likeliest text."""
+
 
 @dataclass(frozen=True)
 class Rival:
@@ -17,6 +20,7 @@ class Rival:
     """If the line is in this script."""
     share: float
     """How well this script explains the line's pixels, from 0 to 1."""
+    others: Others = ()
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Reading:
     italic: bool = False
     rivals: tuple[Rival, ...] = ()
     """Where the pixels fit several scripts, what the line says in each. `prior.settle` chooses."""
+    others: Others = ()
     clarity: float = 0.0
     """The mean probability of the characters: whether this is writing at all, not whether it is exact."""
     places: tuple[int, ...] = ()

@@ -20,6 +20,11 @@ MILD, STRONG = 3.0, 12.0
 """Nats behind the best candidate. A head's dislike counts up to each apart, so that its weight can wane."""
 DOUBT_SCALE = 1.5
 """Nats that a head's own favourite costs when the head is two thirds in doubt."""
+ACRONYM = 2.3
+"""Nats in favour of a short word in capitals among small letters, and as much again within a sentence.
+
+The n-grams know nothing of case, and far more such words are acronyms than names.
+"""
 VOICES = "head", "stock", "stock's shapes"
 """The last is the stock head's vote on the letters alone, with look-alikes as one."""
 _PAIRED = "()", "[]", "{}", "«»", "<>", '„"', "'", "*", "「」", "『』", "《》", "【】"
@@ -32,6 +37,11 @@ def _matches(pattern: str) -> Callable[[str], int]:
 def _case_changes(text: str) -> int:
     pairs = (pair for word in text.split() if not word[1:].islower() for pair in pairwise(word))
     return sum(a.islower() and b.isupper() for a, b in pairs) + len(re.findall("[A-Z]{2}[a-z]", text))
+
+
+def _acronyms(text: str) -> int:
+    found = re.findall(r"([a-z],? )?\b[A-Z]{2,3}\b", text) if re.search("[a-z]{2}", text) else []
+    return len(found) + sum(map(bool, found))
 
 
 def _script_changes(text: str) -> int:
@@ -106,7 +116,9 @@ def gather(
             vote[1:] = [
                 look.stock.log_probabilities(texts, fold, stock_characters) for fold in (plain, letter_shape)
             ]
-    costs = ngrams.costs(written, script, narrowing.language)
+    costs = ngrams.costs(written, script, narrowing.language) - ACRONYM * np.array(
+        list(map(_acronyms, texts))
+    )
     # A name or a new word costs many nats, so spelling is heard out twice as far as the heads are.
     behind = [*np.mean([_behind(vote) for vote in votes], axis=0), *_behind(-costs[None] / 2)]
     # On lettering unlike any that it has seen, a head is both unsure and wrong.

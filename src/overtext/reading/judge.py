@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from overtext.media import Pixels
+from overtext.reading import Others
 from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, STOCK_SCRIPTS
 from overtext.reading.candidates import EVIDENCE, STRONG, Candidates
 from overtext.reading.languages import is_wide
@@ -19,6 +20,8 @@ from overtext.reading.recogniser import Recognition, softmax
 JUDGE_FILE = "judge.npz"
 LEAST_DOUBT = 1e-4
 """Added before a logarithm. No model here is surer than this with any right."""
+LEAST_ODDS = 0.03
+"""Against the likeliest text. No other line can make up for less."""
 TELLING_COUNTS = "case changes", "script changes", "unpaired marks", "accented letters"
 
 
@@ -49,11 +52,15 @@ class Judge:
         """Of each of `CLASSES`."""
         return script_evidence(looks) @ self.script_weights
 
-    def choose(self, candidates: Candidates) -> tuple[str, float]:
-        """The text, and the probability that it is right to the letter."""
-        best, signs = rank(candidates, self.weights)
+    def choose(self, candidates: Candidates) -> tuple[str, float, Others]:
+        """The text, the probability that it is right to the letter, and what else it may be."""
+        shares, signs = rank(candidates, self.weights)
         hidden = np.tanh(np.append(signs, 1) @ self.hidden)
-        return candidates.texts[best], float(1 / (1 + np.exp(-np.append(hidden, 1) @ self.output)))
+        odds = sorted(
+            zip(candidates.texts, (shares / shares.max()).tolist(), strict=True), key=lambda each: -each[1]
+        )
+        others = tuple(each for each in odds[1:] if each[1] > LEAST_ODDS)
+        return odds[0][0], float(1 / (1 + np.exp(-np.append(hidden, 1) @ self.output))), others
 
 
 def script_evidence(looks: Sequence[Recognition]) -> Pixels:
@@ -74,8 +81,8 @@ def script_evidence(looks: Sequence[Recognition]) -> Pixels:
     return np.column_stack([behind, behind.clip(-STRONG / 2), np.kron(heeding, np.append(signs, 1))])
 
 
-def rank(candidates: Candidates, weights: Pixels) -> tuple[int, Pixels]:
-    """The index of the best candidate, and the signs of whether it is right."""
+def rank(candidates: Candidates, weights: Pixels) -> tuple[Pixels, Pixels]:
+    """The probability of each candidate, and the signs of whether the best is right."""
     shares = softmax(candidates.evidence @ weights[panel_of(candidates.script)])
     best = int(shares.argmax())
     evidence = dict(zip(EVIDENCE, candidates.evidence[best], strict=True))
@@ -93,4 +100,4 @@ def rank(candidates: Candidates, weights: Pixels) -> tuple[int, Pixels]:
         any(note in candidates.texts[best] for note in "♪♫"),
         *(candidates.script == script for script in HEADS),
     ]
-    return best, np.array(signs, float)
+    return shares, np.array(signs, float)

@@ -57,9 +57,9 @@ def best_pose(
 def _unspaced(reading: Reading) -> Reading:
     """The gaps between a column's characters follow from their heights, and mean nothing."""
     rivals = tuple(
-        replace(rival, text=rival.text and rival.text.replace(" ", "")) for rival in reading.rivals
+        replace(rival, text=rival.text and rival.text.replace(" ", ""), others=()) for rival in reading.rivals
     )
-    return replace(reading, text=reading.text and reading.text.replace(" ", ""), rivals=rivals)
+    return replace(reading, text=reading.text and reading.text.replace(" ", ""), rivals=rivals, others=())
 
 
 def _merit(reading: Reading) -> tuple[float, bool]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from overtext.reading import NOTHING, Reading, Rival
 from overtext.reading.alphabets import STOCK_SCRIPTS, WIDE
+from overtext.reading.habits import in_one_hand
 from overtext.reading.languages import JAPANESE, script_of_line
 from overtext.reading.look_alikes import as_arabic, as_persian
 
@@ -36,6 +37,7 @@ def settle(readings: Sequence[Reading]) -> list[Reading]:
             if reading.script == WIDE and seen[JAPANESE] >= max(1, seen[WIDE]):
                 reading = replace(reading, script=JAPANESE)
         settled.append(reading)
+    settled = in_one_hand(settled)
     return [
         _spelt_like(reading, settled[max(0, index - NEIGHBOURS) : index + NEIGHBOURS + 1])
         for index, reading in enumerate(settled)
@@ -91,4 +93,5 @@ def choose(reading: Reading, seen: Counter[str | None]) -> Reading:
         unreadable=best.text is None,
         script=best.script if best.text is None else script_of_line(best.text, best.script),
         rivals=(),
+        others=best.others,
     )

@@ -159,9 +159,9 @@ class HeadsReader:
             return Rival(script, None, 0.0, share * UNREAD_FIT)
         if not (candidates := self.candidates(looks, script)):
             return None
-        text, confidence = self._judge.choose(candidates)
+        text, confidence, others = self._judge.choose(candidates)
         fit = self._clarity(looks[0], script) * confidence ** min(1, TELLING_LENGTH / len(text))
-        return Rival(script, text, confidence, share * fit) if fit else None
+        return Rival(script, text, confidence, share * fit, others) if fit else None
 
     def _script_shares(self, looks: list[Recognition]) -> dict[str, float]:
         """The probabilities of the likely scripts, and of scenery, the greatest first."""

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from overtext.rectify import overlap
+from overtext.rectify import SAME_LINE, overlap
 from overtext.results import Line
 from overtext.tracking.looks import Look
 from overtext.tracking.motion import search
 from overtext.tracking.track import Place, Track
 
-SAME_LINE = 0.5
-"""Share of the smaller of two lines that lies in the other, if they claim the same glyphs."""
 SCRAP = 0.25
 """Share of a line's box. What has less is no rival to it."""
 PAGE_LINES = 3

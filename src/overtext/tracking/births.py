@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from overtext.boxes import are_level
 from overtext.geometry import enclose
-from overtext.rectify import overlap, thickness_of
+from overtext.rectify import SAME_LINE, overlap, thickness_of
 from overtext.results import Line
-from overtext.tracking.assignment import SAME_LINE, Assignment, are_rivals
+from overtext.tracking.assignment import Assignment, are_rivals
 from overtext.tracking.fronts import parted
 from overtext.tracking.looks import COARSE, Look
 from overtext.tracking.track import BOLD, BORN_ABOVE, Place, Track

@@ -8,9 +8,8 @@ from overtext.detection.ink.lines import FAINTEST_INK
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.media.planes import crop
-from overtext.rectify import thickness_of
+from overtext.rectify import SAME_LINE, thickness_of
 from overtext.results import Line
-from overtext.tracking.assignment import SAME_LINE
 from overtext.tracking.change import is_fresh
 from overtext.tracking.joining import TYPING_PAUSE
 from overtext.tracking.looks import COARSE, Look
@@ -18,7 +17,7 @@ from overtext.tracking.track import Place, Track
 
 FRESH_SHARE = 0.2
 """Of the ink of a stretch that has just come."""
-SHORTEST_END = 1.3
+SHORTEST_END = 0.8
 """Line heights. A single glyph is too easily like another."""
 OTHER_COLOUR = 40
 """Levels of luma and chroma between two inks that are not one."""

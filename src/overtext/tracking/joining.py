@@ -29,6 +29,8 @@ LEAST_RESEMBLANCE = 0.15
 """Correlation of the ink before and after one step of a transition."""
 SHAPE = 8
 """Pixels: the height at which lines of different sizes are compared."""
+SAME_PROPORTIONS = 1.6
+"""The most by which the ratio of width to height differs between two boxes of one line."""
 SAME_PLACE = 0.5
 """Share of the smaller box that lies in the other."""
 LONGEST_CHAIN = 12
@@ -164,21 +166,27 @@ def bond(one: Track, other: Track) -> float:
     anchored = min(abs(box.left - first.left), abs(box.right - first.right)) < SAME_EDGE * size
     if kept > KEPT_INK and anchored and first.width > box.width + size / 8 and one.duration < TYPING_PAUSE:
         return GROWN
-    shape = max(SHAPE, min(40 * SHAPE, round(SHAPE * one.box.width / one.box.height))), SHAPE
-    shapes = (resized(each.template.over(each.box, each.box, step).ink, shape) for each in (one, other))
-    return max(likeness(*shapes), likeness(before.ink, after.ink))
+    return max(_likeness_in_shape(one, other), likeness(before.ink, after.ink))
+
+
+def _likeness_in_shape(one: Track, other: Track) -> float:
+    """Whatever their sizes, as of a line that pops in."""
+    shorter, longer = sorted(each.box.width / each.box.height for each in (one, other))
+    if longer > SAME_PROPORTIONS * shorter:
+        return 0.0
+    shape = max(SHAPE, min(40 * SHAPE, round(SHAPE * longer))), SHAPE
+    inks = (each.template.over(each.box, each.box, each.template.step).ink for each in (one, other))
+    # Their boxes may be a pixel or two off, which is a whole stroke.
+    return likeness(*(cv2.blur(resized(ink, shape), (3, 1)) for ink in inks))
 
 
 def _follows(one: Track, other: Track) -> float:
-    """How much two tracks overlap, if the second begins as the first ends."""
+    """How much two tracks overlap, if the second begins as the first ends; and more if it does so at once."""
     gap, first = other.start - one.end, other.path[0].box
     if not -1e-6 <= gap <= (FLASH if one.is_drowned else DROPOUT):
         return 0.0
-    return (
-        one.box.iou(first)
-        if max(one.box.share_inside(first), first.share_inside(one.box)) > SAME_PLACE
-        else 0.0
-    )
+    in_place = max(one.box.share_inside(first), first.share_inside(one.box)) > SAME_PLACE
+    return in_place * (one.box.iou(first) + (gap <= DROPOUT))
 
 
 def _length(track: Track) -> int:

@@ -29,6 +29,8 @@ SMALL_LINE = 28
 """Pixels of the canvas. The glyphs of a thinner line run together at the coarse step."""
 CONTEXT = 8
 """Pixels that the network needs around what it is asked about."""
+SAME_PRINT = 0.4
+"""Share of a box that lies in another, if both are sightings of one line. A coarse box is often a row off."""
 PIECEMEAL = 0.3
 """Share of the canvas that is seen in parts, at most."""
 FAINTEST_LINE = 0.35
@@ -134,7 +136,7 @@ class Look:
         return [
             each
             for each in near
-            if max(each.box.share_inside(line.box), line.box.share_inside(each.box)) > 0.4
+            if max(each.box.share_inside(line.box), line.box.share_inside(each.box)) > SAME_PRINT
         ]
 
     def take_over(self, other: "Look") -> None:

@@ -25,6 +25,8 @@ GLYPH_REACH = 0.9
 """Line heights from where a character is read to the furthest of its ink."""
 PUREST, SAME_SHADE = 0.25, 35
 """Share of the hearts of the strokes, and levels of luma by which those differ."""
+FAINT_INK = 0.3
+"""Of a line's surest ink. A cleaned view keeps all that is near ink of this much."""
 STILL_GROUND = 6
 """Levels of luma by which most of a picture that holds still differs from one frame to another."""
 
@@ -122,6 +124,7 @@ class Portrait:
         extreme = reduce(cv2.min if step[0] > 0 else cv2.max, self._lumas)
         gain = min(4, LIFTED / (abs(step[0]) + 1)) if abs(step[0]) < PALE else 1
         middle = (fill[0] + ground[0]) / 2
+        extreme = self._cleaned(extreme)
         return [
             cv2.addWeighted(each, gain, each, 0, 128 - gain * middle) if gain > 1 else each
             for each in (luma, extreme)
@@ -137,6 +140,13 @@ class Portrait:
         room = fill - ground.astype(np.float32)
         # Where the ground has nearly the ink's shade, the share of ink cannot be told.
         return cv2.convertScaleAbs((added * room / (room**2 + STILL_GROUND**2 * 4)).clip(0, 1), alpha=255)
+
+    def _cleaned(self, luma: Pixels) -> Pixels:
+        """With all that is not close to ink painted in the shade that lies beside the strokes."""
+        reach = max(1, round(thickness_of(self.line) / 20))
+        near = cv2.blur(cv2.dilate(self.ink, np.ones((2 * reach + 1,) * 2, np.uint8)), (3, 3))
+        kept = np.minimum(near / np.float32(FAINT_INK * self.ink.max() + 1), 1)
+        return cv2.blendLinear(luma, np.full_like(luma, round(self._colours[1][0])), kept, 1 - kept)
 
     def _keep_only(self, box: Box) -> None:
         """Paint the ground's shade over all that lies beside the box."""

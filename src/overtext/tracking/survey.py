@@ -13,7 +13,7 @@ from overtext.detection import Detector
 from overtext.detection.ink.network import EDGE_UNIT, EDGES
 from overtext.geometry import Box
 from overtext.media import Pixels
-from overtext.rectify import overlap, thickness_of
+from overtext.rectify import SAME_LINE, overlap, thickness_of
 from overtext.results import Line
 from overtext.tracking.looks import COARSE, FINE, Look, step_for
 
@@ -68,12 +68,12 @@ class Survey:
         for area, zoom in spots + [(now.bounds, 1 / COARSE)] * whole:
             found = now.detected_by(self._detector, area, zoom)
             # A line that runs to the edge of a spot may have been cut off.
-            cut = [line for line in found if line.box.grow(2, 0).intersect(now.bounds).share_inside(area) < 1]
+            cut = [line for line in found if not area.encloses(line.box.grow(2, 0).intersect(now.bounds))]
             found = [line for line in found if thickness_of(line) < THICKEST * min(now.bounds[2:])]
             now.filmed += [
                 line
                 for line in found
-                if line not in cut and all(overlap(line, other) < 0.5 for other in now.filmed)
+                if line not in cut and all(overlap(line, other) < SAME_LINE for other in now.filmed)
             ]
 
 

@@ -80,7 +80,7 @@ class Template:
             return cv2.norm(luma, self.patch.luma, cv2.NORM_INF) <= UNCHANGED
         changed = np.nonzero(cv2.absdiff(luma, self.patch.luma) > least)
         ink, is_inky = self.patch.ink[changed], np.abs(luma[changed] - np.float32(self.level)) < least
-        return not ((ink > HEART) | ((ink < CLEAR) & is_inky)).any() and self.patch.ink.max() > HEART
+        return not (is_inky | (ink > CLEAR)).any() and self.patch.ink.max() > HEART
 
     def best_fit(self, look: Look, box: Box) -> Match:
         """The small shift from `box` at which the ink fits best."""

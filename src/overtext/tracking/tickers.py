@@ -49,6 +49,10 @@ class Ticker:
         self._views = [(0, self._view(before))]
         self._offsets = [(before.time, 0)]
 
+    @property
+    def line(self) -> Line:
+        return Line(self.box, 1)
+
     def follow(self, now: Look) -> bool:
         """Whether it is still running."""
         before, elapsed = self._last, now.time - self._last.time
@@ -150,7 +154,7 @@ def find_ticker(line: Line, first: Look, second: Look, now: Look) -> Ticker | No
         return None
     earlier = _speed(box.shift(round(speed * (second.time - now.time)), 0), second, first)
     beside = (box.shift(0, rows * box.height) for rows in (-WALL, WALL))
-    others = (_speed(band, now, second) for band in beside if band.share_inside(now.bounds) == 1)
+    others = (_speed(band, now, second) for band in beside if now.bounds.encloses(band))
     if abs(speed) <= box.height or abs(earlier - speed) > SAME_SPEED * abs(speed):
         return None
     if any(abs(other - speed) < SAME_SPEED * abs(speed) for other in others):

@@ -117,7 +117,7 @@ class Track:
 
     @property
     def is_sample(self) -> bool:
-        """Whether it was seen once, in a place that changes in every frame. No more of those are looked at."""
+        """Whether it was seen once, in a place that changes in every frame. Those are only sampled."""
         return self.is_new and self.start - self.restless_since > LONGEST_TRANSITION
 
     @property

@@ -7,14 +7,14 @@ from itertools import chain, count, pairwise, product
 
 from overtext.boxes import WITHIN
 from overtext.geometry import Box, enclose
-from overtext.rectify import overlap, thickness_of
+from overtext.rectify import SAME_LINE, overlap, thickness_of
 from overtext.results import Line
-from overtext.tracking.assignment import SAME_LINE, SCRAP, Assignment, are_rivals, assign
+from overtext.tracking.assignment import SCRAP, Assignment, are_rivals, assign
 from overtext.tracking.births import spawn
 from overtext.tracking.looks import Look
 from overtext.tracking.places import CuePlaces
 from overtext.tracking.trace import Trace
-from overtext.tracking.track import SURE_LINE, Track
+from overtext.tracking.track import STEADY, SURE_LINE, Track
 
 SHORTEST_WORD = 0.18
 """Seconds between two looks at an empty place of cues, at most."""
@@ -78,13 +78,13 @@ class Tracker:
             ):
                 track.views.add_filmed(line, now)
 
-    def leave(self, places: list[Box]) -> None:
+    def leave(self, places: list[Line]) -> None:
         """From now on, the text that moves in these places is followed in another way."""
-        self._left = [Line(place, 1) for place in places]
+        self._left = places
         carried = [
             each
             for each in self.live
-            if each.is_moving and any(each.box.share_inside(p) > SAME_LINE for p in places)
+            if each.is_moving and any(each.box.share_inside(place.box) > SAME_LINE for place in places)
         ]
         self.live = [each for each in self.live if each not in carried]
 
@@ -122,7 +122,7 @@ class Tracker:
         self._mind_neighbours()
 
     def _restless_since(self, track: Track, before: Look, lost: list[Track]) -> float:
-        unsteady = (each for each in lost if each.is_new and each.start == before.time)
+        unsteady = (each for each in lost if each.start == before.time and each.duration < STEADY)
         earlier = (each.restless_since for each in unsteady if overlap(each.line, track.line) > SCRAP)
         return min(earlier, default=track.start)
 

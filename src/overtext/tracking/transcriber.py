@@ -24,6 +24,8 @@ EXACT_SCORE = 0.8
 """The least confidence that a line is text, if it is bold and has held its very pixels."""
 SURE_FRAMING = 0.83
 """The confidence from which the detector of filmed text need see a line only once."""
+THINNEST_FRAMING = 0.6
+"""Share of a line's own height."""
 UNVERIFIED = 0.8
 """The most confidence for a line that may have changed as it was followed, or has ink that was not read."""
 LEAST_GLYPH = 0.1
@@ -120,7 +122,11 @@ class Transcriber:
         own = [
             (group, by_edges) for group in ([[view] for view in best] if track.shifts else [views.alike()])
         ]
-        filmed = [([view], True) for view in views.filmed if not track.is_crowded]
+        # A frame around one flat stroke says nothing of the size of its type.
+        is_flat = views.filmed and THINNEST_FRAMING * thickness_of(views.all[-1].line) > thickness_of(
+            views.filmed[0].line
+        )
+        filmed = [([view], True) for view in views.filmed if not (track.is_crowded or is_flat)]
         # The other detector frames signs and logos better, and may see more of a line.
         longer = filmed and _shape(views.filmed[0]) > _shape(views.all[-1]) + 1
         cut = filmed and _length(views.filmed[0]) < _length(views.all[-1]) - thickness_of(views.all[-1].line)
@@ -186,8 +192,10 @@ def _shape(view: View) -> float:
 
 def doubted(reading: Reading) -> Reading:
     """In whichever script it is settled to be."""
-    rivals = tuple(replace(rival, confidence=min(rival.confidence, UNVERIFIED)) for rival in reading.rivals)
-    return replace(reading, confidence=min(reading.confidence, UNVERIFIED), rivals=rivals)
+    rivals = tuple(
+        replace(rival, confidence=min(rival.confidence, UNVERIFIED), others=()) for rival in reading.rivals
+    )
+    return replace(reading, confidence=min(reading.confidence, UNVERIFIED), rivals=rivals, others=())
 
 
 def _by_rest(line: Tracklet) -> list[Tracklet]:

@@ -7,9 +7,8 @@ import cv2
 from overtext.detection import Detector
 from overtext.media.video import Frame
 from overtext.reading import Reader
-from overtext.rectify import overlap
+from overtext.rectify import SAME_LINE, overlap
 from overtext.results import Line
-from overtext.tracking.assignment import SAME_LINE
 from overtext.tracking.cuts import Cuts
 from overtext.tracking.joining import FLASH, Joiner, Run
 from overtext.tracking.looks import COARSE, Canvas, Look
@@ -96,7 +95,7 @@ class Watcher:
         self._follow_tickers(lines)
         if self._survey:
             known = [track.line for track in self._tracker.live if track.needs_no_framing]
-            known += [Line(ticker.box, 1) for ticker in self._tickers]
+            known += [ticker.line for ticker in self._tickers]
             known += [line for line in lines if line.confidence > PLAINLY_TEXT]
             self._survey.add_lines(now, known, after_cut=bool(self.cuts) and self.cuts[-1] > looks[0].time)
         self._tracker.update(past, looks)
@@ -110,13 +109,12 @@ class Watcher:
             self._tell(ticker)
         resting = [track.line for track in self._tracker.live if not (track.is_new or track.shifts)]
         for line in lines if len(self._whole) == 3 else ():
-            bands = [Line(ticker.box, 1) for ticker in self._tickers]
-            free = all(overlap(line, band) < SAME_LINE for band in bands) and all(
+            free = all(overlap(line, ticker.line) < SAME_LINE for ticker in self._tickers) and all(
                 line.box.iou(other.box) < SAME_LINE for other in resting
             )
             if free and (found := find_ticker(line, *self._whole)):
                 self._tickers.append(found)
-        self._tracker.leave([ticker.box for ticker in self._tickers])
+        self._tracker.leave([ticker.line for ticker in self._tickers])
 
     def _tell(self, ticker: Ticker) -> None:
         if ticker.end - ticker.start >= SHORTEST_TICKER:
@@ -132,7 +130,11 @@ class Watcher:
 
     def _transcribe(self, runs: list[Run]) -> None:
         for run in runs:
-            tracklet = self._transcriber.take(run)
+            # A ticker changes in every frame until it is known for one.
+            is_early_ticker = not run.main.is_steady and any(
+                overlap(run.main.line, ticker.line) > SAME_LINE for ticker in self._tickers
+            )
+            tracklet = None if is_early_ticker else self._transcriber.take(run)
             said = (
                 {"text": tracklet.text, "confidence": round(tracklet.reading.confidence, 3)}
                 if tracklet

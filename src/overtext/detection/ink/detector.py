@@ -11,7 +11,7 @@ from overtext.detection.probability_map import in_reading_order
 from overtext.geometry import Box, move_quad
 from overtext.media import Pixels
 from overtext.media.planes import Planes
-from overtext.rectify import overlap, thickness_of
+from overtext.rectify import SAME_LINE, overlap, thickness_of
 from overtext.results import Line
 
 LEAST_SCORE = 0.8
@@ -41,7 +41,7 @@ class InkDetector:
                 box = line.box.scale(1 / each).clip(image.shape[1], image.shape[0])
                 placed = replace(line, box=box, quad=line.quad and move_quad(line.quad, 0, 0, 1 / each))
                 suits = each == scales[-1] or thickness_of(line) >= LARGE_LINE / 1.5
-                if suits and box.area and all(overlap(placed, other) < 0.5 for other in found):
+                if suits and box.area and all(overlap(placed, other) < SAME_LINE for other in found):
                     found.append(placed)
         return in_reading_order(found)
 

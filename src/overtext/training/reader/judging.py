@@ -178,11 +178,13 @@ def fit_judge(hearing: Hearing, seed: int) -> Judge:
             panels[panel_of(candidates.script)].append(Choice(candidates.evidence, int(right.argmax())))
     bounds = [_bounds(name) for name in EVIDENCE]
     weights = np.array([_fit_weights(panel, bounds) for panel in panels])
-    chosen, signs = zip(*(rank(case.candidates, weights) for case in hearing.cases), strict=True)
+    shares, signs = zip(*(rank(case.candidates, weights) for case in hearing.cases), strict=True)
     network = MLPClassifier(
         (HIDDEN_UNITS,), "tanh", solver="lbfgs", alpha=4.0, max_iter=2000, random_state=seed
     )
-    network.fit(np.array(signs), [case.right[best] for case, best in zip(hearing.cases, chosen, strict=True)])
+    network.fit(
+        np.array(signs), [case.right[each.argmax()] for case, each in zip(hearing.cases, shares, strict=True)]
+    )
     hidden, output = (np.vstack(layer) for layer in zip(network.coefs_, network.intercepts_, strict=True))
     return Judge(_fit_weights(hearing.classes), weights, hidden, output[:, 0])
 
