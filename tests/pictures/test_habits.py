@@ -26,6 +26,10 @@ def test_lines_that_share_a_doubt_do_not_settle_each_other():
     ]
 
 
+def test_a_text_gains_nothing_by_having_fewer_words():
+    assert texts(Reading("I am here", 0.8, others=(("1 am here", 0.2), ("I amhere", 0.2)))) == ["I am here"]
+
+
 def test_clear_pixels_outweigh_a_word_that_recurs():
     clear = Reading("A cold bath.", 0.9, others=(("A gold bath.", 0.05),))
     assert texts(Reading("All that gold!", 0.99), clear)[1] == clear.text
@@ -42,6 +46,7 @@ def test_characters_recur_where_no_spaces_mark_the_words():
         (["你去哪儿?", "真的吗？"], ["你去哪儿？", "真的吗？"]),
         (["谁?", "在哪?", "是吗?", "真的？"], ["谁?", "在哪?", "是吗?", "真的?"]),
         (["(笑）", "OK?"], ["（笑）", "OK?"]),
+        (["(東京 2020)", "(NHK ニュース）"], ["（東京 2020）", "(NHK ニュース)"]),
     ],
 )
 def test_marks_take_the_width_that_the_video_gives_them(read, written):

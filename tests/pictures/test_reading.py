@@ -131,7 +131,7 @@ def test_scenery_is_neither_text_nor_another_script(reader):
 @pytest.mark.parametrize("box", [Box(5, 5, 5, 9), Box(90, 90, 120, 99), Box(0, 0, 1, 1), Box(-9, -9, 70, 70)])
 def test_an_odd_box_on_a_blank_picture_reads_as_nothing(reader, box):
     blank = np.zeros((40, 60), np.uint8)
-    assert reader.read([blank], box) == reader.glance(blank, box) == NOTHING
+    assert reader.read([blank], box) == NOTHING
 
 
 @pytest.mark.parametrize("font", ["DejaVuSans.ttf", "NotoSans-Regular.ttf"])

@@ -157,6 +157,17 @@ def test_slides_of_one_frame_each_are_no_counter():
     assert times(watch(replace(each, duration=2.0) for each in slides)) == [(0, 2), (2, 4), (4, 6)]
 
 
+def test_small_print_on_a_still_page_lasts_as_long_as_the_page():
+    rows = [Text("Figures are provisional", 0, 9, replace(PLAIN, size=13, y=0.2 * row)) for row in (2, 3, 4)]
+    still = frame(rows, 0, size=(1920, 1080), behind=paper)
+    shown = (replace(still, time=n / 4, duration=0.25) for n in range(12))
+    assert times(watch(shown, size=(1920, 1080), scene=True)) == [(0, 3)] * 3
+
+
+def test_a_video_of_one_frame_has_its_lines():
+    assert times(watch([frame([Text("One frame is all.", 0, 1)], 0)])) == [(0, 0.04)]
+
+
 def test_another_detector_is_not_bypassed():
     class Blind:
         def detect(self, image, *, scale=None):

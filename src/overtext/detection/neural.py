@@ -31,7 +31,7 @@ LEAST_SCORE_OF_ROW, LEAST_SCORE_OF_PATCH = 0.75, 0.86
 FAINTEST = 0.5
 """The score under which hardly a line can be read."""
 TILE = 1280
-"""Pixels. The longest side of one pass, which bounds the memory that it takes."""
+"""Pixels. One pass takes no more than this squared, which bounds the memory that it takes."""
 TILE_OVERLAP = 128
 """Pixels. Half of this, at each inner edge of a tile, is context and is thrown away."""
 

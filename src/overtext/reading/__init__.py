@@ -27,7 +27,7 @@ class Rival:
 class Reading:
     text: str | None
     confidence: float
-    """The probability that the text is exactly right. Of a glance, the same as its `clarity`."""
+    """The probability that the text is exactly right."""
     unreadable: bool = False
     """It is text, but in a script that the reader does not know; `text` is None."""
     quad: Quad | None = None
@@ -57,8 +57,4 @@ class Reader(Protocol):
         `views` are 8-bit pictures of one size that show the same line, grey or BGR, the best first.
         Later ones are only drawn on when the first leaves doubt.
         """
-        ...
-
-    def glance(self, image: Pixels, box: Box) -> Reading:
-        """One plain pass, for callers that only ask whether this is text, or still the same text."""
         ...

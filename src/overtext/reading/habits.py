@@ -15,8 +15,9 @@ RECURRING = 6.0
 _WIDE = "[\u3005-\u30ff\u3400-\u9fff]"
 _UNSPACED = re.compile(f"{_WIDE}{{2}}|[\u0e01-\u0e4e\u1780-\u17d2]{{5}}")
 """What stands for a word where no space marks one."""
-_WIDE_MARKS = dict(zip("?!,:;()", "？！，：；（）", strict=True))
-_MARK = re.compile(f"(?<={_WIDE})[?!,:;)？！，：；）]|[(（](?={_WIDE})")
+_WIDE_MARKS = dict(zip("?!,:;(", "？！，：；（", strict=True))
+_MARK = re.compile(f"(?<={_WIDE})[?!,:;？！，：；]|[(（](?={_WIDE})")
+_BRACKETS = re.compile("([(（])([^()（）]*)[)）]")
 USUALLY_WIDE = 1.5
 """Sightings that the wide form of a mark is credited with. At a line's end the pixels cannot tell."""
 
@@ -31,7 +32,12 @@ def in_one_hand(readings: Sequence[Reading]) -> list[Reading]:
         narrow = unicodedata.normalize("NFKC", found[0])
         return narrow if seen[narrow] > seen[_WIDE_MARKS[narrow]] + USUALLY_WIDE else _WIDE_MARKS[narrow]
 
-    return [replace(reading, text=reading.text and _MARK.sub(usual, reading.text)) for reading in settled]
+    return [replace(each, text=each.text and _paired(_MARK.sub(usual, each.text))) for each in settled]
+
+
+def _paired(text: str) -> str:
+    """A closing bracket is as wide as the one that it closes."""
+    return _BRACKETS.sub(lambda found: found[1] + found[2] + (")" if found[1] == "(" else "）"), text)
 
 
 def _words(text: str) -> set[str]:
@@ -49,12 +55,12 @@ def _with_known_words(reading: Reading, known: set[str]) -> Reading:
     if not (reading.text and reading.others):
         return reading
     odds = dict([(reading.text, 1.0), *reading.others])
-    # In an unspaced script one character is in several pieces, so no text gains more than once.
-    new = {text: len(_words(text) - known) for text in odds}
-    weighed = {text: odds[text] * (RECURRING if new[text] == min(new.values()) else 1) for text in odds}
-    best = max(weighed, key=weighed.__getitem__)
-    if len(set(new.values())) == 1:
+    shared = _sure_words(reading)
+    recurs = {text for text in odds if (_words(text) - shared) & known}
+    if len(recurs) in (0, len(odds)):
         return replace(reading, others=())
+    weighed = {text: odds[text] * (RECURRING if text in recurs else 1) for text in odds}
+    best = max(weighed, key=weighed.__getitem__)
     # The chance that one of these texts is right stays as it was.
     among = min(1.0, reading.confidence * sum(odds.values()))
     return replace(reading, text=best, confidence=among * weighed[best] / sum(weighed.values()), others=())

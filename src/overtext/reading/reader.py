@@ -1,6 +1,5 @@
 """Reading a line in whatever script it is in."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -13,8 +12,8 @@ import numpy as np
 from overtext.geometry import Box, Quad
 from overtext.media import Pixels
 from overtext.networks import SHIPPED_RECOGNISER
-from overtext.reading import NOTHING, UNREADABLE, Reader, Reading, Rival
-from overtext.reading.alphabets import CLASSES, COLUMNS, HEADS, SCENERY, STOCK_SCRIPTS, WIDE, to_text
+from overtext.reading import NOTHING, Reader, Reading, Rival
+from overtext.reading.alphabets import CLASSES, COLUMNS, HEADS, SCENERY, STOCK_SCRIPTS, WIDE
 from overtext.reading.alternatives import weigh
 from overtext.reading.candidates import Candidates, gather
 from overtext.reading.judge import Judge
@@ -43,6 +42,7 @@ WORTH_READING, MOST_SCRIPTS = 0.05, 3
 WELL_EXPLAINED, STOCK_CLEAR, STOCK_SHARE = 0.8, 0.75, 0.1
 """The stock head has seen real signs and logos. Where no script's share reaches the first and its clarity the
 second, its script is given the third as a probability."""
+DISTINCT_LETTERS = 4
 TELLING_LENGTH = 6
 """Characters. A script explains a line as well as it reads this many of them, so long lines lose nothing."""
 UNREAD_FIT = 0.5
@@ -76,23 +76,6 @@ class HeadsReader:
 
     def read(self, views: Iterable[Pixels], box: Box, quad: Quad | None = None) -> Reading:
         return best_pose(self._read_level, views, box, quad)
-
-    def glance(self, image: Pixels, box: Box) -> Reading:
-        box = box.clip(image.shape[1], image.shape[0])
-        if not box.area or box.width > LONGEST_LINE * box.height:
-            return NOTHING
-        look = self.look((image, box))
-        script = next(iter(self._script_shares([look])))
-        if script in self._outside:
-            return self._outside[script].glance(image, box)
-        if script not in self._scripts:
-            return NOTHING if script == SCENERY else replace(UNREADABLE, script=script)
-        voice = look.head(script)
-        if script in STOCK_SCRIPTS and (script == WIDE or self._stock_can_write(voice.greedy)):
-            voice = look.stock
-        text = to_text(voice.greedy, script)
-        reading = Reading(text, voice.clarity, script=script_of_line(text, script), clarity=voice.clarity)
-        return reading if text else NOTHING
 
     def candidates(self, looks: list[Recognition], script: str) -> Candidates | None:
         named = self._language is not None and self._language.script == script
@@ -133,10 +116,14 @@ class HeadsReader:
         return NOTHING if reading.text and reading.clarity < LEGIBLE else reading
 
     def _judged(self, looks: list[Recognition], shares: dict[str, float]) -> Reading:
-        if next(iter(shares)) == SCENERY:
+        stock = looks[0].stock
+        # Railings and lamps repeat one shape, so they give the stock head few distinct letters.
+        is_word = (
+            stock.clarity > STOCK_CLEAR and len(set(filter(str.isalnum, stock.greedy))) >= DISTINCT_LETTERS
+        )
+        if next(iter(shares)) == SCENERY and not is_word:
             return NOTHING
         found = {s: rival for s, share in shares.items() if (rival := self._rival(looks, s, share))}
-        stock = looks[0].stock
         own = WIDE if any(map(is_wide, stock.greedy)) else "Latn"
         is_explained = any(rival.share > WELL_EXPLAINED for rival in found.values())
         if not is_explained and stock.clarity > STOCK_CLEAR and shares.get(own, 0) < STOCK_SHARE:
@@ -175,7 +162,7 @@ class HeadsReader:
         return {
             CLASSES[n]: float(shares[n])
             for n in np.argsort(-shares)[:MOST_SCRIPTS]
-            if shares[n] > WORTH_READING
+            if shares[n] >= min(WORTH_READING, shares.max())
         }
 
     def _clarity(self, look: Recognition, script: str) -> float:
@@ -183,9 +170,6 @@ class HeadsReader:
             return 0.0
         own = look.head(script).clarity
         return {WIDE: look.stock.clarity, "Latn": (own + look.stock.clarity) / 2}.get(script, own)
-
-    def _stock_can_write(self, symbols: str) -> bool:
-        return self._recogniser.stock_characters.issuperset(re.findall(r"\w", to_text(symbols, "Latn")))
 
     @cached_property
     def _narrowing(self) -> Narrowing:

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import cycle, groupby
 from statistics import fmean
 
@@ -50,15 +50,12 @@ class TesseractReader:
         self._language = language
 
     def read(self, views: Iterable[Pixels], box: Box, quad: Quad | None = None) -> Reading:
-        return best_pose(lambda rows: self._read_level(list(rows), PAGES), views, box, quad)
+        return best_pose(lambda rows: self._read_level(list(rows)), views, box, quad)
 
-    def glance(self, image: Pixels, box: Box) -> Reading:
-        return best_pose(lambda rows: self._read_level(list(rows), PAGES[:1]), [image], box, None)
-
-    def _read_level(self, rows: list[Row], framings: Sequence[tuple[int, float]]) -> Reading:
+    def _read_level(self, rows: list[Row]) -> Reading:
         looks = [
             Shapes(cut(*row, height=height, margin=MARGIN, stretch=stretch))
-            for row, (height, stretch) in zip(cycle(rows), framings)
+            for row, (height, stretch) in zip(cycle(rows), PAGES)
         ]
         if not looks[0].letters:
             return NOTHING

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from overtext.rectify import SAME_LINE, overlap
 from overtext.results import Line
-from overtext.tracking.looks import Look
+from overtext.tracking.looks import FINE, Look, step_for
 from overtext.tracking.motion import search
 from overtext.tracking.track import Place, Track
 
@@ -36,7 +36,10 @@ def assign(tracks: list[Track], lines: list[Line], before: Look, now: Look) -> A
     """Predict each track's place in `now`, which has these `lines`, and give each place to one track."""
     result, places = Assignment(), _places(tracks, now)
     for track, place in places.items():
-        line = _line_at(track.at(place), lines)
+        line = _line_at(there := track.at(place), lines)
+        if not line and track.is_missing(now) and step_for(there) == FINE and not now.canvas.detector:
+            # Small print shows only at the fine step.
+            line = _line_at(there, now.closer(there))
         is_uncovered = (
             track.front
             and track.front not in places

@@ -14,7 +14,7 @@ from overtext.tracking.track import BOLD, BORN_ABOVE, Place, Track
 
 SHORTEST_REST = 1.2
 """Line heights by which a line passes its track, if it has glyphs that the track lacks."""
-SURE_INK, LEAST_INK = 160, 0.05
+SURE_INK, WORD_INK = 160, 0.05
 """Of 255, and the share of its box that such ink fills in any word."""
 SETTLED = 3.0
 """Seconds. Text that comes beside a line of this age, such as a logo, is another line."""
@@ -56,7 +56,7 @@ def _new_lines(found: list[Line], claimed: list[Line], now: Look) -> Iterator[Li
         for line in now.closer(rough) if any(_unclaimed(rough, claimed)) else ():
             for part in list(_unclaimed(line, claimed)) if line.confidence > BORN_ABOVE else ():
                 # The confidence is that of the whole line, and says nothing of a scrap at its end.
-                if part is line or (now.patch(part.box, COARSE).ink > SURE_INK).mean() > LEAST_INK:
+                if part is line or (now.patch(part.box, COARSE).ink > SURE_INK).mean() > WORD_INK:
                     claimed.append(part)
                     yield part
 

@@ -14,14 +14,14 @@ import numpy as np
 from overtext.geometry import enclose
 from overtext.media.planes import resized
 from overtext.tracking.change import chance_of_same, likeness
-from overtext.tracking.looks import COARSE
+from overtext.tracking.looks import COARSE, ROUNDING
 from overtext.tracking.track import LONGEST_TRANSITION, UNCHANGED_ABOVE, Track
 
-DROPOUT, FLASH = 0.06, 0.6
+DROPOUT, FLASH = 0.06 + ROUNDING, 0.6 + ROUNDING
 """Seconds for which a line may be missing, and may be lost in a flash."""
 SAMPLE_SECONDS = 1.0
 """Seconds between the readings of what changes in every frame."""
-TYPING_PAUSE = 1.0
+TYPING_PAUSE = 1 - ROUNDING
 """Seconds. A line that has stood for longer is finished, and more glyphs make another line."""
 KEPT_INK, SAME_EDGE = 0.85, 0.3
 """When glyphs are added: the share of the ink that stays, and the line heights that its start moves."""
@@ -35,6 +35,8 @@ SAME_PLACE = 0.5
 """Share of the smaller box that lies in the other."""
 LONGEST_CHAIN = 12
 """Tracks that are held before those that are settled are given up."""
+LONGEST_RUN = 60
+"""Tracks. A line that flickers for longer is given up in parts, which assembly links again."""
 NEEDS_NO_READING = 0.85
 """The probability from which two crisp tracks are one line. Under it, their readings decide."""
 SAME, GROWN = 3.0, 2.0
@@ -128,6 +130,9 @@ class Joiner:
             return []
         chain = max(fits, key=fits.__getitem__)
         chain.add(track)
+        if len(chain.tracks) > LONGEST_RUN:
+            self._chains.remove(chain)
+            return chain.runs()
         return (
             chain.runs(keep_last=True)
             if len(chain.tracks) > LONGEST_CHAIN or track.duration > TYPING_PAUSE

@@ -23,6 +23,8 @@ from overtext.rectify import as_quad, thickness_of
 from overtext.results import Line
 
 CANVAS_PIXELS, MOST_ENLARGED = 1280 * 720, 2.5
+ROUNDING = 0.002
+"""Seconds. Some containers round times to milliseconds, which must not tip a span of whole frames."""
 FINE, COARSE = 1, 2
 """Steps: pixels of the canvas for each one that the network sees."""
 SMALL_LINE = 28
@@ -205,5 +207,6 @@ def _moved(line: Line, zoom: tuple[float, float], shift: tuple[float, float]) ->
             for edge, factor, offset in zip(line.box, zoom * 2, shift * 2, strict=True)
         )
     )
+    box = box._replace(right=max(box.right, box.left + 1), bottom=max(box.bottom, box.top + 1))
     quad = line.quad and as_quad(np.multiply(line.quad, zoom) + shift)
     return replace(line, box=box, quad=quad)

@@ -24,9 +24,6 @@ class RememberingReader:
         self._reader, self.engine = reader, reader.engine
         self._read: deque[tuple[Pixels, Reading]] = deque(maxlen=REMEMBERED)
 
-    def glance(self, image: Pixels, box: Box) -> Reading:
-        return self._reader.glance(image, box)
-
     def read(self, views: Iterable[Pixels], box: Box, quad: Quad | None = None) -> Reading:
         if quad or not box.area:
             return self._reader.read(views, box, quad)

@@ -9,7 +9,7 @@ import numpy as np
 from overtext.boxes import font_height
 from overtext.geometry import Box
 from overtext.media import Pixels
-from overtext.tracking.looks import COARSE, Look
+from overtext.tracking.looks import COARSE, ROUNDING, Look
 
 INTERVAL = 1 / 3
 """Seconds between two samples: time enough for a slow pan to show."""
@@ -27,7 +27,7 @@ class Parallax:
         self._total, self._count = 0.0, 0
 
     def add(self, box: Box, look: Look) -> None:
-        if look.time - self._time >= INTERVAL:
+        if look.time - self._time + ROUNDING >= INTERVAL:
             view = _around(box, look)
             self._total += np.count_nonzero(cv2.absdiff(view, self._view) > STIRRED) / view.size
             self._time, self._view, self._count = look.time, view, self._count + 1

@@ -15,7 +15,7 @@ CUE_SECONDS = 0.25, 12.0
 """The least and the most for which a cue shows."""
 REMEMBERED = 3
 """Places: two rows of subtitles, and a clock."""
-LEAST_INK, FAINTEST_INK = 0.02, 40
+STOP_AREA, TRACE_OF_INK = 0.02, 40
 """Square line heights of ink, as in a stop; and, of 255, how sure the network is of some of it."""
 SURE_CUE = 0.8
 """The network's confidence."""
@@ -62,7 +62,7 @@ class CuePlaces:
 
 def _stray_ink(look: Look, place: Box) -> Line | None:
     """It keeps the place's height at the least, since a flat glyph says nothing of its type."""
-    if look.patch(place, COARSE).ink.max() < FAINTEST_INK:
+    if look.patch(place, COARSE).ink.max() < TRACE_OF_INK:
         return None
     room = place.grow(place.height, place.height // 2).intersect(look.bounds).scale(1 / COARSE).scale(COARSE)
     ink = look.patch(room, COARSE).ink
@@ -71,7 +71,7 @@ def _stray_ink(look: Look, place: Box) -> Line | None:
     inked = Box(left, top, left + width, top + height).scale(COARSE).shift(room.left, room.top)
     if (
         inked.width > WIDEST * place.height
-        or COARSE**2 * cv2.countNonZero(mask) < LEAST_INK * place.height**2
+        or COARSE**2 * cv2.countNonZero(mask) < STOP_AREA * place.height**2
     ):
         return None
     return Line(enclose([inked, place._replace(left=inked.left, right=inked.right)]), FAINTEST_LINE)

@@ -63,7 +63,7 @@ def read_stories(ticker: Ticker, canvas: Canvas, reader: Reader | None) -> Itera
         words = [part for pair in zip_longest(texts, spaces, fillvalue="") for part in pair]
         text = "".join(words[::-1] if runs_leftward("".join(texts)) else words).strip()
         reading = replace(
-            min((piece.reading for piece in pieces), key=lambda each: each.confidence), rivals=()
+            min((piece.reading for piece in pieces), key=lambda each: each.confidence), rivals=(), others=()
         )
         unreadable = 2 * sum(piece.reading.unreadable for piece in pieces) >= len(pieces)
         if text or unreadable or reader is None:

@@ -141,7 +141,7 @@ class Template:
         """By the enhanced correlation coefficient (Evangelidis and Psarakis, 2008)."""
         reach = math.ceil(self.size / self.step / 2)
         around = self._cut(look, window.grow(reach * self.step, reach * self.step))
-        pose = np.array([[1, 0, reach], [0, 1, reach]], np.float32)
+        pose: Pixels = np.array([[1, 0, reach], [0, 1, reach]], np.float32)
         with suppress(cv2.error):  # It raises if the two have nothing in common.
             pose = cv2.findTransformECC(
                 self.patch.ink, around.ink, pose.copy(), cv2.MOTION_EUCLIDEAN, ALIGNING

@@ -37,7 +37,8 @@ class Ticker:
     def __init__(self, box: Box, speed: float, before: Look) -> None:
         canvas = before.canvas
         self.box, self._seed, self._last, self._inked = box, box, before, before.time
-        self.start = self.end = before.time
+        self.start = self.end = self.measured = before.time
+        """`measured` is the latest time at which it was seen to move."""
         self.height = canvas.box_in_frame(box).height
         self.margin = max(2, round(MARGIN * self.height))
         self._rows = box._replace(left=0, right=canvas.bounds.right).scale(1 / COARSE).scale(COARSE)
@@ -69,6 +70,7 @@ class Ticker:
         # One step that cannot be measured may be a cut behind it.
         if (shift is None and self._missed) or now.time - self._inked > EMPTY_SECONDS:
             return False
+        self.measured = self.measured if shift is None else now.time
         self._missed, shift = shift is None, expected if shift is None else shift
         self.speed += SPEED_GAIN * (shift / elapsed - self.speed)
         self._offset, self._last, self.end = self._offset + shift, now, now.time + now.frame.duration

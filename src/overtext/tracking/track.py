@@ -10,7 +10,7 @@ import numpy as np
 from overtext.boxes import are_level
 from overtext.geometry import Box
 from overtext.results import Line, Waypoint
-from overtext.tracking.looks import Look
+from overtext.tracking.looks import ROUNDING, Look
 from overtext.tracking.motion import Match, Shift, extend_path, search
 from overtext.tracking.parallax import Parallax
 from overtext.tracking.template import AVERAGED, Template
@@ -31,7 +31,7 @@ LEAST_IN_VIEW = 0.5
 """Share of a line's box. With less within the frame, it has left."""
 SAME_BOX = 0.45
 """Intersection over union of a moving line's boxes in two looks, once its shift is undone."""
-UNSEEN_SECONDS = 1.0
+UNSEEN_SECONDS = 1 + ROUNDING
 """A track that the network finds no line for, for this long, has ended."""
 OFTEN = 0.7
 """A quantile."""
@@ -39,7 +39,7 @@ TURNED_LIKENESS = 0.35
 """Correlation of a long line's ink with itself, when it has turned by as much as can be followed."""
 STEADY = 0.09
 """Seconds. A track that is shorter, two frames or so, shows a change on its way."""
-LONGEST_TRANSITION = 0.6
+LONGEST_TRANSITION = 0.6 + ROUNDING
 """Seconds. What changes in every frame for longer is a counter, or a page that cannot be followed."""
 TREMOR = 2
 """Pixels that the network sees. A line that shifts no further between two looks is at rest."""
@@ -271,7 +271,7 @@ class Track:
 
     def _place(self, look: Look, shift: Shift, *, turned: bool = False) -> Place:
         box = self.box.shift(*shift)
-        if box.share_inside(look.bounds) < LEAST_IN_VIEW:
+        if box.share_inside(look.bounds) <= LEAST_IN_VIEW:
             return Place(box, shift, 0.0)
         aligned = self.is_exact and not (any(shift) or self.is_crowded or turned)
         chance = self.template.chance_at(look, box, aligned=aligned, turned=turned)

@@ -16,8 +16,8 @@ from overtext.tracking.places import CuePlaces
 from overtext.tracking.trace import Trace
 from overtext.tracking.track import STEADY, SURE_LINE, Track
 
-SHORTEST_WORD = 0.18
-"""Seconds between two looks at an empty place of cues, at most."""
+EMPTY_PLACE_SECONDS = 0.18
+"""Between two looks at an empty place of cues, at most."""
 BAND_GAP = 48
 """Pixels of the canvas. Changes in rows that are closer than this share their looks."""
 SMALL_PRINT, FULL_PAGE = 18, 16
@@ -60,7 +60,7 @@ class Tracker:
             for each in self._cue_places.boxes
             if not any(each.intersect(track.box).area and track.is_crisp for track in self.live)
         ]
-        parts = min(len(looks) - 1, math.ceil((looks[-1].time - looks[0].time) / SHORTEST_WORD))
+        parts = min(len(looks) - 1, math.ceil((looks[-1].time - looks[0].time) / EMPTY_PLACE_SECONDS))
         stops = [part * (len(looks) - 1) // parts for part in range(parts)]
         for band, (first, last) in product(_bands(empty, looks[-1].bounds), pairwise(stops)):
             self._advance(looks[first : last + 1], band)

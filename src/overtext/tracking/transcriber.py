@@ -1,5 +1,6 @@
 """From the tracks of a line to its tracklet: where it was, how it looked and what it says."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -11,7 +12,7 @@ from overtext.rectify import sides_of, thickness_of
 from overtext.results import DOUBTFUL_BELOW, Waypoint
 from overtext.text import is_next_second, squeezed
 from overtext.tracking.joining import Run
-from overtext.tracking.looks import Canvas
+from overtext.tracking.looks import ROUNDING, Canvas
 from overtext.tracking.memory import RememberingReader
 from overtext.tracking.portrait import Portrait
 from overtext.tracking.track import BORN_ABOVE, STEADY, SURE_LINE, Track
@@ -49,11 +50,14 @@ class Transcriber:
     def tracklets(self) -> list[Tracklet]:
         return self._lines + self._clocks
 
-    def take(self, run: Run) -> Tracklet | None:
+    def take(self, run: Run, *, is_still: bool) -> Tracklet | None:
+        """In a video that `is_still`, one frame is all that a line can last."""
         main, canvas = run.main, self._canvas
         path = tuple(Waypoint(time, canvas.box_in_frame(box)) for time, box in main.path)
         travels = has_travelled(path)
-        if not _is_credible(run) or not (self._scene or main.is_exact or main.score > SURE_LINE):
+        if not _is_credible(main, math.inf if is_still else run.end - run.start + ROUNDING) or not (
+            self._scene or main.is_exact or main.score > SURE_LINE
+        ):
             return None
         if not self._scene and (clock := self._run_on(run)):
             return clock
@@ -169,13 +173,13 @@ def _ticks(earlier: Tracklet, box: Box, start: float, end: float) -> bool:
     )
 
 
-def _is_credible(run: Run) -> bool:
+def _is_credible(main: Track, seconds: float) -> bool:
     """Whether it is worth a reading. Most of what is seen briefly, or once and unsurely, is scenery."""
-    main, seconds = run.main, run.end - run.start
-    if framings := [view.line.confidence for view in main.views.filmed]:
-        return seconds >= SHORTEST_LINE and (
-            main.is_timed or max(framings) >= SURE_FRAMING or len(framings) > 1
-        )
+    framings = [view.line.confidence for view in main.views.filmed]
+    if framings and (main.is_timed or max(framings) >= SURE_FRAMING or len(framings) > 1):
+        return seconds >= SHORTEST_LINE
+    if main.template.by_edges:
+        return False
     if main.is_timed and not main.shifts:
         return seconds >= (SHORTEST_LINE if main.score > BORN_ABOVE else SHORTEST_WORD)
     return seconds >= SHORTEST_SIGN and main.score > BORN_ABOVE

@@ -11,7 +11,7 @@ from overtext.media.frame import Palette
 from overtext.media.planes import Planes
 from overtext.rectify import thickness_of
 from overtext.results import Line
-from overtext.tracking.looks import Look
+from overtext.tracking.looks import ROUNDING, Look
 
 KEPT, FILMED_KEPT = 8, 2
 INTERVAL = 0.1
@@ -54,7 +54,7 @@ class Views:
         self._latest, self._interval = -np.inf, INTERVAL
 
     def add(self, line: Line, look: Look) -> None:
-        if look.time - self._latest >= self._interval:
+        if look.time - self._latest + ROUNDING >= self._interval:
             self.all, self._latest = [*self.all, _view(line, look)], look.time
         if len(self.all) > KEPT:
             self.all, self._interval = self.all[1::2] + self.all[-1:], 2 * self._interval

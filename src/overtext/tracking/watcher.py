@@ -11,7 +11,7 @@ from overtext.rectify import SAME_LINE, overlap
 from overtext.results import Line
 from overtext.tracking.cuts import Cuts
 from overtext.tracking.joining import FLASH, Joiner, Run
-from overtext.tracking.looks import COARSE, Canvas, Look
+from overtext.tracking.looks import COARSE, ROUNDING, Canvas, Look
 from overtext.tracking.stories import read_stories
 from overtext.tracking.survey import Survey
 from overtext.tracking.tickers import Ticker, find_ticker
@@ -26,15 +26,13 @@ LOOK_SECONDS = 0.25
 
 A shorter line is still found in the place of other cues, or beside any other change.
 """
-ROUNDING = 0.002
-"""Seconds. It keeps a timestamp that was rounded to milliseconds in its own interval."""
 KEPT_SECONDS, KEPT_PIXELS = 1.0, 64 * 1920 * 1080
 """The frames in which the start of a line that was found late is sought."""
 STIRRED_LEVELS, STIRRED_PIXELS = 20, 6
 """A frame in which fewer pixels differ by this much is the same picture."""
 PLAINLY_TEXT = 0.94
 """The network's confidence from which a line needs no second opinion."""
-SHORTEST_TICKER = 1.0
+SHORTEST_TICKER = 1.1
 """Seconds. A banner that slides in has stopped by then."""
 
 
@@ -78,7 +76,8 @@ class Watcher:
         if self._past and self._past[-1] is not self._whole[-1]:
             self._look()
         self._tracker.finish()
-        self._transcribe(self._joiner.settle(math.inf, []))
+        is_still = len(self._whole) == 1
+        self._transcribe(self._joiner.settle(math.inf, []), is_still=is_still)
         for ticker in self._tickers:
             self._tell(ticker)
         self._tickers, self._past, self._whole, self._seen = [], [], [], None
@@ -100,8 +99,8 @@ class Watcher:
             self._survey.add_lines(now, known, after_cut=bool(self.cuts) and self.cuts[-1] > looks[0].time)
         self._tracker.update(past, looks)
         self._transcribe(self._joiner.settle(now.time - KEPT_SECONDS - FLASH, self._tracker.live))
-        most = max(2, KEPT_PIXELS // self._canvas.window.area)
-        self._past = [look for look in past[-most:] if look.time >= now.time - KEPT_SECONDS]
+        most = max(2, KEPT_PIXELS // now.frame.planes.luma.size)
+        self._past = [look for look in past[-most:] if look.time >= now.time - KEPT_SECONDS - ROUNDING]
 
     def _follow_tickers(self, lines: list[Line]) -> None:
         for ticker in [each for each in self._tickers if not each.follow(self._whole[-1])]:
@@ -117,7 +116,7 @@ class Watcher:
         self._tracker.leave([ticker.line for ticker in self._tickers])
 
     def _tell(self, ticker: Ticker) -> None:
-        if ticker.end - ticker.start >= SHORTEST_TICKER:
+        if ticker.measured - ticker.start > SHORTEST_TICKER:
             self._stories += read_stories(ticker, self._canvas, self._reader)
 
     def _retire(self, track: Track) -> None:
@@ -128,13 +127,14 @@ class Watcher:
             )
         self._transcribe([] if track.front else self._joiner.add(track))
 
-    def _transcribe(self, runs: list[Run]) -> None:
+    def _transcribe(self, runs: list[Run], *, is_still: bool = False) -> None:
+        """A video of one frame `is_still`."""
         for run in runs:
             # A ticker changes in every frame until it is known for one.
             is_early_ticker = not run.main.is_steady and any(
                 overlap(run.main.line, ticker.line) > SAME_LINE for ticker in self._tickers
             )
-            tracklet = None if is_early_ticker else self._transcriber.take(run)
+            tracklet = None if is_early_ticker else self._transcriber.take(run, is_still=is_still)
             said = (
                 {"text": tracklet.text, "confidence": round(tracklet.reading.confidence, 3)}
                 if tracklet
