@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
 
@@ -21,6 +22,9 @@ from overtext.tracking.trace import Trace
 from overtext.tracking.watcher import Watcher
 from overtext.tracklets import Segment, Tracklet
 
+if TYPE_CHECKING:
+    from overtext.media.held import HeldVideo
+
 LEAD, TAIL = 0.9, 0.4
 """Seconds watched before and after a segment, so that both neighbours know the lines on a seam."""
 WORKING_PIXELS = 1920 * 1080
@@ -35,14 +39,18 @@ def scan_segment(
     *,
     threads: int = 1,
     progress: Callable[[float], None] | None = None,
+    held: "HeldVideo | None" = None,
 ) -> Segment:
-    """Find, follow and read the lines from `start` to `end`. `progress` gets seconds newly done."""
+    """Find, follow and read the lines from `start` to `end`. `progress` gets seconds newly done.
+
+    `held` frames take the place of the file.
+    """
     # The arrays are small: handing them to OpenCV's threads costs more than it saves.
     cv2.setNumThreads(0)
     network, detector, reader = _load_models(
         replace(options, start=0.0, end=None, region=None, scene=True, trace=None), threads
     )
-    with Video(path, threads=threads, rough=True, sparing=True) as video:
+    with held or Video(path, threads=threads, rough=True, sparing=True) as video:
         scale = min(1.0, math.sqrt(WORKING_PIXELS / (video.info.width * video.info.height)))
         size = max(1, round(video.info.width * scale)), max(1, round(video.info.height * scale))
         window = options.window(video.info.width, video.info.height).scale(scale).clip(*size)
