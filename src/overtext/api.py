@@ -53,8 +53,9 @@ class ScanKeywords(VideoOptions, total=False):
 
 
 def scan(
-    video: AnyPath | Stream,
+    video: AnyPath | Stream | Iterable[Any],
     *,
+    frame_rate: float | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress | None = None,
@@ -62,11 +63,17 @@ def scan(
 ) -> Scan:
     """Every line of text in a video: where, when and what. `Scan.lost` names any undecodable times.
 
-    `video` is a path, bytes or a binary file object.
+    `video` is a path, bytes or a binary file object; or, with a `frame_rate`, frames as `detect` takes them.
     """
     from overtext.jobs.batch import scan_files
 
     chosen = _options(options)
+    if not isinstance(video, str | PathLike | Stream):
+        from overtext.jobs.held import scan_held
+
+        return scan_held(video, frame_rate, chosen, jobs=jobs, cluster=cluster, progress=progress)
+    if frame_rate is not None:
+        raise UsageError("frame_rate is for frames; a video file has its own times")
     if isinstance(video, str | PathLike):
         [(_, result)] = scan_files([Path(video)], chosen, jobs=jobs, cluster=cluster, progress=progress)
     elif cluster:
