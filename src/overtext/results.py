@@ -222,6 +222,17 @@ class Scan:
             raise UsageError(f"time: give a number of seconds, not {time!r}")
         return tuple(track for track in self.tracks if track.start <= time < track.end)
 
+    def records(self) -> list[dict[str, object]]:
+        """A flat row of plain values for each track, as `pandas.DataFrame` and Parquet take them."""
+        details = "confidence", "text", "block", "script", "italic", "colour", "role_confidence", "unreadable"
+        return [
+            {"source": self.source, "start": float(track.start), "end": float(track.end)}
+            | {"role": track.role.value, **track.box._asdict()}
+            | {name: getattr(track, name) for name in details}
+            | {"moves": bool(track.path)}
+            for track in self.tracks
+        ]
+
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
         """In the order in which they appear; those that come together, in reading order."""
