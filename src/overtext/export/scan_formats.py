@@ -59,16 +59,16 @@ def _csv(scan: Scan, header: bool) -> str:
     writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
     if header:
         table.write(",".join(CSV_COLUMNS + CSV_DETAILS) + "\r\n")
-    source = _cell(scan.source)
+    source = as_cell(scan.source)
     for track in scan.tracks:
-        confidence, text = round(track.confidence, 4), _cell(track.text or "")
-        script, colour = _cell(track.script or ""), _cell(track.colour or "")
+        confidence, text = round(track.confidence, 4), as_cell(track.text or "")
+        script, colour = as_cell(track.script or ""), as_cell(track.colour or "")
         details = track.block, script, int(track.italic), colour, track.role_confidence
         writer.writerow([source, track.start, track.end, track.role, *track.box, confidence, text, *details])
     return table.getvalue()
 
 
-def _cell(text: str) -> str:
+def as_cell(text: str) -> str:
     text = TERMINAL_CONTROLS.sub("\N{REPLACEMENT CHARACTER}", text)
     return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
 
