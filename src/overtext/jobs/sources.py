@@ -25,12 +25,17 @@ def expand(paths: Iterable[Path], suffixes: Collection[str], *, quiet: bool = Fa
     """
     found: dict[str, Path] = {}
     for path in paths:
-        walk = _Walk(suffixes)
-        for file in walk.files(path) if os.path.isdir(path) else [path]:  # noqa: PTH112
+        for file in files_in(path, suffixes, quiet=quiet):
             found.setdefault(os.path.realpath(file), file)
-        if walk.passed_over and not quiet:
-            log.warning("%s: passed over %s", path, _listed(walk.passed_over))
     return list(found.values())
+
+
+def files_in(path: Path, suffixes: Collection[str], *, quiet: bool = False) -> Iterator[Path]:
+    """As `expand` for one path, but one file at a time, so that millions take no memory."""
+    walk = _Walk(suffixes)
+    yield from walk.files(path) if os.path.isdir(path) else [path]  # noqa: PTH112
+    if walk.passed_over and not quiet:
+        log.warning("%s: passed over %s", path, _listed(walk.passed_over))
 
 
 class _Walk:
