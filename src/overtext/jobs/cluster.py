@@ -10,9 +10,8 @@ from importlib.metadata import version
 from typing import Any
 
 from overtext.errors import InputError, MissingError, OvertextError, UsageError
-from overtext.jobs.task import Advance, Task
+from overtext.jobs.task import Advance, Result, Task, Work
 from overtext.jobs.worker import Worker
-from overtext.tracklets import Segment
 
 CONNECT_SECONDS = 10
 COUNT_SECONDS = 5
@@ -63,13 +62,14 @@ class Cluster:
                 state = "yet" if before is None else "left"
                 log.warning("the cluster at %s has no workers %s; waiting for one", self._address, state)
 
-    def submit(self, task: Task, advance: Advance) -> Future[Segment]:
-        # The workers have their own working folders.
-        model, models = (path and path.absolute() for path in (task.options.model, task.options.models))
-        task = replace(
-            task, path=task.path.absolute(), options=replace(task.options, model=model, models=models)
-        )
-        outcome: Future[Segment] = Future()
+    def submit(self, task: Work[Result], advance: Advance) -> Future[Result]:
+        if isinstance(task, Task):
+            # The workers have their own working folders.
+            model, models = (path and path.absolute() for path in (task.options.model, task.options.models))
+            task = replace(
+                task, path=task.path.absolute(), options=replace(task.options, model=model, models=models)
+            )
+        outcome: Future[Result] = Future()
 
         def settle(remote: Any) -> None:
             try:
@@ -89,7 +89,7 @@ class Cluster:
     def close(self) -> None:
         self._client.close()
 
-    def _explain(self, task: Task, error: Exception) -> OvertextError:
+    def _explain(self, task: Work[object], error: Exception) -> OvertextError:
         if isinstance(error, InputError):
             return InputError(f"{error} (on a worker of the cluster)")
         if isinstance(error, OvertextError):
@@ -99,7 +99,7 @@ class Cluster:
         return OvertextError(f"{task.subject}: the cluster gave up: {error}")
 
 
-def run_remotely(task: Task, client_version: str) -> Segment:
+def run_remotely(task: Work[Result], client_version: str) -> Result:
     """Each thread of a Dask worker keeps a child process, so threads share neither models nor the GIL."""
     if version("overtext") != client_version:
         raise MissingError(f"the cluster has Overtext {version('overtext')}; install {client_version} there")
