@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from overtext.export.saved_scan import load_scan
     from overtext.export.saving import save
     from overtext.geometry import Box
+    from overtext.masking.verb import masks
     from overtext.options import Method, Options
     from overtext.results import (
         Block,
@@ -26,11 +27,14 @@ if TYPE_CHECKING:
         Track,
         Waypoint,
     )
+    from overtext.screening.rows import ClipCoverage
+    from overtext.screening.verb import coverage
     from overtext.web.server import serve
 
 __all__ = [
     "Block",
     "Box",
+    "ClipCoverage",
     "Coverage",
     "Cue",
     "Hit",
@@ -50,12 +54,14 @@ __all__ = [
     "Track",
     "UsageError",
     "Waypoint",
+    "coverage",
     "detect",
     "evaluate",
     "forget",
     "index",
     "indexed_subtitles",
     "load_scan",
+    "masks",
     "save",
     "scan",
     "scan_many",
@@ -74,8 +80,11 @@ _HOMES = {
     "export.saved_scan": "load_scan",
     "export.saving": "save",
     "geometry": "Box",
+    "masking.verb": "masks",
     "options": "Method Options",
     "results": "Block Coverage Cue Line NearMiss Picture Role Scan Span Subtitles Track Waypoint",
+    "screening.rows": "ClipCoverage",
+    "screening.verb": "coverage",
     "web.server": "serve",
 }
 

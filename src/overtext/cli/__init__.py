@@ -12,11 +12,13 @@ from typing import Annotated
 import typer
 
 from overtext.cli import (
+    coverage,
     detect,
     evaluate,
     export,
     forget,
     index,
+    mask,
     review,
     scan,
     search,
@@ -61,6 +63,8 @@ def overtext(
 app.command(cls=Command)(scan.scan)
 app.command(cls=Command)(subtitles.subtitles)
 app.command(cls=Command)(detect.detect)
+app.command(cls=Command)(mask.mask)
+app.command(cls=Command)(coverage.coverage)
 app.command(cls=Command)(index.index)
 app.command(cls=Command, context_settings=search.ANY_TEXT)(search.search)
 app.command(cls=Command)(review.review)
