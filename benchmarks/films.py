@@ -57,6 +57,8 @@ class Film:
     """With a clock, a ticker and banners."""
     quality: int = 23
     """x264's rate factor; higher is worse."""
+    tags: str = ""
+    """ASS overrides for each cue."""
 
 
 class Said(NamedTuple):
@@ -80,18 +82,26 @@ FILMS = [
 ]
 
 
-def burn(film: Film, path: Path, *, seed: int, seconds: int = 60) -> list[Said]:
-    """Write the film, and return its cues."""
+def burn(film: Film, path: Path, *, seed: int, seconds: int = 60, drawn: Path | None = None) -> list[Said]:
+    """Write the film, and return its cues. `drawn` gets each frame's difference from the clean one."""
     chance = random.Random(f"{film.name} {seed}")
     cues = _cues(film, seconds, chance)
     inputs, shots = zip(*(_shot(film, n, chance) for n in range(-(-seconds // SHOT_SECONDS))), strict=True)
     joined = "".join(f"[shot{n}]" for n in range(len(shots))) + f"concat=n={len(shots)}"
-    graph = f"{';'.join(shots)};{joined},settb={1 / film.rate},setpts=N,ass=text.ass"
+    graph = f"{';'.join(shots)};{joined},settb={1 / film.rate},setpts=N,"
+    timing, difference = ("-r", film.rate, "-frames:v", int(seconds * film.rate)), ()
+    if drawn:
+        graph += "split[clean][ground];[ground]ass=text.ass,split[film][burned];"
+        graph += "[clean][burned]blend=all_mode=difference[drawn]"
+        lossless = "-c:v", "libx264", "-preset", "ultrafast", "-qp", 0
+        difference = "-map", "[drawn]", *timing, *lossless, drawn.resolve()
+    else:
+        graph += "ass=text.ass[film]"
     with tempfile.TemporaryDirectory() as scratch:
         _script(film, cues, seconds).save(f"{scratch}/text.ass")
         ffmpeg(
             *(word for words in inputs for word in words),
-            *("-filter_complex", graph, "-r", film.rate, "-frames:v", int(seconds * film.rate)),
+            *("-filter_complex", graph, *difference, "-map", "[film]", *timing),
             *("-c:v", "libx264", "-preset", "veryfast", "-crf", film.quality, path.resolve()),
             folder=scratch,
         )
@@ -160,7 +170,7 @@ def _script(film: Film, cues: list[Said], seconds: int) -> pysubs2.SSAFile:
         shadow=0,
         marginv=height // (3 if film.plate else 4 if film.news else 16),
     )
-    fade = f"{{\\fad({1000 * film.fade:.0f},{1000 * film.fade:.0f})}}"
+    fade = f"{{\\fad({1000 * film.fade:.0f},{1000 * film.fade:.0f}){film.tags}}}"
     for cue in cues:
         # Half a frame early, so that rounding to centiseconds cannot move it to another frame.
         start, end = (max(0, round(1000 * (time - 0.5 / film.rate))) for time in cue[:2])
