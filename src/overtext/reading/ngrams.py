@@ -90,6 +90,14 @@ class Ngrams:
         misplaced = 2 * UNSEEN_COST * np.outer([each not in OPENED_IN for each in languages], opened)
         return borrowed + (self._costs(spelt, languages) + misplaced).min(axis=0)
 
+    def by_language(self, texts: Sequence[str], script: str) -> dict[str, Pixels]:
+        """The same for each language of a script that has a table, with borrowed words left out."""
+        spelt = [
+            spelling(text if script == "Latn" else _ASCII_WORDS.sub(" ", text.lower())) for text in texts
+        ]
+        languages = self._languages.get(script, [])
+        return dict(zip(languages, self._costs(spelt, languages), strict=True)) if languages else {}
+
     def _costs(self, spelt: list[str], languages: list[str]) -> Pixels:
         """A row for each language. No n-gram reaches across a space, so the texts can lie end to end."""
         wanted = hashes(code_points("".join(spelt)))
