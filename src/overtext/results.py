@@ -33,6 +33,41 @@ def as_roles(names: Collection[str]) -> list[Role]:
         raise UsageError(f"the roles are {', '.join(Role)}") from None
 
 
+class StreamKind(StrEnum):
+    PGS = "PGS"
+    VOBSUB = "VobSub"
+    DVB = "DVB"
+    TEXT = "text"
+    OTHER = "other"
+    """Such as teletext. It is listed, and cannot be read."""
+
+
+@dataclass(frozen=True)
+class SubtitleStream:
+    """Subtitles that a file keeps apart from its video, as pictures or as text."""
+
+    number: int
+    """From 1, among the subtitle streams of its file."""
+    kind: StreamKind
+    language: str | None = None
+    """ISO 639-1, if Overtext knows the language; otherwise as the file names it."""
+    title: str | None = None
+    default: bool = False
+    forced: bool = False
+    """It holds only what every viewer needs, such as foreign speech and signs."""
+    hearing_impaired: bool = False
+
+    @property
+    def has_pictures(self) -> bool:
+        return self.kind in (StreamKind.PGS, StreamKind.VOBSUB, StreamKind.DVB)
+
+    @property
+    def label(self) -> str:
+        """As in "stream 2 (en, PGS, forced)"."""
+        facts = self.language, self.kind, "forced" * self.forced, "SDH" * self.hearing_impaired
+        return f"stream {self.number} ({', '.join(filter(None, facts))})"
+
+
 class Span(NamedTuple):
     start: float
     end: float
@@ -125,7 +160,13 @@ class Track:
     role_confidence: float | None = None
     """The probability of `role`."""
     own_cue: bool = False
-    """Its block is a finished cue from the index, which is not gathered with other rows."""
+    """Its block is a finished cue from the index or a text stream, and is not gathered with other rows."""
+    language: str | None = None
+    """ISO 639-1, judged from its spelling and from the lines that share its place and style."""
+    forced: bool = False
+    """Its stream marks it to be shown even when subtitles are off."""
+    slanted: tuple[tuple[int, int], ...] = ()
+    """The ranges of characters that a text stream sets in italics, unless that is all of them."""
 
     def box_at(self, time: float) -> Box:
         return box_along(self.path, time) if self.path else self.box
@@ -215,6 +256,8 @@ class Scan:
     """The part of the picture that was scanned, unless that is all of it."""
     roles: tuple[Role, ...] | None = None
     """Those that were kept, unless all were."""
+    stream: SubtitleStream | None = None
+    """Where the lines come from, unless they are in the video's picture."""
 
     def at(self, time: float) -> tuple[Track, ...]:
         """The tracks that are on screen at `time`."""
@@ -262,6 +305,13 @@ class Cue:
     """It slants, and most other cues do not."""
     colour: str | None = None
     """Of its longest row."""
+    colours: tuple[str | None, ...] = ()
+    """Of each row, if it has several."""
+    language: str | None = None
+    """Of its longest row."""
+    forced: bool = False
+    slanted: tuple[tuple[int, int], ...] = ()
+    """The ranges of characters that its stream sets in italics, unless that is all of them."""
 
     @property
     def doubtful(self) -> bool:
@@ -282,3 +332,9 @@ class Subtitles:
     """When wanted lines showed in a script that the reader does not know."""
     near_misses: tuple[NearMiss, ...] = ()
     """What may be a subtitle, and is in no cue."""
+    stream: SubtitleStream | None = None
+    """Where the cues come from, unless they are burned in."""
+    languages: dict[str, int] = field(default_factory=dict)
+    """How many of the wanted lines are in each language, the commonest first. Those not kept count too."""
+    language: str | None = None
+    """The one that was kept, if one was asked for."""

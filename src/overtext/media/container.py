@@ -1,6 +1,7 @@
 """Opening a video file, and nothing but that file."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -42,10 +43,12 @@ LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.
 """Old files have titles in a local code page. PyAV 18, the last for Python 3.11, must be told to allow it."""
 
 A_PICTURE = "is a picture; use `overtext detect`"
+SUBTITLES_ONLY = "has subtitles only, and no video; use `overtext subtitles`"
 STILL_BRANDS = rb"....ftyp(hei[cxms]|mif[12]|avif)"
 SIGNATURES = {
     rb"#EXTM3U|ffconcat|\[playlist]": "is a playlist, not a video; name the videos themselves",
     rb"\x89PNG|\xff\xd8\xff|BM|II\*\0|MM\0\*|RIFF....WEBP": A_PICTURE,
+    rb"PG.{8}[\x14-\x17\x80]|# VobSub index": SUBTITLES_ONLY,
     rb"<": "is a web page or other markup, not a video",
     rb"....ftyp": "the MP4 index is missing or damaged, as when a download or recording is cut off",
 }
@@ -59,13 +62,17 @@ VIDEO_SUFFIXES = frozenset({
 """What counts as a video in a folder. A file that is named outright may have any suffix."""
 
 
-def open_container(path: Path, *, headers_only: bool = False) -> InputContainer:
+def open_container(
+    path: Path, *, headers_only: bool = False, more: Mapping[str, str] | None = None
+) -> InputContainer:
+    """`more` are further options for FFmpeg's demuxer."""
     check_readable(path)
     # These are built like MP4, and would open as a video of one tile.
     if re.match(STILL_BRANDS, _head(path), re.DOTALL):
         raise InputError(f"{path}: {A_PICTURE}")
     options = OPEN_OPTIONS | ({"codec_whitelist": "none"} if headers_only else {})
     options |= TRANSPORT_OPTIONS if is_transport_stream(path) else {}
+    options |= more or {}
     try:
         # The prefix keeps a name with a colon from being taken for a URL.
         return av.open(
@@ -86,10 +93,17 @@ def _why_unopened(path: Path) -> str:
     return next(known, "is not a video, or its beginning is damaged")
 
 
-def main_stream(container: InputContainer, path: Path, *, rough: bool = False) -> av.VideoStream:
-    """The stream that a player would show: not cover art, nor a strip of thumbnails."""
+def moving_pictures(container: InputContainer) -> list[av.VideoStream]:
+    """The video streams that are neither cover art nor a strip of thumbnails."""
     stills = Disposition.attached_pic | Disposition.timed_thumbnails
-    streams = [stream for stream in container.streams.video if not stream.disposition & stills]
+    return [stream for stream in container.streams.video if not stream.disposition & stills]
+
+
+def main_stream(container: InputContainer, path: Path, *, rough: bool = False) -> av.VideoStream:
+    """The stream that a player would show."""
+    streams = moving_pictures(container)
+    if not streams and container.streams.subtitles:
+        raise InputError(f"{path}: {SUBTITLES_ONLY}")
     if not streams:
         raise InputError(f"{path}: has {'sound only, and ' if container.streams.audio else ''}no video")
     streams = [stream for stream in streams if stream.codec_context is not None]
@@ -108,7 +122,7 @@ def other_programmes(container: InputContainer, path: Path) -> frozenset[int]:
     """The indexes of the streams that do not play with the main one. Each programme has its own clock."""
     if container.format.name != "mpegts":
         return frozenset()
-    streams = [*container.streams.video, *container.streams.audio]
+    streams = [*container.streams.video, *container.streams.audio, *container.streams.subtitles]
     others = apart_from(path, main_stream(container, path).id, {stream.id for stream in streams})
     return frozenset(stream.index for stream in streams if stream.id in others)
 

@@ -87,8 +87,7 @@ def _memory(path: Path, version: tuple[int, ...]) -> list[Layout]:
 def _find_layout(path: Path) -> Layout:
     with open_container(path) as container:
         stream = main_stream(container, path)
-        rate = float(stream.guessed_rate or stream.average_rate or ASSUMED_FRAME_RATE)
-        timeline = _timeline(container, stream, rate, other_programmes(container, path))
+        rate, timeline = _frame_rate(stream), stated_timeline(container, stream, path)
         duration = None if timeline.spliced else _stated_duration(container, stream, timeline)
         first = Decoder(stream, timeline, 1).first(PacketReader(container, stream, timeline).packets())
         if first is None:
@@ -143,9 +142,13 @@ def _shown_size(shape: Shape) -> tuple[int, int]:
     return shape.width if square else max(1, round(shape.width * shape.pixel_aspect)), shape.height
 
 
-def _timeline(
-    container: InputContainer, stream: av.VideoStream, rate: float, others: frozenset[int]
-) -> Timeline:
+def _frame_rate(stream: av.VideoStream) -> float:
+    return float(stream.guessed_rate or stream.average_rate or ASSUMED_FRAME_RATE)
+
+
+def stated_timeline(container: InputContainer, stream: av.VideoStream, path: Path) -> Timeline:
+    """As far as the headers tell it, with no frame decoded."""
+    rate, others = _frame_rate(stream), other_programmes(container, path)
     tick = float(stream.time_base or 1 / rate)
     bare = container.format.name in STREAM_FORMATS and container.format.name not in ("mpegts", "mpeg")
     return Timeline(

@@ -5,11 +5,11 @@ Stamps are in ticks of the stream's time base, counted from the start of playbac
 
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, dropwhile, pairwise
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import av
 from av.container import InputContainer
@@ -72,8 +72,15 @@ class Timeline:
 class PacketReader:
     """Reads one stream's packets past any damage. The first after a sign of loss is marked corrupt."""
 
-    def __init__(self, container: InputContainer, stream: av.VideoStream, timeline: Timeline) -> None:
-        self._container, self._stream, self._timeline = container, stream, timeline
+    def __init__(
+        self,
+        container: InputContainer,
+        stream: av.VideoStream,
+        timeline: Timeline,
+        others: "Callable[[av.Packet[Any]], None] | None" = None,
+    ) -> None:
+        """`others` is given the packets of the other streams, as they are stored."""
+        self._container, self._stream, self._timeline, self._others = container, stream, timeline, others
         self.read_to = 0
         """The byte up to which the file was read."""
         self.reached = 0.0
@@ -86,9 +93,14 @@ class PacketReader:
         """Ticks from the file's timestamps to ours. It changes where they restart."""
 
     @property
+    def shift(self) -> float:
+        """Seconds from the file's timestamps to ours, at the packet that was given last."""
+        return self._offset * self._timeline.tick
+
+    @property
     def sound_until(self) -> float:
         """Seconds at which the last sound that was read ends."""
-        return self._sounding[-1].end + self._offset * self._timeline.tick if self._sounding else 0.0
+        return self._sounding[-1].end + self.shift if self._sounding else 0.0
 
     def packets(self, start: float = 0.0) -> Iterator[VideoPacket]:
         """From a key frame near `start`. It can land late, so the caller checks."""
@@ -133,6 +145,8 @@ class PacketReader:
                     if packet.stream_index == self._stream.index:
                         packet.is_corrupt, unclean = packet.is_corrupt or unclean, False
                         yield packet  # type: ignore[misc]
+                    elif self._others:
+                        self._others(packet)
                 return
             except IndexError:
                 # PyAV trips at the very end over a stream that only appeared in mid-file.
