@@ -58,11 +58,39 @@ def test_srt_is_plain_for_plain_text():
     assert "01:01:02.000 line:5%\nUp" in render(result, SubtitleFormat.VTT)
 
 
-def test_ass_places_each_cue_where_it_was():
-    result = subtitles(Cue(0, 1, "Down", BOTTOM, 1), Cue(0, 1, "Up", TOP, 1, top=True))
+def test_ass_places_cues_by_their_styles_and_only_a_stray_one_by_itself():
+    places = {"Down": BOTTOM, "Longer": BOTTOM.grow(200, 0), "Aside": BOTTOM.shift(-300, -200), "Up": TOP}
+    result = subtitles(*(Cue(0, 1, text, box, 1, top=box == TOP) for text, box in places.items()))
     file = pysubs2.SSAFile.from_string(render(result, SubtitleFormat.ASS))
     assert (file.info["PlayResX"], file.info["PlayResY"]) == ("1280", "720")
-    assert [event.text for event in file] == [r"{\an2\pos(640,668)}Down", r"{\an8\pos(640,36)}Up"]
+    assert [event.text for event in file] == ["Down", "Longer", r"{\pos(340,468)}Aside", "Up"]
+    assert [event.style for event in file] == ["Default", "Default", "Default", "Top"]
+    assert [(style.alignment, style.marginv) for style in file.styles.values()] == [(2, 52), (8, 36)]
+
+
+def test_ass_keeps_cues_flush_left_by_a_margin():
+    cues = (Cue(0, 1, "a", Box(100, 630, right, 668), 1) for right in (300, 600, 900))
+    file = pysubs2.SSAFile.from_string(render(subtitles(*cues), SubtitleFormat.ASS))
+    assert {event.text for event in file} == {"a"}
+    assert (file.styles["Default"].alignment, file.styles["Default"].marginl) == (1, 100)
+
+
+def test_ass_shows_each_row_in_its_colour(tmp_path):
+    cue = Cue(0, 1, "HELLO\nHOLA", Box(400, 540, 880, 668), 1, italic=True, colours=("#FFFFFF", "#FFE628"))
+    save(subtitles(cue), path := tmp_path / "a.ass")
+    assert path.read_text().endswith("{\\i1}HELLO\\N{\\rYellow\\i1}HOLA\n")
+    for row, blue in zip(np.split(played(path), [600]), (255, 40), strict=True):
+        assert np.median(row[row[..., 0] > 240][:, 2]) == pytest.approx(blue, abs=30)
+
+
+@pytest.mark.parametrize("format", [SubtitleFormat.SRT, SubtitleFormat.VTT])
+def test_plain_files_have_no_tags(format):
+    cues = (
+        Cue(0, 1, "Up", TOP, 1, top=True, italic=True),
+        Cue(1, 2, "a <b\nc d", BOTTOM, 1, slanted=((2, 6),)),
+    )
+    assert "b</i>\n<i>c</i> d" in render(subtitles(*cues), format)
+    assert not re.search(r"</?i>|an8|line:", render(subtitles(*cues), format, plain=True))
 
 
 @pytest.mark.parametrize("format", TIMED)
@@ -72,7 +100,7 @@ def test_ffmpeg_finds_no_command_in_awkward_text(tmp_path, format):
     events = pysubs2.SSAFile.from_string(ffmpeg("-i", path, "-f", "ass", "-").decode())
     assert [event.start for event in events] == [1000 * n for n in range(len(AWKWARD))]
     for event, text in zip(events, AWKWARD, strict=True):
-        body = re.sub(r"^\{\\an2\\pos\(640,668\)}", "", event.text)
+        body = event.text
         assert not re.search(r"(?<!\\)[{}]|\\[nh]", body)
         body = re.sub(r"\\([{}])", r"\1", body)
         assert visible(body.replace("\\N", "\n")) == visible(text)
@@ -171,10 +199,15 @@ def test_ass_shows_each_cue_in_its_colour(tmp_path, colour):
     assert ink == pytest.approx(list(bytes.fromhex(colour[1:])), abs=30)
 
 
-def test_dark_letters_get_a_light_outline_and_white_ones_no_command():
+def test_dark_letters_get_a_light_outline_and_white_ones_share_a_style():
     cues = (Cue(0, 1, "a", BOTTOM, 1, colour=colour) for colour in ("#101010", "#FAF8FC", "}\\b1"))
-    dark, *plain = (event.text for event in read_back(subtitles(*cues), "ass"))
-    assert dark.endswith(r"\c&H101010&\3c&HFFFFFF&}a") and plain == [r"{\an2\pos(640,668)}a"] * 2
+    file = pysubs2.SSAFile.from_string(render(subtitles(*cues), SubtitleFormat.ASS))
+    assert [(event.style, event.text) for event in file] == [
+        ("Black", "a"),
+        ("Default", "a"),
+        ("Default", "a"),
+    ]
+    assert [style.outlinecolor.r for style in file.styles.values()] == [0, 255]
 
 
 def test_a_row_too_long_for_the_picture_wraps(tmp_path):

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from overtext.export.bilingual import in_language
 from overtext.export.roll_up import without_rolled
 from overtext.geometry import Box, enclose
 from overtext.results import Cue, Role, Scan, Span, Subtitles, Track, runs_leftward
@@ -21,17 +20,24 @@ TOP_SHARE = 0.35
 
 
 def make_subtitles(
-    scan: Scan, *, roles: Collection[Role] = (Role.SUBTITLE,), keep: str | None = None
+    scan: Scan, *, roles: Collection[Role] = (Role.SUBTITLE,), keep: str | None = None, forced: bool = False
 ) -> Subtitles:
-    """The cues of the lines with one of `roles`; of bilingual ones, only the language `keep`."""
-    wanted = [track for track in scan.tracks if track.role in roles]
+    """The cues of the lines with one of `roles`, narrowed to the language `keep` or to the `forced`."""
+    wanted = [track for track in scan.tracks if track.role in roles and (track.forced or not forced)]
     groups = _groups(without_rolled(track for track in wanted if track.text and not track.own_cue))
     finished = replace(scan, tracks=tuple(track for track in wanted if track.text and track.own_cue))
     groups += [list(block.tracks) for block in finished.blocks]
-    kept = in_language(groups, keep) if keep else groups
-    cues = [cue for group in kept for cue in _cues(group, scan.height)]
-    if 2 * sum(cue.italic for cue in cues) > len(cues):
-        cues = [replace(cue, italic=False) for cue in cues]
+    languages = count_languages(track.language for track in wanted)
+    if keep:
+        from overtext.export.bilingual import guess_languages, in_language  # It loads NumPy and the n-grams.
+
+        guesses = guess_languages(groups, scan.height, [keep])
+        languages = count_languages(guess.language for guess in guesses.values())
+        groups = in_language(groups, guesses, keep)
+    cues = [cue for group in groups for cue in _cues(group, scan.height, by_row=scan.stream is not None)]
+    is_written = scan.stream is not None and not scan.stream.has_pictures
+    if 2 * sum(cue.italic for cue in cues) > len(cues) and not (is_written or forced):
+        cues = [replace(cue, italic=False, slanted=()) for cue in cues]
     taken = {(track.start, track.box) for track in wanted if track.text}
     return Subtitles(
         scan.source,
@@ -47,7 +53,15 @@ def make_subtitles(
             for miss in scan.near_misses
             if Role.SUBTITLE in roles and (miss.start, miss.box) not in taken
         ),
+        scan.stream,
+        languages,
+        keep,
     )
+
+
+def count_languages(languages: Iterable[str | None]) -> dict[str, int]:
+    """The commonest first."""
+    return dict(Counter(filter(None, languages)).most_common())
 
 
 def _groups(tracks: Iterable[Track]) -> list[list[Track]]:
@@ -75,8 +89,8 @@ def _belong_together(one: Track, other: Track) -> bool:
     return one.box.shared_rows(other.box) > -ROW_GAP * height and one.box.shared_columns(other.box) > -height
 
 
-def _cues(group: list[Track], height: int) -> Iterator[Cue]:
-    """One cue for each stretch in which the same rows show."""
+def _cues(group: list[Track], height: int, *, by_row: bool) -> Iterator[Cue]:
+    """One cue for each stretch in which the same rows show. `by_row` trusts the slant of each row alone."""
     starts, ends = _snapped((row.start for row in group), min), _snapped((row.end for row in group), max)
     rows = [replace(row, start=starts[row.start], end=ends[row.end]) for row in group]
     rows.sort(key=lambda row: row.start)
@@ -89,11 +103,38 @@ def _cues(group: list[Track], height: int) -> Iterator[Cue]:
             shown.append(waiting.popleft())
         shown = [row for row in shown if row.end >= end]
         if shown and (end - start >= TOGETHER or any((row.start, row.end) == (start, end) for row in shown)):
-            box = enclose(row.box for row in shown)
-            confidence = min(row.confidence for row in shown)
-            longest = max(shown, key=lambda row: row.box.width)
-            style = longest.script, all(row.italic for row in shown), longest.colour
-            yield Cue(start, end, _text(shown), box, confidence, _is_top(box, height), *style)
+            yield _cue(Span(start, end), shown, height, by_row)
+
+
+def _cue(times: Span, shown: list[Track], height: int, by_row: bool) -> Cue:
+    box, italic = enclose(track.box for track in shown), all(track.italic for track in shown)
+    rows, space = _rows(shown)
+    text, slanted = "", []
+    for row in rows:
+        for track in row:
+            text += "" if not text else "\n" if track is row[0] else space
+            ranges = [(0, len(track.text or ""))] if track.italic and by_row else track.slanted
+            slanted += [(len(text) + first, len(text) + stop) for first, stop in ranges]
+            text += track.text or ""
+    longest = _longest(shown)
+    return Cue(
+        *times,
+        text,
+        box,
+        min(track.confidence for track in shown),
+        _is_top(box, height),
+        longest.script,
+        italic,
+        longest.colour,
+        tuple(_longest(row).colour for row in rows) if len(rows) > 1 else (),
+        longest.language,
+        any(track.forced for track in shown),
+        () if italic else tuple(slanted),
+    )
+
+
+def _longest(tracks: list[Track]) -> Track:
+    return max(tracks, key=lambda track: track.box.width)
 
 
 def _leads_into(row: Track, following: Track) -> bool:
@@ -113,7 +154,8 @@ def _snapped(times: Iterable[float], pick: Callable[[list[float]], float]) -> di
     return snapped
 
 
-def _text(tracks: list[Track]) -> str:
+def _rows(tracks: list[Track]) -> tuple[list[list[Track]], str]:
+    """The pieces of each row or column in reading order, and what goes between two of them."""
     vertical = any(track.quad and track.box.height > 2 * track.box.width for track in tracks)
     placed = [(track.box.turned if vertical else track.box, track) for track in tracks]
     rows: list[list[tuple[Box, Track]]] = []
@@ -122,12 +164,12 @@ def _text(tracks: list[Track]) -> str:
             rows[-1].append((box, track))
         else:
             rows.append([(box, track)])
-    return "\n".join(("" if vertical else " ").join(_in_reading_order(row)) for row in rows)
+    return [_in_reading_order(row) for row in rows], "" if vertical else " "
 
 
-def _in_reading_order(row: list[tuple[Box, Track]]) -> list[str]:
-    texts = [track.text or "" for _, track in sorted(row, key=lambda each: each[0].left)]
-    return texts[::-1] if runs_leftward("".join(texts)) else texts
+def _in_reading_order(row: list[tuple[Box, Track]]) -> list[Track]:
+    tracks = [track for _, track in sorted(row, key=lambda each: each[0].left)]
+    return tracks[::-1] if runs_leftward("".join(track.text or "" for track in tracks)) else tracks
 
 
 def _same_row(one: Box, other: Box) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from overtext.errors import InputError
+from overtext.export.colours import COLOUR
 from overtext.files import check_readable
 from overtext.results import Scan, Track
 
@@ -26,11 +27,14 @@ OPTIONAL_FIELDS = (
     "role",
     "role_confidence",
     "own_cue",
+    "language",
+    "forced",
+    "slanted",
 )
 """A track leaves these out where it has no use for them."""
-LIMITS = "stretch", "region", "roles"
-"""A scan of all the video leaves these out."""
-COLOUR, SCRIPT = re.compile("#[0-9A-Fa-f]{6}"), re.compile("[A-Z][a-z]{3}")
+LIMITS = "stretch", "region", "roles", "stream"
+"""A scan of all of a video's picture leaves these out."""
+SCRIPT, LANGUAGE = re.compile("[A-Z][a-z]{3}"), re.compile("[a-z]{2,3}")
 
 
 def scan_document(scan: Scan) -> dict[str, Any]:
@@ -76,6 +80,8 @@ def check_scan(scan: Scan) -> None:
         raise ValueError("its duration, its stretch or a lost range is impossible")
     if not all(_in_order(miss.start, miss.end) for miss in scan.near_misses):
         raise ValueError("a near miss has impossible times")
+    if scan.stream and not (0 < scan.stream.number < LARGEST_NUMBER and _is_language(scan.stream.language)):
+        raise ValueError("its stream has an impossible number or language")
     for number, track in enumerate(scan.tracks):
         if fault := _fault(track):
             raise ValueError(f"{fault} - at `$.tracks[{number}]`")
@@ -90,6 +96,8 @@ def _fault(track: Track) -> str | None:
         return "colour is not #RRGGBB"
     if track.script is not None and not SCRIPT.fullmatch(track.script):
         return "script is no ISO 15924 code"
+    if not _is_language(track.language):
+        return "language is no ISO 639 code"
     if track.block is not None and track.block < 1:
         return "block is less than 1"
     for box in (track.box, *(point.box for point in track.path)):
@@ -98,6 +106,11 @@ def _fault(track: Track) -> str | None:
     if not all(_in_order(early.time, late.time) for early, late in pairwise(track.path)):
         return "path is out of order"
     return None
+
+
+def _is_language(code: str | None) -> bool:
+    """It goes into the names of files."""
+    return code is None or bool(LANGUAGE.fullmatch(code))
 
 
 def _in_order(start: float, end: float) -> bool:

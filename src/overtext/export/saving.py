@@ -37,12 +37,16 @@ def save(
     path: str | PathLike[str],
     *,
     format: str | None = None,
+    plain: bool = False,
     force: bool = False,
 ) -> None:
-    """Write a result atomically. A file that exists is replaced only with `force`."""
+    """Write a result atomically. A file that exists is replaced only with `force`.
+
+    `plain` subtitles have no tags for italics and top cues.
+    """
     path = Path(path)
     if isinstance(result, Subtitles):
-        text = render(result, choose_format(SubtitleFormat, path, format))
+        text = render(result, choose_format(SubtitleFormat, path, format), plain=plain)
     elif isinstance(result, Picture):
         from overtext.export.pictures import picture_json
 

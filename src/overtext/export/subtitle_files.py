@@ -2,14 +2,18 @@
 
 import html
 import re
-import statistics
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from enum import StrEnum
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from bidi import get_display
 
+from overtext.errors import UsageError
+from overtext.export.ass_styles import Styles, row_colours
 from overtext.results import Cue, Subtitles
 
 WORD_JOINER = "\u2060"
@@ -25,32 +29,6 @@ WIDE_BRACES = str.maketrans("{}", "｛｝")
 RIGHT_TO_LEFT, END_OF_DIRECTION = "\u202b", "\u202c"
 """libass lays every row out from the left unless told, which puts an Arabic stop or dash at the wrong end."""
 
-COLOUR = re.compile("#[0-9A-Fa-f]{6}")
-WHITE_FROM, DARK_BELOW = 235, 70
-"""Levels. Compression takes this much off white letters; and ink this dark needs a light outline."""
-SIDE_MARGIN = 0.02
-"""Of the width. A row that a correction made too long for the picture wraps here."""
-FONT_SIZE_PER_INK = 1.2
-"""An ASS font size is the height of a whole row, of which the ink fills about five sixths."""
-ASS_HEADER = """\
-[Script Info]
-ScriptType: v4.00+
-PlayResX: {width}
-PlayResY: {height}
-WrapStyle: 0
-ScaledBorderAndShadow: yes
-
-[V4+ Styles]
-Format: Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour, BackColour, Bold, Italic, \
-Underline, StrikeOut, ScaleX, ScaleY, Spacing, Angle, BorderStyle, Outline, Shadow, Alignment, MarginL, \
-MarginR, MarginV, Encoding
-Style: Default,Arial,{size},&H00FFFFFF,&H00FFFFFF,&H00000000,&H00000000,0,0,0,0,100,100,0,0,1,2,0,2,\
-{margin},{margin},0,1
-
-[Events]
-Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
-"""
-
 
 class SubtitleFormat(StrEnum):
     SRT = "srt"
@@ -59,17 +37,25 @@ class SubtitleFormat(StrEnum):
     TXT = "txt"
 
 
-def render(subtitles: Subtitles, format: SubtitleFormat) -> str:
+def render(subtitles: Subtitles, format: SubtitleFormat, *, plain: bool = False) -> str:
+    """`plain` leaves out the tags for italics and top cues, which YouTube and other sites show as text."""
+    check_plain(format, plain)
     writers = {"srt": _srt, "vtt": _vtt, "ass": _ass, "txt": _txt}
     cues = sorted((cue for cue in subtitles.cues if _rows(cue)), key=lambda cue: cue.start)
+    if plain:
+        cues = [replace(cue, top=False, italic=False, slanted=()) for cue in cues]
     return "".join(writers[format](cues, subtitles.width, subtitles.height))
+
+
+def check_plain(format: SubtitleFormat, plain: bool) -> None:
+    if plain and format == SubtitleFormat.ASS:
+        raise UsageError("--plain is for SRT and WebVTT; ASS is made of styles")
 
 
 def _srt(cues: list[Cue], width: int, height: int) -> Iterator[str]:
     for number, cue in enumerate(cues, 1):
         start, end = _times(cue, "{:02}:{:02}:{:02},{:03}", 1000)
-        rows = (SRT_MARKUP.sub(rf"\g<0>{WORD_JOINER}", _escape_ass(row)) for row in _rows(cue))
-        text = _slanted("\n".join(_directed(row, cue) for row in rows), cue)
+        text = _tagged(cue, lambda text: SRT_MARKUP.sub(rf"\g<0>{WORD_JOINER}", _escape_ass(text)))
         place = r"{\an8}" if cue.top else ""
         yield f"{number}\n{start} --> {end}\n{place}{text}\n\n"
 
@@ -79,59 +65,72 @@ def _vtt(cues: list[Cue], width: int, height: int) -> Iterator[str]:
     for cue in cues:
         start, end = _times(cue, "{:02}:{:02}:{:02}.{:03}", 1000)
         place = f" line:{min(100, max(0, 100 * cue.box.top // height))}%" if cue.top else ""
-        rows = (_directed(_break_escapes(row), cue) for row in _rows(cue))
-        text = _slanted(html.escape("\n".join(rows), quote=False), cue)
+        text = _tagged(cue, lambda text: html.escape(_break_escapes(text), quote=False))
         yield f"{start} --> {end}{place}\n{text}\n\n"
 
 
+def _tagged(cue: Cue, escape: Callable[[str], str]) -> str:
+    text = "\n".join(_written(row, cue, escape, "<i>{}</i>") for row in _rows(cue))
+    return f"<i>{text}</i>" if cue.italic else text
+
+
 def _ass(cues: list[Cue], width: int, height: int) -> Iterator[str]:
-    row_height = statistics.median([cue.box.height / len(_rows(cue)) for cue in cues] or [height / 20])
-    size = max(1, round(row_height * FONT_SIZE_PER_INK))
-    yield ASS_HEADER.format(width=width, height=height, size=size, margin=round(width * SIDE_MARGIN))
+    styles = Styles(cues, width, height)
+    yield styles.header()
     for cue in cues:
         start, end = _times(cue, "{}:{:02}:{:02}.{:02}", 100)
-        anchor, y = (8, cue.box.top) if cue.top else (2, cue.box.bottom)
-        commands = (
-            rf"\an{anchor}\pos({round(cue.box.centre[0])},{y})" + r"\i1" * cue.italic + _ass_colours(cue)
+        names = [styles.name(cue, row.colour) for row in _rows(cue)]
+        slant = r"\i1" * cue.italic
+        # Taking up another style also ends italics.
+        changes = (rf"\r{name}{slant}" * (name != above) for above, name in pairwise(names))
+        text = r"\N".join(
+            f"{{{commands}}}" * bool(commands) + _written(row, cue, _escape_ass, r"{{\i1}}{}{{\i0}}")
+            for commands, row in zip([styles.position(cue) + slant, *changes], _rows(cue), strict=True)
         )
-        text = r"\N".join(_directed(_escape_ass(row), cue) for row in _rows(cue))
-        yield f"Dialogue: 0,{start},{end},Default,,0,0,0,,{{{commands}}}{text}\n"
-
-
-def _ass_colours(cue: Cue) -> str:
-    """Nothing for the style's own white. Dark letters would sink into its black outline."""
-    if cue.colour is None or not COLOUR.fullmatch(cue.colour):
-        return ""
-    red, green, blue = bytes.fromhex(cue.colour[1:])
-    if min(red, green, blue) >= WHITE_FROM:
-        return ""
-    dark = 0.299 * red + 0.587 * green + 0.114 * blue < DARK_BELOW
-    return rf"\c&H{blue:02X}{green:02X}{red:02X}&" + r"\3c&HFFFFFF&" * dark
+        yield f"Dialogue: 0,{start},{end},{names[0]},,0,0,0,,{text}\n"
 
 
 def _txt(cues: list[Cue], width: int, height: int) -> Iterator[str]:
     for cue in cues:
-        yield "\n".join(_rows(cue)) + "\n\n"
+        yield "\n".join(row.text for row in _rows(cue)) + "\n\n"
 
 
-def _rows(cue: Cue) -> list[str]:
+class _Row(NamedTuple):
+    text: str
+    colour: str | None
+    slants: list[bool]
+    """For each character, whether it is in italics while its cue is not."""
+
+
+def _rows(cue: Cue) -> list[_Row]:
     """Without blank rows, which would end the cue."""
-    rows = (CONTROLS.sub(" ", row).strip() for row in cue.text.splitlines())
-    return [row for row in rows if row]
+    rows, at = [], 0
+    for line, colour in zip(cue.text.splitlines(keepends=True), row_colours(cue), strict=True):
+        cleaned = CONTROLS.sub(" ", line)
+        if text := cleaned.strip():
+            first = at + cleaned.index(text)
+            slants = [
+                any(a <= first + n < b for a, b in cue.slanted) and not cue.italic for n in range(len(text))
+            ]
+            rows.append(_Row(text, colour, slants))
+        at += len(line)
+    return rows
 
 
-def _directed(row: str, cue: Cue) -> str:
+def _written(row: _Row, cue: Cue, escape: Callable[[str], str], italics: str) -> str:
+    runs = groupby(zip(row.text, row.slants, strict=True), key=lambda each: each[1])
+    parts = ((slanted, escape("".join(character for character, _ in run))) for slanted, run in runs)
+    text = "".join(italics.format(part) if slanted else part for slanted, part in parts)
+    return RIGHT_TO_LEFT + text + END_OF_DIRECTION if _needs_direction(row.text, cue) else text
+
+
+def _needs_direction(row: str, cue: Cue) -> bool:
     """A row that mixes directions follows the script that it was read in, or else most of its letters."""
     directions = Counter(map(unicodedata.bidirectional, row))
     leftward = directions["R"] + directions["AL"]
     if leftward and (cue.script in ("Arab", "Hebr") or leftward >= directions["L"]):
-        shows_wrongly = get_display(row, base_dir="L") != get_display(row, base_dir="R")
-        return RIGHT_TO_LEFT + row + END_OF_DIRECTION if shows_wrongly else row
-    return row
-
-
-def _slanted(text: str, cue: Cue) -> str:
-    return f"<i>{text}</i>" if cue.italic else text
+        return get_display(row, base_dir="L") != get_display(row, base_dir="R")
+    return False
 
 
 def _escape_ass(row: str) -> str:

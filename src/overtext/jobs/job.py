@@ -56,12 +56,13 @@ class Job:
 
     def result(self) -> Scan | OvertextError:
         from overtext.assembly.video import assemble
+        from overtext.export.bilingual import with_languages
 
         try:
             if self._file_state() != self._state:
                 return InputError(f"{self.path}: changed while it was being scanned")
             segments = [self.segments[number] for number in range(len(self.spans))]
-            scan = assemble(printable(self.path), self._info, segments)
+            scan = with_languages(assemble(printable(self.path), self._info, segments))
         except OvertextError as error:
             return error
         except Exception as error:
