@@ -3,7 +3,7 @@
 # The command passes through here before it can answer Ctrl-C, so nothing is imported until it is used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from overtext.api import detect, evaluate, index, scan, scan_many, subtitles, train
+    from overtext.api import detect, evaluate, index, scan, scan_many, subtitle_streams, subtitles, train
     from overtext.archive.corrections.export import indexed_subtitles
     from overtext.archive.indexing.removal import forget
     from overtext.archive.search.hits import Hit, search
@@ -22,7 +22,9 @@ if TYPE_CHECKING:
         Role,
         Scan,
         Span,
+        StreamKind,
         Subtitles,
+        SubtitleStream,
         Track,
         Waypoint,
     )
@@ -46,6 +48,8 @@ __all__ = [
     "Role",
     "Scan",
     "Span",
+    "StreamKind",
+    "SubtitleStream",
     "Subtitles",
     "Track",
     "UsageError",
@@ -61,12 +65,13 @@ __all__ = [
     "scan_many",
     "search",
     "serve",
+    "subtitle_streams",
     "subtitles",
     "train",
 ]
 
 _HOMES = {
-    "api": "detect evaluate index scan scan_many subtitles train",
+    "api": "detect evaluate index scan scan_many subtitle_streams subtitles train",
     "archive.corrections.export": "indexed_subtitles",
     "archive.indexing.removal": "forget",
     "archive.search.hits": "Hit search",
@@ -75,7 +80,8 @@ _HOMES = {
     "export.saving": "save",
     "geometry": "Box",
     "options": "Method Options",
-    "results": "Block Coverage Cue Line NearMiss Picture Role Scan Span Subtitles Track Waypoint",
+    "results": "Block Coverage Cue Line NearMiss Picture Role Scan Span Subtitles Track Waypoint"
+    " StreamKind SubtitleStream",
     "web.server": "serve",
 }
 

@@ -4,18 +4,19 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TypedDict, Unpack, cast
+from typing import IO, TYPE_CHECKING, Any, Literal, TypedDict, Unpack, cast, overload
 
-from overtext.errors import InputError, OvertextError, UsageError
+from overtext.errors import OvertextError, UsageError
 from overtext.files import AnyPath, as_paths, printable
 from overtext.jobs.streams import Stream, name_of, on_disk, rewound
 from overtext.options import Method, Options, as_region, as_seconds
-from overtext.results import Picture, Role, Scan, Subtitles, as_roles
+from overtext.results import Picture, Role, Scan, Subtitles, SubtitleStream, as_roles
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
     from overtext.archive.indexing.indexer import Indexed
+    from overtext.export.wishes import Wishes
     from overtext.media import Pixels
     from overtext.training.classical.measures import Scores
     from overtext.training.classical.trainer import Trained
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 Progress = Callable[[Path, float, float], None]
 """Takes a video, the seconds of it that are done, and the seconds to do. Any thread may call it."""
+Source = AnyPath | Stream | Scan
+NO_BYTES_TO_A_CLUSTER = "cluster: its workers need the video at a path that they share, not as bytes"
 
 
 class PictureOptions(TypedDict, total=False):
@@ -52,6 +55,12 @@ class ScanKeywords(VideoOptions, total=False):
     progress: Progress | None
 
 
+class SubtitleKeywords(ScanKeywords, total=False):
+    roles: Collection[Role | str]
+    forced: bool
+    sentences: bool
+
+
 def scan(
     video: AnyPath | Stream,
     *,
@@ -70,7 +79,7 @@ def scan(
     if isinstance(video, str | PathLike):
         [(_, result)] = scan_files([Path(video)], chosen, jobs=jobs, cluster=cluster, progress=progress)
     elif cluster:
-        raise UsageError("cluster: its workers need the video at a path that they share, not as bytes")
+        raise UsageError(NO_BYTES_TO_A_CLUSTER)
     else:
         result = _scan_stream(video, chosen, jobs, progress)
     if isinstance(result, OvertextError):
@@ -111,35 +120,114 @@ def scan_many(
     return scan_files(videos, _options(options), jobs=jobs, cluster=cluster, progress=progress)
 
 
-def subtitles(
-    source: AnyPath | Stream | Scan,
+@overload
+def subtitles(  # type: ignore[overload-overlap]
+    source: Source, *, stream: Literal["all"], keep: str | None = None, **options: Unpack[SubtitleKeywords]
+) -> tuple[Subtitles, ...]: ...
+@overload
+def subtitles(  # type: ignore[overload-overlap]
+    source: Source,
     *,
-    roles: Collection[Role | str] = (Role.SUBTITLE,),
+    stream: int | str | None = None,
+    keep: Literal["all"],
+    **options: Unpack[SubtitleKeywords],
+) -> tuple[Subtitles, ...]: ...
+@overload
+def subtitles(
+    source: Source,
+    *,
+    stream: int | str | None = None,
     keep: str | None = None,
-    **options: Unpack[ScanKeywords],
-) -> Subtitles:
-    """The burned-in subtitles of a video, a scan, or a scan saved as `.json`.
+    **options: Unpack[SubtitleKeywords],
+) -> Subtitles: ...
+def subtitles(
+    source: Source,
+    *,
+    stream: int | str | None = None,
+    keep: str | None = None,
+    **options: Unpack[SubtitleKeywords],
+) -> Subtitles | tuple[Subtitles, ...]:
+    """The subtitles of a video, a file of subtitle streams, a scan, or a scan saved as `.json`.
 
-    `keep` is the language to keep of bilingual cues. A video takes the same keywords as `scan`.
+    Of a video, those that are burned in; if it has none, those of its default stream. `stream` names one by
+    number or language. `keep` is the language to keep of bilingual cues. With "all" for either, the result is
+    a tuple of one `Subtitles` for each. A video takes the same keywords as `scan`.
     """
-    from overtext.export.cues import make_subtitles
     from overtext.export.saved_scan import is_saved_scan, load_scan
-    from overtext.reading.languages import language
+    from overtext.export.wishes import ALL, Wishes
+    from overtext.streams.choice import as_choice
 
-    if keep is not None:
-        language(keep)  # A wrong code is refused before the scan, not after.
-    wanted = as_roles(roles)
+    roles = as_roles(options.pop("roles", [Role.SUBTITLE]))
+    wishes = Wishes(
+        roles, [keep] if keep else [], options.pop("forced", False), options.pop("sentences", False)
+    )
+    choice = None if stream is None else as_choice(stream)
     saved = Path(source) if isinstance(source, str | PathLike) and is_saved_scan(Path(source)) else None
-    if options and (saved or isinstance(source, Scan)):
-        raise UsageError(f"{', '.join(options)} cannot change a scan that is already made")
-    if saved:
-        source = load_scan(saved)
-    elif not isinstance(source, Scan):
-        options.setdefault("scene", bool(set(wanted) - {Role.SUBTITLE}))
-        source = scan(source, **options)
-    if source.engine is None and source.tracks and not any(track.text for track in source.tracks):
-        raise InputError(f"{source.source}: was scanned with --no-read, so there is no text for subtitles")
-    return make_subtitles(source, roles=wanted, keep=keep)
+    if saved or isinstance(source, Scan):
+        if refused := [*options, *["stream"] * (choice is not None)]:
+            raise UsageError(f"{', '.join(refused)} cannot change a scan that is already made")
+        scans = [source if isinstance(source, Scan) else load_scan(saved or "")]
+    else:
+        options.setdefault("scene", bool(set(roles) - {Role.SUBTITLE}))
+        scans = _subtitle_scans(source, choice, wishes, cast(ScanKeywords, options))
+    results = tuple(result for each in scans for result in wishes.subtitles(each))
+    return results if ALL in (choice, keep) else results[0]
+
+
+def _subtitle_scans(
+    source: AnyPath | Stream, choice: str | None, wishes: "Wishes", keywords: ScanKeywords
+) -> list[Scan]:
+    """Nothing that the caller sees names the temporary copy of a file object."""
+    if isinstance(source, str | PathLike):
+        return _subtitle_scans_of(Path(source), choice, wishes, keywords, resumable=True)
+    if keywords.get("cluster"):
+        raise UsageError(NO_BYTES_TO_A_CLUSTER)
+    name, progress = name_of(source), keywords.get("progress")
+    keywords["progress"] = progress and (lambda _, done, total: progress(Path(name), done, total))
+    with on_disk(source, "source") as copy:
+        try:
+            scans = _subtitle_scans_of(copy, choice, wishes, keywords, resumable=False)
+        except OvertextError as error:
+            error.args = (str(error).replace(str(copy), name),)
+            raise
+    return [replace(each, source=name) for each in scans]
+
+
+def _subtitle_scans_of(
+    path: Path, choice: str | None, wishes: "Wishes", keywords: ScanKeywords, *, resumable: bool
+) -> list[Scan]:
+    from overtext.jobs.batch import scan_files
+    from overtext.jobs.subtitle_streams import scan_streams, stand_in, wanted_streams
+    from overtext.streams.catalogue import main_file
+
+    jobs, cluster, progress = (
+        keywords.pop("jobs", None),
+        keywords.pop("cluster", None),
+        keywords.pop("progress", None),
+    )
+    path, options = main_file(path), _options(keywords)
+    if not (streams := wanted_streams(path, choice, wishes, several=False)):
+        [(_, burned)] = scan_files(
+            [path], options, jobs=jobs, cluster=cluster, progress=progress, resumable=resumable
+        )
+        if isinstance(burned, OvertextError):
+            raise burned
+        if choice or not (other := stand_in(path, burned, wishes, options)):
+            return [burned]
+        streams, options = [other], replace(options, region=None)
+    scans = []
+    for result in scan_streams(path, streams, options, jobs=jobs, progress=progress):
+        if isinstance(result, OvertextError):
+            raise result
+        scans.append(result)
+    return scans
+
+
+def subtitle_streams(path: AnyPath) -> tuple[SubtitleStream, ...]:
+    """The subtitle streams that a file has. None of them is read."""
+    from overtext.streams.catalogue import catalogue, main_file
+
+    return catalogue(main_file(Path(path))).streams
 
 
 def detect(image: "AnyPath | Stream | Pixels | Image", **options: Unpack[PictureOptions]) -> Picture:
@@ -178,12 +266,16 @@ def index(
     *,
     db: AnyPath | None = None,
     rescan: bool = False,
+    stream: int | str | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress | None = None,
     **options: Unpack[PictureOptions],
 ) -> tuple["Indexed", ...]:
-    """Add videos, pictures and folders to the index. A file that fails is returned with its error."""
+    """Add videos, pictures and folders to the index. A file that fails is returned with its error.
+
+    Each subtitle stream is an entry of its own. With `stream`, only those named are added; with "none", none.
+    """
     from overtext.archive.indexing.indexer import find_sources, index_files
     from overtext.archive.store.database import locate
 
@@ -195,6 +287,7 @@ def index(
             files,
             chosen,
             rescan=rescan,
+            stream=stream,
             method_named="method" in options,
             jobs=jobs,
             cluster=cluster,

@@ -47,6 +47,14 @@ ClusterOption = Annotated[
     str | None,
     typer.Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler, as in tcp://host:8786."),
 ]
+StreamOption = Annotated[
+    str | None,
+    typer.Option(
+        "--stream",
+        metavar="WHICH",
+        help="Read this subtitle stream instead of the picture: a number, a language, all or none.",
+    ),
+]
 ForceOption = Annotated[bool, typer.Option("--force", "-f", help="Overwrite outputs that exist.")]
 
 

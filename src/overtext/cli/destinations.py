@@ -34,6 +34,8 @@ def destinations(
 
     Videos that differ only in suffix keep it (`a.mp4.srt`, `a.mkv.srt`), even when run one at a time.
     """
+    from overtext.media.subtitles import SUBTITLE_SUFFIXES
+
     by_folder: dict[Path, list[Path]] = {}
     for source in sources:
         by_folder.setdefault(Path(os.path.abspath(source.parent)), []).append(source)  # noqa: PTH100
@@ -46,13 +48,23 @@ def destinations(
         videos = set()
         with suppress(OSError):
             videos = {file.name for file in parent.iterdir() if file.suffix.lower() in video_suffixes}
-        among_videos, among_given = _claims(given | videos), _claims(given)
+        # A video keeps its plain name beside a file of its subtitles.
+        rivals = {name for name in given if Path(name).suffix.lower() not in SUBTITLE_SUFFIXES}
+        among_videos, among_given = _claims(rivals | videos), _claims(given)
         for source in here:
             # A saved scan is no rival to the video that it was made from.
             claims = among_videos if source.name in videos else among_given
             name = (source.stem if claims[source.stem.casefold()] == 1 else source.name) + suffix
             found[source] = folder / below[parent] / name if folder else source.parent / name
     return found
+
+
+def tagged(path: Path, tags: Sequence[str]) -> Path:
+    """As film.en.forced.srt, from film.srt. A name that has a tag already does not get it twice."""
+    had = path.stem.split(".")[1:]
+    return path.with_name(
+        ".".join([path.stem, *(tag for tag in tags if tag not in had or tag.isdecimal())]) + path.suffix
+    )
 
 
 def mirrored(folders: Collection[PurePath]) -> dict[PurePath, PurePath]:

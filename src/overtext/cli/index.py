@@ -31,6 +31,14 @@ def index(
     rescan: Annotated[
         bool, typer.Option("--rescan", help="Scan unchanged files too. Corrections are kept.")
     ] = False,
+    stream: Annotated[
+        str | None,
+        typer.Option(
+            "--stream",
+            metavar="WHICH",
+            help="Add only these subtitle streams: a number, a language, all or none.",
+        ),
+    ] = None,
     lang: arguments.LangOption = None,
     models: arguments.ModelsOption = None,
     tesseract: arguments.TesseractOption = False,
@@ -40,13 +48,15 @@ def index(
     jobs: arguments.JobsOption = None,
     cluster: arguments.ClusterOption = None,
 ) -> None:
-    """Add videos and pictures to the searchable index."""
+    """Add videos, pictures and subtitle streams to the searchable index."""
     options = Options(
         method=method, as_published=as_published, model=model, lang=lang, models=models, tesseract=tesseract
     )
     given = context.get_parameter_source("method")
     named = given is not None and given.name != "DEFAULT"
-    done = run_index(paths, db, options, rescan=rescan, method_named=named, jobs=jobs, cluster=cluster)
+    done = run_index(
+        paths, db, options, rescan=rescan, stream=stream, method_named=named, jobs=jobs, cluster=cluster
+    )
     errors = [file.error for file in done if file.error]
     if len(errors) == len(done):
         raise typer.Exit(errors[0].exit_code)
@@ -61,11 +71,13 @@ def run_index(paths: list[Path], db: Path | None, options: Options, **choices: A
 
     sources, db = find_sources(paths), locate(db)
     bars = Bars(len(sources))
-    done = []
+    done: list[Indexed] = []
+    begun: set[Path] = set()
     with bars, closing(index_files(db, sources, options, progress=bars.update, **choices)) as run:
         for file in run:
             _report(file)
-            bars.finish(file.path)
+            bars.finish(file.path, again=file.path in begun)
+            begun.add(file.path)
             done.append(file)
     counts = Counter(file.status for file in done)
     say(f"{db}: " + ", ".join(f"{counts[status]} {status}" for status in Status if counts[status]))
@@ -75,16 +87,17 @@ def run_index(paths: list[Path], db: Path | None, options: Options, **choices: A
 def _report(file: "Indexed") -> None:
     from overtext.archive.indexing.indexer import Status
 
+    name = f"{file.path}, {file.stream.label}" if file.stream else file.path
     if file.error:
         complain(file.error)
     elif file.status in (Status.SCANNED, Status.IMPORTED):
         found = counted(file.lines, "line") if file.lines else "no text found"
-        say(f"{file.path}: {found}" + (f", {file.doubtful} to check" if file.doubtful else ""))
+        say(f"{name}: {found}" + (f", {file.doubtful} to check" if file.doubtful else ""))
     elif file.status != Status.UNCHANGED:
-        say(f"{file.path}: {file.status} here, so it needs no scan")
+        say(f"{name}: {file.status} here, so it needs no scan")
     if file.conflicts:
-        say(f"{file.path}: {counted(file.conflicts, 'conflict')} with your corrections, listed for review")
+        say(f"{name}: {counted(file.conflicts, 'conflict')} with your corrections, listed for review")
     if file.unreadable:
-        say(f"{file.path}: {counted(file.unreadable, 'line')} in another script; index it again with --lang")
+        say(f"{name}: {counted(file.unreadable, 'line')} in another script; index it again with --lang")
     if file.lost:
-        say(f"{file.path}: damaged or cut off; text may be lost at {time_ranges(file.lost)}")
+        say(f"{name}: damaged or cut off; text may be lost at {time_ranges(file.lost)}")

@@ -43,11 +43,12 @@ class Bars:
             if self._display and path in self._rows:
                 self._display.update(self._rows[path], completed=done, total=total)
 
-    def finish(self, path: Path) -> None:
+    def finish(self, path: Path, *, again: bool = False) -> None:
+        """`again` is for a further subtitle stream of a file that has been counted."""
         with self._lock:
             if self._display and path in self._rows:
                 self._display.remove_task(self._rows.pop(path))
-            if self._display:
+            if self._display and not again:
                 self._display.advance(self._batch)
 
 

@@ -21,11 +21,24 @@ def serve(db: DbOption = None, port: PortOption = None, no_browser: NoBrowserOpt
     run_server(db, port, no_browser)
 
 
-def run_server(db: Path | None, port: int | None, no_browser: bool, video: Path | None = None) -> None:
+def run_server(
+    db: Path | None,
+    port: int | None,
+    no_browser: bool,
+    video: Path | None = None,
+    stream: int | str | None = None,
+) -> None:
     from overtext.web import server
 
     def ready(address: str) -> None:
         say("The page is at this address, for you alone: its token is the password. Ctrl-C stops it.")
         print(address, flush=True)
 
-    server.serve(db=db, port=port, ready=ready, browser=sys.stdout.isatty() and not no_browser, video=video)
+    server.serve(
+        db=db,
+        port=port,
+        ready=ready,
+        browser=sys.stdout.isatty() and not no_browser,
+        video=video,
+        stream=stream,
+    )

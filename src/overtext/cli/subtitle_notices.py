@@ -1,13 +1,53 @@
 """What `subtitles` and `export` say about the subtitles that they write."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from overtext.cli.messages import clock, counted, say, time_ranges
-from overtext.results import Role, Scan, Subtitles
+from overtext.results import Role, Scan, StreamKind, Subtitles, SubtitleStream
+
+SECOND_LANGUAGE = 0.25
+"""Share of the lines from which subtitles are called bilingual."""
 
 
 def summary(result: Subtitles) -> str:
     return counted(len(result.cues), "cue") + (f", read by {result.engine}" if result.engine else "")
+
+
+def subject(source: Path, result: Scan | Subtitles) -> str:
+    return f"{source}, {result.stream.label}" if result.stream else str(source)
+
+
+def list_streams(source: Path, streams: Sequence[SubtitleStream]) -> None:
+    say(f"{source}: has {counted(len(streams), 'subtitle stream')}; --stream takes a number or a language")
+    for each in streams:
+        flags = "default" * each.default, "forced" * each.forced, "SDH" * each.hearing_impaired
+        unread = "cannot be read" * (each.kind == StreamKind.OTHER)
+        notes = ", ".join(filter(None, (*flags, each.title and f'"{each.title}"', unread)))
+        say(f"  {each.number:2}  {each.language or '-':3}  {each.kind:6}  {notes}".rstrip())
+
+
+def report_languages(source: Path | str, result: Subtitles) -> None:
+    """What `--keep` did, or could do."""
+    kept, counts = result.language, result.languages
+    others = ", ".join(
+        f"{counted(count, 'line')} in {code}" for code, count in counts.items() if code != kept
+    )
+    if kept is None:
+        main = [code for code, count in counts.items() if count >= SECOND_LANGUAGE * sum(counts.values())]
+        if len(main) > 1 and any("\n" in cue.text for cue in result.cues):
+            say(f"{source}: has {' and '.join(main)}; --keep {main[0]} keeps one, and --keep all writes each")
+        return
+    from overtext.reading.identifying import can_tell_apart
+
+    if others:
+        say(f"{source}: left out {others}")
+    if result.cues and not can_tell_apart(kept):
+        say(
+            f"{source}: cannot tell {kept} from other languages of its script, so all lines in that were kept"
+        )
+    elif result.cues and not others:
+        say(f"{source}: found no second language to part from {kept}, so all lines were kept")
 
 
 def needs_language(source: Path, result: Subtitles) -> str:
@@ -44,4 +84,4 @@ def report(source: Path, result: Subtitles) -> None:
 
 def report_damage(source: Path, result: Scan | Subtitles) -> None:
     if result.lost:
-        say(f"{source}: damaged or cut off; text may be lost at {time_ranges(result.lost)}")
+        say(f"{subject(source, result)}: damaged or cut off; text may be lost at {time_ranges(result.lost)}")

@@ -1,6 +1,6 @@
 """What `scan` and `subtitles` share: finding the videos, guarding the outputs, and the exit code."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
@@ -31,9 +31,12 @@ from overtext.results import Scan
 
 
 class VideoRun:
+    suffixes = VIDEO_SUFFIXES
+    """Of the files that are taken from a folder."""
+
     def __init__(self, named: Sequence[Path], *, force: bool) -> None:
         self._named, self._force = named, force
-        self.sources = expand(named, VIDEO_SUFFIXES)
+        self.sources = expand(named, self.suffixes)
         if not self.sources:
             raise InputError(f"{', '.join(map(str, named))}: holds no videos")
         self._batch = len(named) > 1 or named[0].is_dir()
@@ -76,9 +79,7 @@ class VideoRun:
             raise UsageError(f"{saved[0]}: options for scanning cannot change a scan that is already made")
         # Each is asked about again as its turn comes, since another run may have done it meanwhile.
         videos = (source for source in waiting if not is_saved_scan(source) and self._outputs_free(source))
-        scans = batch.scan_files(
-            videos, options, jobs=jobs, cluster=cluster, progress=self.bars.update, unsaved=self._unsaved
-        )
+        scans = self._scan(videos, options, jobs, cluster)
         try:
             with self.bars, closing(scans):
                 self._deliver_all(chain(map(_load, saved), scans), deliver)
@@ -87,9 +88,20 @@ class VideoRun:
             raise typer.Exit(INTERRUPTED_EXIT_CODE) from None
         self._exit()
 
+    def _scan(
+        self, videos: Iterable[Path], options: Options, jobs: int | None, cluster: str | None
+    ) -> Generator[Outcome, None, None]:
+        return batch.scan_files(
+            videos, options, jobs=jobs, cluster=cluster, progress=self.bars.update, unsaved=self._unsaved
+        )
+
+    def _paths_of(self, source: Path) -> list[Path]:
+        """Its outputs, as far as they are known before it is scanned."""
+        return [outputs[source] for outputs in self._outputs]
+
     def _outputs_free(self, source: Path) -> bool:
         """A batch passes over finished videos, so that the same command continues an interrupted run."""
-        paths = [outputs[source] for outputs in self._outputs]
+        paths = self._paths_of(source)
         if self._batch and paths and not self._force and all(path.is_file() for path in paths):
             self._skip(source)
             self.bars.finish(source)
@@ -103,6 +115,7 @@ class VideoRun:
         return True
 
     def _deliver_all(self, outcomes: Iterable[Outcome], deliver: Callable[[Path, Scan], None]) -> None:
+        last = None
         for source, scan in outcomes:
             if isinstance(scan, OvertextError):
                 self._fail(scan)
@@ -117,14 +130,18 @@ class VideoRun:
                 except (InputError, MissingError) as error:
                     self._fail(error)
                 # No output tells the next run of the batch that this one is done, so its progress must.
-                if self._batch and not all(outputs[source].exists() for outputs in self._outputs):
+                if self._batch and not self._is_saved(source):
                     self._unsaved.add(source)
                 self.partial |= bool(scan.lost)
                 report_damage(source, scan)
-            self.bars.finish(source)
+            self.bars.finish(source, again=source == last)
+            last = source
+
+    def _is_saved(self, source: Path) -> bool:
+        return all(path.exists() for path in self._paths_of(source))
 
     def _skip(self, source: Path) -> None:
-        existing = " and ".join(str(found[source]) for found in self._outputs if found[source].exists())
+        existing = " and ".join(str(path) for path in self._paths_of(source) if path.exists())
         say(f"{source}: skipped, as {existing} exists; --force overwrites it")
 
     def _fail(self, error: OvertextError) -> None:

@@ -1,7 +1,5 @@
 """Reading the text in a box that the user drew, and finding the times for which it shows."""
 
-from pathlib import Path
-
 from rapidfuzz import fuzz
 
 from overtext.api import scan
@@ -13,7 +11,7 @@ from overtext.jobs.pictures import scan_pixels
 from overtext.media.layout import read_layout
 from overtext.options import Options
 from overtext.results import Span
-from overtext.web.frames import pixels_at
+from overtext.web.frames import Screen, display_at, pixels_at
 
 LEAST_MARGIN = 16
 """Pixels. The detector needs some picture around a line, and a box is drawn tight."""
@@ -25,6 +23,9 @@ STRIDE_SECONDS = 0.5
 
 def times_of(file: StoredFile, time: float, box: Box, text: str) -> Span | None:
     """From when to when `text`, which shows in `box` at `time`, is there. None if that cannot be told."""
+    if file.stream:
+        display = display_at(Screen.of(file), time)
+        return Span(display.start, display.end) if display and not display.open_ended else None
     for reach in REACH_SECONDS:
         window = Span(max(0.0, time - reach), min(file.duration, time + reach))
         span = _scanned_times(file, window, time, box, text)
@@ -64,7 +65,7 @@ def _read_times(file: StoredFile, time: float, box: Box, text: str) -> Span | No
     def shows(frame: int) -> bool:
         if not 0 <= frame < frames:
             return False
-        read, _ = read_box(file.path, (frame + 0.5) / rate, box, file.options)
+        read, _ = read_box(Screen.of(file), (frame + 0.5) / rate, box, file.options)
         return read is not None and fuzz.ratio(read, text) >= SAME_TEXT
 
     def last_with(frame: int, step: int) -> int | None:
@@ -90,9 +91,9 @@ def _margin(box: Box) -> int:
     return max(LEAST_MARGIN, min(box.width, box.height) // 2)
 
 
-def read_box(path: Path, time: float | None, drawn: Box, choices: Choices) -> tuple[str | None, Box]:
+def read_box(screen: Screen, time: float | None, drawn: Box, choices: Choices) -> tuple[str | None, Box]:
     """The rows whose middle lies in the box, and the box around them. With none, the box stays as drawn."""
-    pixels = pixels_at(path, time)
+    pixels = pixels_at(screen, time)
     area = drawn.grow(_margin(drawn), _margin(drawn)).clip(pixels.shape[1], pixels.shape[0])
     lines = (
         scan_pixels(pixels[area.slices].copy(), "", with_language(Options(), choices)).lines

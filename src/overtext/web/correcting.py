@@ -19,6 +19,8 @@ from overtext.export.subtitle_files import SubtitleFormat, render
 from overtext.files import printable
 from overtext.media.layout import read_layout
 from overtext.media.playable import GRID_SECONDS, playback_of
+from overtext.streams.choice import tags_of
+from overtext.web.frames import WIDEST_STRETCHED
 from overtext.web.requests import FileId, db_of, json_response, opened, reach
 from overtext.web.views import View, file_view, line_view
 
@@ -99,7 +101,8 @@ def download(request: Request, file_id: FileId, suffix: SubtitleFormat) -> Respo
     with opened(request) as store:
         file = store.file(file_id)
         subtitles = subtitles_of(store, file)
-    name = quote(f"{printable(file.path.stem)}.{suffix.value}", safe="")
+    tags = tags_of(file.stream, [file.stream]) if file.stream else []
+    name = quote(".".join([printable(file.path.stem), *tags, suffix.value]), safe="")
     disposition = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
     return Response(render(subtitles, suffix), media_type="application/octet-stream", headers=disposition)
 
@@ -110,7 +113,9 @@ def _playback(file: StoredFile) -> View:
         with suppress(OvertextError):
             reach(file)
             layout, playback = read_layout(file.path), playback_of(file.path)
+            video_aspect = layout.info.width / layout.info.height
             return {
+                "aspect": video_aspect if file.width <= WIDEST_STRETCHED else file.width / file.height,
                 "frameRate": layout.info.frame_rate,
                 "direct": playback.direct and -layout.timeline.step < layout.timeline.origin <= 0,
                 "pieces": {"type": playback.piece_type, "grid": GRID_SECONDS},

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from importlib import import_module
 
 from overtext.archive.store.database import locate
-from overtext.archive.store.files import NotIndexedError, open_store
+from overtext.archive.store.files import open_store
+from overtext.archive.store.paths import entry_at
 from overtext.errors import MissingError, UsageError
-from overtext.files import true_path
 from overtext.web.tokens import Tokens
 
 LOOPBACK = "127.0.0.1"
@@ -27,9 +27,11 @@ def serve(
     ready: Callable[[str], object] | None = None,
     browser: bool = False,
     video: str | os.PathLike[str] | None = None,
+    stream: int | str | None = None,
 ) -> None:
     """Serve the page on loopback until interrupted. It begins at an indexed `video`, or else at the library.
 
+    `stream` names one of the video's subtitle streams to begin at.
     `ready` gets its address, token included. With no `ready`, or with `browser`, a browser opens it.
     """
     require_extra()
@@ -39,9 +41,7 @@ def serve(
 
     db = locate(db)
     with open_store(db) as store:
-        file = video and store.file_at(true_path(video))
-    if video and not file:
-        raise NotIndexedError(f"{video}: not in the index")
+        file = entry_at(store, video, stream) if video else None
     # The Windows registry often calls scripts plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
     tokens = Tokens()

@@ -21,6 +21,7 @@ def file_view(file: StoredFile) -> View:
     return {
         "id": file.id,
         "name": printable(file.path.name),
+        "stream": file.stream and {"label": file.stream.label, "pictures": file.stream.has_pictures},
         "folder": printable(file.path.parent),
         "revision": file.revision,
         "picture": file.picture,

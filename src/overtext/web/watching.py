@@ -17,7 +17,7 @@ from overtext.errors import UsageError
 from overtext.geometry import Box
 from overtext.jobs.cores import available_cores
 from overtext.media.playable import convert_piece
-from overtext.web.frames import jpeg
+from overtext.web.frames import Screen, jpeg, png
 from overtext.web.requests import FileId, json_response, opened, reach
 
 WIDEST_PICTURE = 8192
@@ -75,10 +75,16 @@ def frame(
 ) -> Response:
     file = _present(request, file_id)
     with _decoders:
-        picture = jpeg(
-            file.path, reach(file), None if file.picture else time, _box(crop) if crop else None, width
-        )
+        picture = jpeg(Screen.of(file), None if file.picture else time, _box(crop) if crop else None, width)
     return Response(picture, media_type="image/jpeg", headers=NOT_STORED)
+
+
+@router.get("/subpicture")
+def subpicture(request: Request, file_id: FileId, time: Time = 0.0) -> Response:
+    """What a picture stream shows, to lay over the playing video."""
+    screen = Screen.of(_present(request, file_id))
+    with _decoders:
+        return Response(png(screen, time), media_type="image/png", headers=NOT_STORED)
 
 
 @router.get("/reading")
@@ -87,7 +93,7 @@ def reading(request: Request, file_id: FileId, box: Annotated[str, BoxText], tim
 
     file = _present(request, file_id)
     with _reader:
-        text, found = read_box(file.path, None if file.picture else time, _box(box), file.options)
+        text, found = read_box(Screen.of(file), None if file.picture else time, _box(box), file.options)
     return json_response({"text": text, "box": found})
 
 

@@ -1,6 +1,6 @@
 """Working out which files need a scan. Moves and copies are settled on the way, with none."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -29,10 +29,10 @@ class Plan:
     """The other names under which a path was found."""
 
 
-def reconcile(store: Store, paths: Sequence[Path]) -> Plan:
+def reconcile(store: Store, paths: Sequence[Path], digest: Callable[[Path], str] = digest_of) -> Plan:
     """Point the index at every file whose content it already holds."""
     plan = Plan()
-    digest = cache(digest_of)
+    digest = cache(digest)
     places: dict[int, tuple[Path, Stamp]] = {}
     originals: dict[Path, int] = {}
 

@@ -38,4 +38,4 @@ def forget(
         if removed:
             purge_terms(store.connection)
     kept = [file for file in files if file.corrected_count and not force]
-    return Forgotten(tuple(file.path for file in removed), tuple(file.path for file in kept))
+    return Forgotten(*(tuple(dict.fromkeys(file.path for file in group)) for group in (removed, kept)))

@@ -16,6 +16,7 @@ from overtext.files import true_path
 from overtext.jobs.streams import name_of
 from overtext.media.layout import read_layout
 from overtext.results import Scan
+from overtext.streams.catalogue import catalogue
 
 LENGTH_SLACK = 1.0
 """Seconds, and as many hundredths of the length. A scan measures a video, and its header only states it."""
@@ -64,7 +65,7 @@ def _path_for(store: Store, saved: Path, scan: Scan) -> Path:
     if video:
         return true_path(video)
     log.warning("%s: its video %s is not here; the lines are indexed all the same", saved, scan.source)
-    other = store.file_at(true_path(places[0]))
+    other = store.of_stream(scan.stream.number if scan.stream else 0).file_at(true_path(places[0]))
     if other and _is_other_video(store, other, scan):
         log.warning("%s: another video has that name in the index, so these lines go under the scan's", saved)
         return true_path(saved)
@@ -80,6 +81,9 @@ def _is_other_video(store: Store, file: StoredFile, scan: Scan) -> bool:
 
 
 def _fits(video: Path, scan: Scan) -> bool:
+    if scan.stream:
+        numbered = ((stream.number, stream.kind) for stream in catalogue(video).streams)
+        return (scan.stream.number, scan.stream.kind) in numbered
     info = read_layout(video).info
     as_long = abs(info.duration - scan.duration) <= LENGTH_SLACK * (1 + scan.duration / 100)
     return (info.width, info.height) == (scan.width, scan.height) and (as_long or bool(scan.lost))

@@ -131,7 +131,7 @@ def _create(path: Path) -> None:
             header = (
                 f"PRAGMA application_id = {schema.APPLICATION_ID}; PRAGMA user_version = {schema.VERSION};"
             )
-            schema.run(connection, header + schema.FILES + schema.LINES + schema.HISTORY)
+            schema.run(connection, header + schema.FILES + schema.STREAMS + schema.LINES + schema.HISTORY)
 
 
 @contextmanager

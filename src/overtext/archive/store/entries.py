@@ -47,6 +47,8 @@ class StoredLine(Track):
     """A cue, or a line that is in no cue. `text` is None when nothing could be read."""
 
     top: bool = False
+    colours: tuple[str | None, ...] = ()
+    """Of each row of a cue that has several."""
     near_miss: bool = False
     """It may be a subtitle. If it has that role, it is only a suggestion, since it is in no cue."""
     passage: int | None = None
@@ -122,6 +124,8 @@ class Entry:
         }
         if self.checked:
             changes |= {"confidence": 1.0, "unreadable": False}
+        if "italic" in changes or changes.get("text", self.reading.text) != self.reading.text:
+            changes["slanted"] = ()
         if "role" in changes:
             changes["role_confidence"] = 1.0
         return replace(self.reading, **changes)

@@ -19,11 +19,14 @@ from overtext.archive.store.steps import Steps
 from overtext.errors import InputError
 from overtext.export.saved_scan import scan_document
 from overtext.files import printable
-from overtext.results import Scan
+from overtext.media.subtitles import Contents
+from overtext.results import Scan, SubtitleStream
 
 _FILES = """
 SELECT id, path, size, modified_ns, sha256, options, replaced, picture, partial,
-       revision, width, height, duration, line_count, doubtful_count, corrected_count FROM files"""
+       revision, width, height, duration, line_count, doubtful_count, corrected_count, about_stream
+FROM files"""
+_UNCHANGED = "path = ? AND size = ? AND modified_ns = ? AND NOT replaced"
 _FREE_PATH = "UPDATE files SET replaced = TRUE WHERE id = ?"
 
 
@@ -48,6 +51,8 @@ class StoredFile:
     line_count: int
     doubtful_count: int
     corrected_count: int
+    stream: SubtitleStream | None = None
+    """The subtitle stream whose lines it holds, unless it holds those of the picture."""
 
     @property
     def missing(self) -> bool:
@@ -61,8 +66,13 @@ def open_store(db: Path, *, create: bool = False) -> Iterator["Store"]:
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self.connection = connection
+    """What it finds by path or by content, and what it saves, is of one `stream`. 0 is a file's picture."""
+
+    def __init__(self, connection: sqlite3.Connection, stream: int = 0) -> None:
+        self.connection, self._stream = connection, stream
+
+    def of_stream(self, number: int) -> "Store":
+        return Store(self.connection, number)
 
     def file(self, file_id: int) -> StoredFile:
         if found := self._files("id = ?", file_id):
@@ -70,13 +80,29 @@ class Store:
         raise NotIndexedError("that file is not in the index")
 
     def file_at(self, path: Path) -> StoredFile | None:
-        return next(iter(self._files("path = ? AND NOT replaced", os.fsencode(path))), None)
+        found = self._files("path = ? AND stream = ? AND NOT replaced", os.fsencode(path), self._stream)
+        return next(iter(found), None)
+
+    def parts_at(self, path: Path) -> list[StoredFile]:
+        """The entries of a file's picture and of all its streams."""
+        return self._files("path = ? AND NOT replaced ORDER BY stream", os.fsencode(path))
+
+    def contents_at(self, path: Path, stamp: Stamp) -> Contents | None:
+        """The streams that a file has, if it has not changed since they were listed."""
+        sql = f"SELECT contents FROM files WHERE {_UNCHANGED} AND contents IS NOT NULL"
+        found = self.connection.execute(sql, (os.fsencode(path), *stamp)).fetchone()
+        return found and msgspec.json.decode(found[0], type=Contents)
+
+    def keep_contents(self, path: Path, stamp: Stamp, contents: Contents) -> None:
+        sql = f"UPDATE files SET contents = ? WHERE {_UNCHANGED}"
+        self.connection.execute(sql, (_json(contents), os.fsencode(path), *stamp))
 
     def has_size(self, size: int) -> bool:
-        return self.connection.execute("SELECT 1 FROM files WHERE size = ?", (size,)).fetchone() is not None
+        sql = "SELECT 1 FROM files WHERE size = ? AND stream = ?"
+        return self.connection.execute(sql, (size, self._stream)).fetchone() is not None
 
     def files_holding(self, size: int, sha256: str) -> list[StoredFile]:
-        return self._files("size = ? AND sha256 = ?", size, sha256)
+        return self._files("size = ? AND sha256 = ? AND stream = ?", size, sha256, self._stream)
 
     def files(self) -> list[StoredFile]:
         return self._files("TRUE")
@@ -94,7 +120,7 @@ class Store:
         return self.connection.execute("SELECT id FROM about").fetchone()[0]
 
     def corrected_files(self) -> list[StoredFile]:
-        return self._files("corrected_count > 0")
+        return self._files("corrected_count > 0 AND stream = ?", self._stream)
 
     def scan(self, file: StoredFile) -> Scan:
         (stored,) = self.connection.execute("SELECT scan FROM scans WHERE file = ?", (file.id,)).fetchone()
@@ -111,9 +137,11 @@ class Store:
         facts = (
             *(os.fsencode(origin.path), *origin.stamp, origin.sha256, _json(origin.options)),
             *(version("overtext"), picture, scan.width, scan.height, scan.duration, bool(scan.lost)),
+            *(self._stream, scan.stream and _json(scan.stream), None),
         )
         columns = (
-            "path, size, modified_ns, sha256, options, scanned_by, picture, width, height, duration, partial"
+            "path, size, modified_ns, sha256, options, scanned_by, picture, width, height, duration, partial,"
+            " stream, about_stream, contents"
         )
         values = ", ".join(f"?{place}" for place in range(1, len(facts) + 1))
         with transaction(self.connection, write=True):
@@ -178,6 +206,7 @@ def _json(value: object) -> str:
 def _file(
     file_id: int, path: bytes, size: int, modified_ns: int, sha256: str | None, options: str, *rest: Any
 ) -> StoredFile:
+    rest = *rest[:-1], rest[-1] and msgspec.json.decode(rest[-1], type=SubtitleStream)
     replaced, picture, partial = map(bool, rest[:3])
     stamp, choices = Stamp(size, modified_ns), msgspec.json.decode(options, type=Choices)
     return StoredFile(

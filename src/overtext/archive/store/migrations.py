@@ -32,6 +32,8 @@ def upgrade(connection: sqlite3.Connection) -> None:
         _from_version_1(connection)
     if schema.version_of(connection) <= 2:
         _from_version_2(connection)
+    if schema.version_of(connection) <= 3:
+        schema.run(connection, schema.STREAMS)
     connection.execute(f"PRAGMA user_version = {schema.VERSION}")
 
 

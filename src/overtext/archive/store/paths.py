@@ -12,7 +12,10 @@ from pathlib import Path
 
 from overtext.archive.store.files import NotIndexedError, Store, StoredFile
 from overtext.archive.store.words import without_accents
-from overtext.files import true_path
+from overtext.errors import UsageError
+from overtext.files import AnyPath, true_path
+from overtext.results import Role
+from overtext.streams.choice import ALL, NONE, as_choice, default_stream, foremost, matching
 
 _SEPARATOR = os.sep.encode()
 
@@ -30,6 +33,36 @@ def files_under(store: Store, paths: Iterable[Path]) -> list[tuple[Path, StoredF
             raise NotIndexedError(f"{path}: not in the index")
         names = dict(reversed(found)) | names
     return [(names[file_id], store.file(file_id)) for file_id in sorted(names)]
+
+
+def entry_at(
+    store: Store, path: AnyPath, stream: int | str | None = None, *, any_text: bool = False
+) -> StoredFile:
+    """That of the named stream. With none named, that of the picture, unless only a stream has subtitles.
+
+    With `any_text`, the picture's is taken whatever it holds.
+    """
+    parts = {file.stream: file for file in store.parts_at(true_path(path))}
+    choice, streams = None if stream is None else as_choice(stream), list(filter(None, parts))
+    if choice == ALL:
+        raise UsageError("--stream: name one stream here, by its number or its language")
+    if choice not in (None, NONE):
+        if not (found := matching(streams, choice or "")):
+            held = ", ".join(each.label for each in streams) or "no stream of it"
+            raise NotIndexedError(f"{path}: stream {choice} is not in the index, which holds {held}")
+        return parts[foremost(found)]
+    picture = parts.get(None)
+    if choice is None and streams and not (picture and (any_text or has_subtitles(store, picture))):
+        return parts[default_stream(streams)]
+    if picture is None:
+        raise NotIndexedError(f"{path}: not in the index")
+    return picture
+
+
+def has_subtitles(store: Store, file: StoredFile) -> bool:
+    return any(
+        entry.shown.role == Role.SUBTITLE and not entry.dropped for entry in store.lines(file.id).all()
+    )
 
 
 def files_named(store: Store, path: Path) -> list[int]:

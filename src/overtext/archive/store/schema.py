@@ -8,7 +8,7 @@ function in `migrations`.
 import sqlite3
 
 APPLICATION_ID = int.from_bytes(b"OvTx")
-VERSION = 3
+VERSION = 4
 
 FILES = """
 CREATE TABLE files (
@@ -39,6 +39,15 @@ CREATE TABLE scans (
     file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
     scan TEXT NOT NULL                      -- JSON: a saved scan, never touched by corrections
 );
+"""
+
+# Each subtitle stream of a file has a row of its own in `files`, with the same path as its picture's.
+STREAMS = """
+ALTER TABLE files ADD COLUMN stream INTEGER NOT NULL DEFAULT 0;  -- its number, or 0 for the picture
+ALTER TABLE files ADD COLUMN about_stream TEXT;                  -- JSON: its kind, language and so on
+ALTER TABLE files ADD COLUMN contents TEXT;                      -- JSON: all streams of the file, if known
+DROP INDEX files_by_path;
+CREATE UNIQUE INDEX files_by_path ON files (path, stream) WHERE NOT replaced;
 """
 
 # `terms`, `vocabulary`, `aliases`, `passage`, `search_key` and the counts can be worked out from the rest.

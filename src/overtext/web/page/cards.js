@@ -59,6 +59,7 @@ function thumbnail(file, time, ...overlays) {
 
 function fileBadges(file) {
   return [
+    file.stream && badge("plain", file.stream.label),
     file.scanOnly && badge("plain", "saved scan"),
     file.missing && !file.scanOnly && badge("warning", file.replaced ? "replaced by another video" : "file not found"),
     file.changed && badge("warning", "changed since its scan"),

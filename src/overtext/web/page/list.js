@@ -12,12 +12,13 @@ const CONTEXT_PIXELS = 100; // of the rows around the selected one that stay in 
 
 /** The part of the picture that a line is in. @param {Line} line */
 export function cropOf(file, line) {
-  return lazyFrame(h("div.crop"), file, cropParameters(line));
+  return lazyFrame(h("div.crop"), file, cropParameters(file, line));
 }
 
 /** @param {Line} line */
-function cropParameters(line) {
-  return { time: line.moment, crop: line.boxAt(line.moment).join(), width: CROP_WIDTH };
+function cropParameters(file, line) {
+  const isDrawn = !file.stream || file.stream.pictures; // a text stream has no picture to crop to
+  return { time: line.moment, crop: isDrawn && line.boxAt(line.moment).join(), width: CROP_WIDTH };
 }
 
 export class LineList {
@@ -107,7 +108,7 @@ export class LineList {
     row.classList.toggle("found", this.found.includes(line));
     row.classList.toggle("pending", line.pending.length > 0);
 
-    const picture = JSON.stringify(cropParameters(line));
+    const picture = JSON.stringify(cropParameters(this.file, line));
     if (row.dataset.picture !== picture) row.firstChild.replaceWith(cropOf(this.file, line));
     row.dataset.picture = picture;
 

@@ -3,6 +3,7 @@
 import { clamp, clock, fill, h, place, sentence } from "./dom.js";
 import { PieceFeed } from "./pieces.js";
 import { frameAddress } from "./server.js";
+import { Subpicture } from "./subpicture.js";
 import { Zoom } from "./zoom.js";
 
 /** @import { Line } from "./line.js" */
@@ -43,7 +44,14 @@ export class Player {
     this.frameLength = 1 / (file.frameRate || USUAL_FRAME_RATE);
     this.boxes = h("div.boxes");
     this.spot = h("div.box.spot", { hidden: true });
-    this.frame = h("div.frame", { onpointerdown: (event) => this.drag(event) }, this.spot, this.boxes);
+    this.frame = h(
+      file.stream ? "div.frame.screen" : "div.frame",
+      { onpointerdown: (event) => this.drag(event) },
+      this.spot,
+      this.boxes,
+    );
+    this.subpicture = file.stream && new Subpicture(file);
+    if (this.subpicture) this.frame.prepend(this.subpicture.element);
     this.stage = h(file.picture ? "div.stage.zoomable" : "div.stage", {}, this.frame);
     this.zoom = file.picture ? new Zoom(this.stage, this.frame, file) : null;
     this.note = h("span.note");
@@ -62,10 +70,10 @@ export class Player {
       document.fullscreenEnabled && h("button.quiet", { onclick: () => this.toggleFullScreen() }, "Full screen"),
     );
     this.element = h("div.player", {}, this.stage, transport);
-    this.element.style.setProperty("--aspect", `${file.width / file.height}`);
+    this.element.style.setProperty("--aspect", `${file.aspect ?? file.width / file.height}`);
 
     if (file.missing) this.showNothing();
-    else if (file.picture) this.useStills();
+    else if (file.picture || (file.stream && !file.pieces)) this.useStills();
     else if (file.direct) this.useFile();
     else this.usePieces();
   }
@@ -297,6 +305,7 @@ export class Player {
       box.classList.toggle("found", this.found.includes(line));
       box.title = line.text ?? "";
     }
+    this.subpicture?.show(showing, now, Boolean(this.video));
     this.spot.hidden = !this.zoom || this.mayEdit() || !this.found.includes(this.selected);
     fill(this.readout, h("b", {}, clock(this.time, 2)), ` / ${clock(this.file.duration)}`);
     this.onTime(this.time);

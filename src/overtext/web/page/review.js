@@ -18,6 +18,8 @@ import { Typing } from "./typing.js";
  * @property {number} id
  * @property {string} name
  * @property {string} folder
+ * @property {{ label: string, pictures: boolean } | null} stream The subtitle stream whose lines these are.
+ * @property {number} [aspect] Width over height as it is shown.
  * @property {number} revision Counts its scans.
  * @property {boolean} picture
  * @property {boolean} missing
@@ -158,11 +160,12 @@ export class Review {
       { href: address("#", back), ariaLabel: label, title: back.q ? `${label} (Esc)` : label },
       "←",
     );
+    const where = [this.file.stream?.label, this.file.folder].filter(Boolean).join(" · ");
     return h(
       "header",
       {},
       this.backLink,
-      h("div.name", {}, h("h1", {}, this.file.name), h("div.folder", {}, this.file.folder)),
+      h("div.name", {}, h("h1", {}, this.file.name), h("div.folder", {}, where)),
       this.saveState.word,
       h("button.primary.edit", { onclick: () => this.run("F2") }, "Edit ", key("F2")),
       !this.file.picture && h("div.downloads", {}, buttons),
