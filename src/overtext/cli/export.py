@@ -48,6 +48,10 @@ def export(
             help="Add this text to subtitles; in CSV and JSON, write only it. May be repeated.",
         ),
     ] = None,
+    stream: Annotated[
+        str | None,
+        typer.Option("--stream", metavar="WHICH", help="Write this subtitle stream: a number or a language."),
+    ] = None,
     force: arguments.ForceOption = False,
 ) -> None:
     """Write subtitles, CSV or JSON from the index, with your corrections."""
@@ -76,10 +80,12 @@ def export(
     for name, video in videos.items():
         result: Scan | Subtitles
         if chosen in (Format.CSV, Format.JSON):
-            result, text = indexed_scan(video, ScanFormat(chosen), db=db, roles=role or tuple(Role))
+            result, text = indexed_scan(
+                video, ScanFormat(chosen), db=db, roles=role or tuple(Role), stream=stream
+            )
             _deliver_scan(name, result, text, outputs.get(name), ScanFormat(chosen), force)
         else:
-            result = indexed_subtitles(video, db=db, roles=[Role.SUBTITLE, *(role or ())])
+            result = indexed_subtitles(video, db=db, roles=[Role.SUBTITLE, *(role or ())], stream=stream)
             partial |= notices.is_unfinished(result)
             if not result.cues and result.unreadable:
                 complain(MissingError(notices.needs_language(name, result)))

@@ -74,7 +74,7 @@ def _print_table(hits: Sequence["Hit"]) -> None:
     """One row for each hit, also when it is long, for grep and for copying its path."""
     from rich.cells import cell_len
 
-    names = [harmless(_short(hit.source)) for hit in hits]
+    names = [harmless(_short(hit.source) + (f", {hit.stream.label}" if hit.stream else "")) for hit in hits]
     times = ["-" if hit.start is None else clock(hit.start) for hit in hits]
     name_width, time_width = max(map(cell_len, names), default=0), max(map(len, times), default=0)
     for name, time, hit in zip(names, times, hits, strict=True):

@@ -10,29 +10,38 @@ from pathlib import Path
 from overtext.archive.corrections.saved_corrections import SavedCorrections, json_with_corrections
 from overtext.archive.store.database import locate, transaction
 from overtext.archive.store.entries import Entry, Presence, StoredLine
-from overtext.archive.store.files import NotIndexedError, Store, StoredFile, open_store
+from overtext.archive.store.files import Store, StoredFile, open_store
 from overtext.archive.store.identity import digest_of, stamp_of
-from overtext.archive.store.paths import files_under
+from overtext.archive.store.paths import entry_at, files_under
 from overtext.archive.store.readings import recast
-from overtext.export.cues import make_subtitles
+from overtext.export.cues import count_languages, make_subtitles
 from overtext.export.scan_formats import ScanFormat, render_scan
-from overtext.files import AnyPath, true_path
+from overtext.files import AnyPath
 from overtext.results import Cue, NearMiss, Role, Scan, Span, Subtitles, Track, as_roles
 
 
 def indexed_subtitles(
-    video: AnyPath, *, db: AnyPath | None = None, roles: Collection[Role | str] = (Role.SUBTITLE,)
+    video: AnyPath,
+    *,
+    db: AnyPath | None = None,
+    roles: Collection[Role | str] = (Role.SUBTITLE,),
+    stream: int | str | None = None,
 ) -> Subtitles:
     """The subtitles that the index holds for a video, corrections included. The video is not opened."""
-    with _entry_of(video, db) as (store, file):
+    with _entry_of(video, db, stream, any_text=as_roles(roles) != [Role.SUBTITLE]) as (store, file):
         return subtitles_of(store, file, as_roles(roles))
 
 
 def indexed_scan(
-    video: AnyPath, format: ScanFormat, *, db: AnyPath | None = None, roles: Collection[Role] = tuple(Role)
+    video: AnyPath,
+    format: ScanFormat,
+    *,
+    db: AnyPath | None = None,
+    roles: Collection[Role] = tuple(Role),
+    stream: int | str | None = None,
 ) -> tuple[Scan, str]:
     """The lines that the index holds for a video, corrections included, and their text in this format."""
-    with _entry_of(video, db) as (store, file):
+    with _entry_of(video, db, stream) as (store, file):
         scan = scan_of(store, file, roles)
         if format != ScanFormat.JSON or scan.roles is not None or not file.corrected_count:
             return scan, render_scan(scan, format)
@@ -78,6 +87,7 @@ def subtitles_of(store: Store, file: StoredFile, roles: Collection[Role] = (Role
     return replace(
         make_subtitles(replace(scan, tracks=())),
         cues=tuple(sorted(cues, key=lambda cue: (cue.start, cue.box.top))),
+        languages=count_languages(track.language for track in scan.tracks if track.role in roles),
         left_out=dict(Counter(entry.shown.role for entry in kept if entry.shown.role not in roles)),
         unreadable=tuple(
             sorted({Span(one.shown.start, one.shown.end) for one in wanted if one.shown.unreadable})
@@ -104,12 +114,11 @@ def scan_of(store: Store, file: StoredFile, roles: Collection[Role] = tuple(Role
 
 
 @contextmanager
-def _entry_of(video: AnyPath, db: AnyPath | None) -> Iterator[tuple[Store, StoredFile]]:
+def _entry_of(
+    video: AnyPath, db: AnyPath | None, stream: int | str | None = None, *, any_text: bool = True
+) -> Iterator[tuple[Store, StoredFile]]:
     with open_store(locate(db)) as store, transaction(store.connection, write=False):
-        file = store.file_at(true_path(video))
-        if file is None:
-            raise NotIndexedError(f"{video}: not in the index")
-        yield store, file
+        yield store, entry_at(store, video, stream, any_text=any_text)
 
 
 def _is_cue(entry: Entry) -> bool:
@@ -167,4 +176,5 @@ def _rows(cue: StoredLine, block: int) -> Iterator[Track]:
     rows = (cue.text or "").split("\n")
     edges = [cue.box.top + round(cue.box.height * place / len(rows)) for place in range(len(rows) + 1)]
     for row, (top, bottom) in zip(rows, pairwise(edges), strict=True):
-        yield recast(cue, Track, text=row, box=cue.box._replace(top=top, bottom=bottom), block=block)
+        box = cue.box._replace(top=top, bottom=bottom)
+        yield recast(cue, Track, text=row, box=box, block=block, slanted=cue.slanted * (len(rows) == 1))

@@ -21,7 +21,7 @@ from overtext.archive.store.terms import FILE_OF_KEY, NUMBER_OF_KEY, ROLE_CODES,
 from overtext.archive.store.vocabulary import Vocabulary
 from overtext.errors import UsageError
 from overtext.geometry import Box, enclose
-from overtext.results import Role, as_roles
+from overtext.results import Role, SubtitleStream, as_roles
 
 Highlights = tuple[tuple[int, int], ...]
 
@@ -46,6 +46,8 @@ class Hit:
     line_number: int
     moment: float | None = None
     """A time at which the matching words can be seen."""
+    stream: SubtitleStream | None = None
+    """The subtitle stream that has the line, unless it is in the picture."""
 
     @property
     def pieces(self) -> list[str]:
@@ -171,5 +173,6 @@ def _hit(file: StoredFile, rows: list[Entry], highlights: Highlights) -> Hit:
         corrected=any(replace(row.correction, conflict=None) for row in rows),
         file_id=file.id,
         line_number=number,
+        stream=file.stream,
         moment=None if file.picture else best_moment(line, (file.width, file.height), share),
     )
