@@ -58,6 +58,15 @@ class SubtitleRun(VideoRun):
         """The source of each output."""
 
     def deliver(self, source: Path, scan: Scan) -> None:
+        try:
+            self._deliver(source, scan)
+        except (InputError, MissingError) as error:
+            if not self._names_streams or is_saved_scan(source) or len(self._streams(source)) < 2:
+                raise
+            complain(error)  # The file's other streams still count.
+            self.partial = True
+
+    def _deliver(self, source: Path, scan: Scan) -> None:
         results, name = self._wishes.subtitles(scan), notices.subject(source, scan)
         if not any(result.cues for result in results) and results[0].unreadable:
             raise MissingError(notices.needs_language(source, results[0]))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from overtext.errors import InputError, MissingError, OvertextError
+from overtext.errors import MissingError, OvertextError, UsageError
 from overtext.export.wishes import Wishes
 from overtext.files import printable
 from overtext.jobs.cores import MOST_THREADS, allowance
@@ -24,7 +24,7 @@ def wanted_streams(path: Path, choice: str | None, wishes: Wishes, *, several: b
     """Empty if the video is to be scanned. A language gives all its streams only with `several`."""
     has_video, streams = catalogue(path)
     if choice == NONE and wishes.forced:
-        raise InputError(f"{path}: only a stream has forced cues, so --forced cannot go with --stream {NONE}")
+        raise UsageError(f"only a stream has forced cues, so --forced cannot go with --stream {NONE}")
     if choice == NONE or (choice is None and not wishes.forced and (has_video or not streams)):
         return []
     found = chosen(path, streams, choice or ALL)

@@ -12,6 +12,7 @@ from av.stream import Disposition
 from overtext.errors import InputError
 from overtext.files import check_readable
 from overtext.media.limits import MAX_PIXELS, check_pixels
+from overtext.media.subtitles import SUBTITLE_SUFFIXES
 from overtext.media.transport import apart_from, is_transport_stream
 
 STREAM_FORMATS = ("mpegts", "mpeg", "mpegvideo", "h264", "hevc", "vvc", "m4v", "vc1", "h263", "mjpeg")
@@ -90,7 +91,8 @@ def _head(path: Path) -> bytes:
 def _why_unopened(path: Path) -> str:
     head = _head(path).removeprefix(b"\xef\xbb\xbf").lstrip()
     known = (cause for signature, cause in SIGNATURES.items() if re.match(signature, head, re.DOTALL))
-    return next(known, "is not a video, or its beginning is damaged")
+    kind = "a subtitle stream" if path.suffix.lower() in SUBTITLE_SUFFIXES else "a video"
+    return next(known, f"is not {kind}, or its beginning is damaged")
 
 
 def moving_pictures(container: InputContainer) -> list[av.VideoStream]:

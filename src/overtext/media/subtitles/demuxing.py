@@ -145,11 +145,11 @@ class _Pass:
             if packet is None or packet.pts is None:
                 unclean |= packet is None
                 continue
-            time, position = float(packet.pts * packet.time_base), packet.pos or 0
+            time, position = packet.pts * float(packet.time_base), packet.pos or 0
             unclean |= "matroska" in name and 0 < read_to < position - UNEXPLAINED_BYTES
             if unclean and name != "vobsub":
                 self.lost.append(Span(min(reached, time) + self._shifts[0][1], time + self._shifts[0][1]))
-            reached = max(reached, time + float((packet.duration or 0) * packet.time_base))
+            reached = max(reached, time + (packet.duration or 0) * float(packet.time_base))
             read_to, unclean = max(read_to, position + packet.size), False
             self._take(packet)
             self._tell(position)
@@ -178,8 +178,8 @@ class _Pass:
         if taken is None or (packet.pts is None and not taken):
             return
         position, last = taken[-1] if taken else (0, Packet(0, b""))
-        time = last.time if packet.pts is None else float(packet.pts * packet.time_base)
-        duration = max(0.0, float((packet.duration or 0) * packet.time_base))
+        time = last.time if packet.pts is None else packet.pts * float(packet.time_base)
+        duration = max(0.0, (packet.duration or 0) * float(packet.time_base))
         taken.append((packet.pos or position, Packet(time, bytes(packet), duration, packet.is_corrupt)))
 
     def _mark_unread_entries(self) -> None:

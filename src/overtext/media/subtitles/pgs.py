@@ -17,6 +17,8 @@ SUP_HEADER = re.compile(rb"PG(....)....[\x14-\x17\x80](..)", re.DOTALL)
 """Before each body in a `.sup`: a mark, the times of showing and of decoding, the type and the length."""
 SEGMENT_HEADER = 3
 """Bytes of type and length."""
+HEAD_BYTES = 2**17
+"""Twice the longest segment."""
 TICKS_PER_SECOND = 90_000
 OBJECTS_AT, OBJECT_BYTES, CROP_BYTES = 14, 8, 8
 """Where a composition segment lists its objects, and how long an entry is."""
@@ -24,19 +26,20 @@ CROPPED, FORCED = 0x80, 0x40
 
 
 def is_sup(path: Path) -> bool:
+    """By its beginning; or, if that is damaged, by its name and a segment soon after."""
     with path.open("rb") as file:
-        return path.suffix.lower() == ".sup" or bool(SUP_HEADER.match(file.read(16)))
+        head = file.read(HEAD_BYTES)
+    if path.suffix.lower() != ".sup":
+        return bool(SUP_HEADER.match(head))
+    if head.startswith(b"SP"):
+        raise InputError(f"{path}: is a .sup of a DVD, not of a Blu-ray disc; use its VOB, or .idx and .sub")
+    return bool(SUP_HEADER.search(head))
 
 
 def read_sup(path: Path) -> list[Packet]:
     """A packet for each segment. FFmpeg's own reader cannot find its place again after damage."""
     data, at = path.read_bytes(), 0
     packets: list[Packet] = []
-    if not SUP_HEADER.search(data):
-        kind = (
-            "is a `.sup` of a DVD, not of a Blu-ray disc" if data.startswith(b"SP") else "holds no subtitles"
-        )
-        raise InputError(f"{path}: {kind}; PGS was expected")
     while header := SUP_HEADER.search(data, at):
         time, end = int.from_bytes(header[1]) / TICKS_PER_SECOND, header.end() + int.from_bytes(header[2])
         if data[at : header.start()].strip(b"\0"):
@@ -51,7 +54,7 @@ def read_sup(path: Path) -> list[Packet]:
             following = SUP_HEADER.search(data, header.end())
             at = following.start() if following else len(data)
     if data[at:].strip(b"\0"):
-        packets.append(Packet(packets[-1].time, b"", damaged=True))
+        packets.append(Packet(packets[-1].time if packets else 0.0, b"", damaged=True))
     return packets
 
 
