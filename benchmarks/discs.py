@@ -7,7 +7,8 @@ its cues, which are matched by their start. LANGUAGE is Tesseract's name for it,
 is told none. Both read the whole stream on one core.
 
 Tesseract gets every help. Each picture is handed to it as black glyphs on white, with no outline, and all of
-them in one run, so its model loads once. The time for making those pictures is not counted against it.
+them in one run, so its model loads once. The time for making those pictures is not counted against it. Each
+"|" that it writes is taken for an "I", as the usual tools do.
 """
 
 import os
@@ -65,7 +66,9 @@ def by_tesseract(stream: Path, language: str) -> tuple[Texts, float]:
             "tesseract", listing, "-", "-l", language, "--psm", 6, "-c", "tessedit_do_invert=0"
         )
     return dict(
-        zip((round(each.start * 1000) for each in displays), pages.split("\f"), strict=False)
+        zip(
+            (round(each.start * 1000) for each in displays), pages.replace("|", "I").split("\f"), strict=False
+        )
     ), seconds
 
 
