@@ -138,6 +138,7 @@ def test_a_folder_with_a_pair_a_lone_idx_and_a_named_language(overtext, tmp_path
     write_sup(tmp_path / "b.en.sup", one_by_one(["Maybe"]))
     run = overtext("subtitles", tmp_path, "--stream", "en", "-j", 1)
     assert run.returncode == 5 and "lone.sub, which is missing" in run.stderr
+    assert "passed over" not in run.stderr
     assert {path.name: pysubs2.load(path)[0].text for path in tmp_path.glob("*.srt")} == {
         "pair.en.srt": "Yes",
         "b.en.srt": "Maybe",

@@ -78,6 +78,13 @@ def test_a_stroke_that_may_be_an_i_or_an_l_is_trusted_only_within_a_word():
     assert not font.spell(glyphs("the halter")).needs and font.spell(glyphs("l met her")).needs
 
 
+def test_one_stroke_for_both_is_told_by_its_word():
+    rows = ["a metal dam", "the real deal", "let me melt"]
+    font, _ = taught(*zip(rows, rows, strict=True), ("lt dared", "It dared"), ("lt met her", "It met her"))
+    spelling = font.spell(glyphs("lt let the meal melt"))
+    assert (spelling.text, spelling.needs) == ("It let the meal melt", frozenset())
+
+
 def test_marks_stay_with_their_own_row_where_rows_are_tight():
     upper, lower = "gypsy çaç", "ẤN Ở ÜẾ"
     both = ink(upper, lower, pitch=38)

@@ -7,6 +7,8 @@ from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
+from overtext.media.subtitles import beside
+
 SYSTEM_FOLDERS = frozenset(
     {"$recycle.bin", "recycler", "system volume information", "#recycle", "@eadir", "lost+found", "__macosx"}
 )
@@ -72,7 +74,9 @@ class _Walk:
                     (inner if path.resolve() == real / entry.name else self._links).append(path)
                 elif path.suffix.lower() in self._suffixes:
                     yield path
-                else:
+                elif not (
+                    ".idx" in self._suffixes and path.suffix.lower() == ".sub" and beside(path, ".idx")
+                ):
                     self.passed_over[path.suffix.lower() or "with no suffix"] += 1
             waiting += reversed(inner)
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from overtext.media.subtitles import Contents
-from overtext.media.subtitles.demuxing import beside, contents_of
+from overtext.media.subtitles import Contents, beside
+from overtext.media.subtitles.demuxing import contents_of
 from overtext.reading.languages import LANGUAGES
 from overtext.streams.choice import short_code
 

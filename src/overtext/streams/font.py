@@ -207,7 +207,10 @@ class Font:
 
     def _work_out(self, key: Hashable, part_keys: list[Hashable]) -> Known:
         """In Thai, a mark is known from all the letters that bear it, and a letter from all its marks."""
-        whole = self._tally(key).verdict()
+        tally = self._tally(key)
+        if tally.weights.keys() == {"I", "l"}:  # Its word will tell which.
+            return Known("l", SURE ** (1 / sum(tally.weights.values())))
+        whole = tally.verdict()
         parts = [self._by_elimination(self._tally(each)) for each in part_keys]
         built = "".join(part.text or "" for part in parts)
         is_stack = len(parts) > 1 and script_of(built[:1] or " ") in STACKING

@@ -4,6 +4,7 @@ No video is decoded for this.
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from overtext.results import Span, SubtitleStream
@@ -42,3 +43,8 @@ class Demuxed:
     """Of the video, if there is one."""
     lost: tuple[Span, ...] = ()
     """Times for which the file lacks data of any stream."""
+
+
+def beside(path: Path, suffix: str) -> Path | None:
+    """The other half of a VobSub pair. Discs are often copied with their names in capitals."""
+    return next((other for other in map(path.with_suffix, (suffix, suffix.upper())) if other.exists()), None)

@@ -22,7 +22,7 @@ from overtext.media.container import (
     other_programmes,
 )
 from overtext.media.layout import stated_timeline
-from overtext.media.subtitles import Contents, Demuxed, Packet, pgs
+from overtext.media.subtitles import Contents, Demuxed, Packet, beside, pgs
 from overtext.media.timeline import READ_ATTEMPTS, UNEXPLAINED_BYTES, PacketReader
 from overtext.media.transport import is_transport_stream
 from overtext.results import Span, StreamKind, SubtitleStream, merged_spans
@@ -244,11 +244,6 @@ def _open_idx(path: Path) -> InputContainer:
         container.close()
         raise InputError(f"{path}: is not a VobSub index, or lists no subtitles")
     return container
-
-
-def beside(path: Path, suffix: str) -> Path | None:
-    """The other half of a VobSub pair. Discs are often copied with their names in capitals."""
-    return next((other for other in map(path.with_suffix, (suffix, suffix.upper())) if other.exists()), None)
 
 
 def _subtitle_streams(container: InputContainer, path: Path) -> Sequence[Stream]:
