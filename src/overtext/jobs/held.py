@@ -8,6 +8,7 @@ from typing import Any
 
 from overtext.assembly.video import assemble
 from overtext.errors import UsageError
+from overtext.export.bilingual import with_languages
 from overtext.jobs.cores import MOST_THREADS, allowance
 from overtext.jobs.job import Progress
 from overtext.media.held import NAME, HeldVideo
@@ -45,7 +46,7 @@ def scan_held(
     duration = round(video.info.duration, 6) if math.isfinite(video.info.duration) else video.reached
     if options.start >= duration:
         raise UsageError(f"{NAME}: start is past their end, at {duration:g} s")
-    scan = assemble(NAME, replace(video.info, duration=duration), [segment])
+    scan = with_languages(assemble(NAME, replace(video.info, duration=duration), [segment]))
     stretch = Span(options.start, min(duration, end))
     return replace(
         scan,
