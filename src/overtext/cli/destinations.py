@@ -23,6 +23,14 @@ def names_folder(output: str, named: Sequence[Path]) -> bool:
     return True
 
 
+def joint_file(output: str | None, named: Sequence[Path], suffixes: Collection[str]) -> Path | None:
+    """The one file for the results of several inputs, if `-o` names a kind that can hold them."""
+    several = len(named) > 1 or named[0].is_dir()
+    if not (output and several) or output.endswith(("/", os.sep)) or Path(output).is_dir():
+        return None
+    return Path(output) if Path(output).suffix.lower() in suffixes else None
+
+
 def destinations(
     sources: Sequence[Path],
     named: Sequence[Path],

@@ -24,6 +24,7 @@ from overtext.export.saved_scan import is_saved_scan, load_scan
 from overtext.files import check_readable, check_writable, true_path
 from overtext.jobs import batch
 from overtext.jobs.batch import Outcome
+from overtext.jobs.resume import SavedProgress
 from overtext.jobs.sources import expand
 from overtext.media.video import VIDEO_SUFFIXES
 from overtext.options import Options
@@ -42,6 +43,7 @@ class VideoRun:
         self._outputs: list[dict[Path, Path]] = []
         self._failures: list[OvertextError] = []
         self._unsaved: set[Path] = set()
+        self._delivered: list[Path] = []
         self.partial = False
         self.bars = Bars(len(self.sources))
 
@@ -67,9 +69,18 @@ class VideoRun:
         return found
 
     def each(
-        self, deliver: Callable[[Path, Scan], None], options: Options, jobs: int | None, cluster: str | None
+        self,
+        deliver: Callable[[Path, Scan], None],
+        options: Options,
+        jobs: int | None,
+        cluster: str | None,
+        finish: Callable[[], None] | None = None,
     ) -> None:
-        """Scan the sources and deliver each scan, then exit with the code that the whole run earned."""
+        """Scan the sources and deliver each scan, then exit with the code that the whole run earned.
+
+        `finish` writes one output for them all. Until it has, every video keeps its saved progress.
+        """
+        self._unsaved.update(self.sources if finish else ())
         waiting = [source for source in self.sources if self._outputs_free(source)]
         saved = [source for source in waiting if is_saved_scan(source)]
         if saved and options != Options(scene=options.scene):
@@ -85,6 +96,10 @@ class VideoRun:
         except KeyboardInterrupt:
             say("overtext: interrupted; the same command continues from the finished parts")
             raise typer.Exit(INTERRUPTED_EXIT_CODE) from None
+        if finish and len(self._failures) < len(self.sources):
+            finish()
+            for source in self._delivered:
+                SavedProgress(source, options, ()).remove()
         self._exit()
 
     def _outputs_free(self, source: Path) -> bool:
@@ -109,6 +124,7 @@ class VideoRun:
             else:
                 try:
                     deliver(source, scan)
+                    self._delivered.append(source)
                 except OutputExistsError:
                     if not self._batch:
                         raise

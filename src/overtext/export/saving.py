@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from overtext.errors import UsageError
-from overtext.export.scan_formats import BYTE_ORDER_MARK, ScanFormat, render_scan
+from overtext.export.scan_formats import ScanFormat, render_scan
 from overtext.export.subtitle_files import SubtitleFormat, render
 from overtext.files import write_text
 from overtext.results import Picture, Scan, Subtitles
@@ -50,5 +50,5 @@ def save(
         text = picture_json(result) + "\n"
     else:
         chosen = choose_format(ScanFormat, path, format)
-        text = (BYTE_ORDER_MARK if chosen == ScanFormat.CSV else "") + render_scan(result, chosen)
+        text = chosen.opening + render_scan(result, chosen)
     write_text(path, text, force=force)

@@ -32,6 +32,16 @@ class ScanFormat(StrEnum):
     def suffix(self) -> str:
         return ".google.json" if self == ScanFormat.GOOGLE else f".{self}"
 
+    @property
+    def holds_several(self) -> bool:
+        """Whether one file can take many scans, one after another."""
+        return self in (ScanFormat.JSONL, ScanFormat.CSV, ScanFormat.MD)
+
+    @property
+    def opening(self) -> str:
+        """What a file begins with, and stdout does not."""
+        return BYTE_ORDER_MARK if self == ScanFormat.CSV else ""
+
 
 def render_scan(scan: Scan, format: ScanFormat, *, header: bool = True) -> str:
     """`header=False` gives text to follow that of an earlier scan."""
@@ -64,7 +74,8 @@ def _csv(scan: Scan, header: bool) -> str:
         confidence, text = round(track.confidence, 4), _cell(track.text or "")
         script, colour = _cell(track.script or ""), _cell(track.colour or "")
         details = track.block, script, int(track.italic), colour, track.role_confidence
-        writer.writerow([source, track.start, track.end, track.role, *track.box, confidence, text, *details])
+        times = (track.start, track.end) if scan.duration else ("", "")
+        writer.writerow([source, *times, track.role, *track.box, confidence, text, *details])
     return table.getvalue()
 
 
