@@ -1,9 +1,12 @@
 import csv
+import json
 import os
 from dataclasses import replace
+from pathlib import Path
 
 import pysubs2
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 from shelf import CORNER, LOWER_ROW, UPPER_ROW, in_turn, line, scan_of, unreadable
 
 import overtext as library
@@ -120,3 +123,50 @@ def test_export_says_when_the_video_has_changed_but_not_when_it_was_only_touched
     shelf.put("a.mp4", [line("Early.", 5)])
     done = overtext("export", video, "--db", shelf.db, "-o", "-")
     assert done.returncode == 5 and "has changed since" in done.stderr and "Early." in done.stdout
+
+
+@pytest.fixture
+def folder(shelf, film):
+    """With a picture, and a second video that has a banner."""
+    shelf.add("news.mp4", STYLED)
+    picture = Image.new("RGB", (320, 90), "white")
+    ImageDraw.Draw(picture).text((20, 20), "Tide table", "black", ImageFont.load_default(40))
+    picture.save(shelf.folder / "poster.png")
+    shelf.index()
+    return shelf.folder
+
+
+def test_a_folder_makes_one_catalogue_with_its_pictures_and_corrections(shelf, folder, overtext, tmp_path):
+    for name in "all.csv", "all.jsonl", "all.md":
+        assert overtext("export", folder, "--db", shelf.db, "-o", tmp_path / name).returncode == 0
+    rows = list(csv.DictReader((tmp_path / "all.csv").read_text("utf-8-sig").splitlines()))
+    assert len(rows) == 2 + len(STYLED) + 1 and rows[1]["text"] == RIGHT
+    assert (rows[-1]["start"], rows[-1]["text"]) == ("", "Tide table")
+    scans = [json.loads(row) for row in (tmp_path / "all.jsonl").read_text("utf-8").splitlines()]
+    assert [(Path(scan["source"]).name, scan["duration"]) for scan in scans] == [
+        ("film.mp4", 600),
+        ("news.mp4", 600),
+        ("poster.png", 0),
+    ]
+    notes = (tmp_path / "all.md").read_text("utf-8")
+    assert RIGHT in notes and "Tide table" in notes
+    assert overtext("export", folder, "--db", shelf.db, "-o", "-", "--format", "md").stdout == notes
+    assert overtext("export", folder, "--db", shelf.db, "-o", tmp_path / "all.csv").returncode == 2
+
+
+@pytest.mark.parametrize("output", [["all.json"], ["all.csv", "--format", "srt"]])
+def test_other_formats_hold_one_video(shelf, film, overtext, tmp_path, output):
+    shelf.add("news.mp4", STYLED)
+    done = overtext("export", shelf.folder, "--db", shelf.db, "-o", tmp_path / output[0], *output[1:])
+    assert done.returncode == 2 and "need a folder" in done.stderr
+
+
+def test_search_with_no_query_lists_a_role_or_a_file(shelf, film, overtext):
+    again = replace(STYLED[0], start=30, end=40, block=6)
+    shelf.add("news.mp4", [*STYLED, again])
+    assert shelf.texts(None, roles=["caption", "watermark"]) == ["Orbit", "North pier\n6:40 am"]
+    assert shelf.texts(None, file=film) == ["The ferry is late.", RIGHT]
+    listed = overtext("search", "--role", "subtitle", "--limit", 3, "--db", shelf.db)
+    assert [row.split("  ")[-1] for row in listed.stdout.splitlines()][1:] == [RIGHT, "The ferry / is late."]
+    assert "the first 3" in listed.stderr
+    assert overtext("search", "--db", shelf.db).returncode == 2

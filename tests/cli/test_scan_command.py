@@ -14,6 +14,7 @@ from system import OVERTEXT
 
 from overtext import Box, Role, Scan, Track, load_scan, save, scan
 from overtext.cli.messages import clock
+from overtext.jobs.resume import progress_folder
 from overtext.media.video import Video
 from overtext.options import as_seconds
 
@@ -137,3 +138,20 @@ def test_help_shows_no_python_types(overtext):
     for command in re.findall(r"^  ([a-z]+)  ", overtext("--help").stdout, re.MULTILINE):
         shown = overtext(command, "--help").stdout
         assert "--help" in shown and not re.search(r"<(list|str|[pP]ath)", shown), command
+
+
+def test_many_videos_make_one_jsonl_that_holds_those_which_could_be_read(overtext, film, saved, tmp_path):
+    (broken := tmp_path / "broken.mp4").write_text("no video")
+    copy = shutil.copy(film, tmp_path / "copy.ts")
+    before, output = set(progress_folder().glob("*")), tmp_path / "all.jsonl"
+    command = "scan", copy, broken, "--end", 2, "-j", 1, "--no-scene", "-o", output
+    assert overtext(*command).returncode == 5
+    [document] = map(json.loads, output.read_text("utf-8").splitlines())
+    assert [track["text"] for track in document["tracks"]] == [CUES[0][2]]
+    assert set(progress_folder().glob("*")) == before
+    assert "already exists" in overtext(*command).stderr
+
+    other = shutil.copy(saved, tmp_path / "b.json")
+    assert overtext("scan", saved, other, "-o", output, "--force").returncode == 0
+    assert len(output.read_text("utf-8").splitlines()) == 2
+    assert "also an input" in overtext("scan", saved, output, "-o", output, "--force").stderr

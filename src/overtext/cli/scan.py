@@ -2,15 +2,17 @@
 
 import sys
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from overtext.cli import arguments
-from overtext.cli.destinations import STDOUT
+from overtext.cli.destinations import STDOUT, joint_file
 from overtext.cli.messages import clock, counted, harmless, say
 from overtext.errors import UsageError
+from overtext.files import check_writable, true_path, write_text
 from overtext.jobs.cores import limit_library_threads
 from overtext.options import Options
 from overtext.results import DOUBTFUL_BELOW, Role, Scan, Track
@@ -37,7 +39,9 @@ def scan(
     videos: Annotated[list[Path], typer.Argument(metavar="VIDEO", help="Videos, folders or saved scans.")],
     output: Annotated[
         str | None,
-        typer.Option("--output", "-o", metavar="PATH", help="A file (.json, .csv, .md), or a folder."),
+        typer.Option(
+            "--output", "-o", metavar="PATH", help="A file (.json, .jsonl, .csv, .md), or a folder."
+        ),
     ] = None,
     format: Annotated[
         Format | None,
@@ -57,6 +61,9 @@ def scan(
     models: arguments.ModelsOption = None,
     tesseract: arguments.TesseractOption = False,
     no_read: arguments.NoReadOption = False,
+    no_scene: Annotated[
+        bool, typer.Option("--no-scene", help="Do not search for filmed text and small print. It is quicker.")
+    ] = False,
     method: arguments.MethodOption = Options.method,
     as_published: arguments.AsPublishedOption = False,
     model: arguments.ModelOption = None,
@@ -73,16 +80,25 @@ def scan(
     from overtext.export.scan_formats import ScanFormat, render_scan
 
     part = arguments.narrowing(start, end, region)
-    options = Options(method, as_published, model, not no_read, lang, models, *part, tesseract, trace=trace)
+    options = Options(
+        method, as_published, model, not no_read, lang, models, *part, tesseract, not no_scene, trace
+    )
     run = VideoRun(videos, force=force)
     if output == STDOUT:
         output, format = None, format or Format.JSON
     if output and format == Format.TABLE:
         raise UsageError("a table is for the terminal; leave out -o, or choose another --format")
-    file = run.single_file(output)
+    joint = joint_file(output, videos, [each.suffix for each in ScanFormat if each.holds_several])
+    file = joint or run.single_file(output)
     chosen = ScanFormat.JSON if format in (None, Format.TABLE) else ScanFormat(str(format))
     chosen = choose_format(ScanFormat, file, format) if file else chosen
-    outputs = run.outputs(output, chosen.suffix) if output else {}
+    if joint:
+        if not chosen.holds_several:
+            raise UsageError(f"{joint}: a file of {chosen} holds one video; name a folder, ending with /")
+        if true_path(joint) in map(true_path, run.sources):
+            raise UsageError(f"{joint}: is also an input; choose another name")
+        check_writable(joint, force=force)
+    outputs = run.outputs(output, chosen.suffix) if output and not joint else {}
     drawings = run.outputs(draw, ".boxes.mp4") if draw else {}
     if drawings:
         from overtext.export.drawn_video import check_drawable, draw_video
@@ -91,7 +107,7 @@ def scan(
             check_drawable(drawing)
             if is_saved_scan(source):
                 raise UsageError(f"{source}: --draw needs the video itself")
-    printed = 0
+    printed, gathered = 0, dict[Path, Scan]()
 
     def deliver(source: Path, result: Scan) -> None:
         nonlocal printed
@@ -99,7 +115,10 @@ def scan(
         if drawings:
             draw_video(source, result, drawings[source], options, force=force, progress=run.bars.update)
             say(f"{source}: drawn as {drawings[source]}")
-        if outputs:
+        if joint:
+            gathered[source] = result
+            say(f"{source}: {_summary(result)}")
+        elif outputs:
             save(result, outputs[source], format=chosen, force=force)
             say(f"{source}: {_summary(result)}, saved as {outputs[source]}")
         elif format in (None, Format.TABLE):
@@ -109,7 +128,13 @@ def scan(
             print(render_scan(result, chosen, header=not printed), end="", flush=True)
             printed += 1
 
-    run.each(deliver, options, jobs, cluster)
+    def save_jointly(path: Path) -> None:
+        scans = [gathered[source] for source in run.sources if source in gathered]
+        texts = (render_scan(each, chosen, header=not place) for place, each in enumerate(scans))
+        write_text(path, chosen.opening + "".join(texts), force=force)
+        say(f"{counted(len(scans), 'scan')}, saved as {path}")
+
+    run.each(deliver, options, jobs, cluster, finish=partial(save_jointly, joint) if joint else None)
 
 
 def _summary(result: Scan) -> str:

@@ -35,8 +35,12 @@ class Format(StrEnum):
 def search(
     context: typer.Context,
     words: Annotated[
-        list[str], typer.Argument(metavar="QUERY", help='Any text. "a phrase" in quotes; a prefix with *.')
-    ],
+        list[str] | None,
+        typer.Argument(
+            metavar="[QUERY]",
+            help='Any text. "a phrase" in quotes; a prefix with *. With none, lists a --role or a --file.',
+        ),
+    ] = None,
     db: DbOption = None,
     format: Annotated[Format, typer.Option(help="jsonl is one JSON object for each hit.")] = Format.TABLE,
     role: Annotated[list[Role] | None, typer.Option(help="Only lines of this role. May be repeated.")] = None,
@@ -53,11 +57,10 @@ def search(
     if words == ["-h"]:
         print(context.get_help())
         return
-    if len(words) > 1 and (unknown := next(filter(LONG_OPTION.fullmatch, words), None)):
+    if words and len(words) > 1 and (unknown := next(filter(LONG_OPTION.fullmatch, words), None)):
         raise UsageError(f"there is no option {unknown}; to search for it, put the whole query in quotes")
-    hits = find(
-        " ".join(words), db=db, roles=role or (), file=file, fuzzy=fuzzy, limit=limit + 1 if limit else None
-    )
+    query = " ".join(words) if words else None
+    hits = find(query, db=db, roles=role or (), file=file, fuzzy=fuzzy, limit=limit + 1 if limit else None)
     shown = hits[: limit or None]
     if format == Format.JSONL:
         for hit in shown:
@@ -65,9 +68,9 @@ def search(
     else:
         _print_table(shown)
     if not hits:
-        say("no line matches" + ("" if fuzzy else "; --fuzzy forgives misreadings"))
+        say("no line matches" + ("" if fuzzy or not words else "; --fuzzy forgives misreadings"))
     elif len(hits) > len(shown):
-        say(f"these are the best {limit} hits; --limit 0 shows all")
+        say(f"these are the {'best' if words else 'first'} {limit} hits; --limit 0 shows all")
 
 
 def _print_table(hits: Sequence["Hit"]) -> None:

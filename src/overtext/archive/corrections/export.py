@@ -29,27 +29,37 @@ def indexed_subtitles(
 
 
 def indexed_scan(
-    video: AnyPath, format: ScanFormat, *, db: AnyPath | None = None, roles: Collection[Role] = tuple(Role)
+    video: AnyPath,
+    format: ScanFormat,
+    *,
+    db: AnyPath | None = None,
+    roles: Collection[Role] = tuple(Role),
+    header: bool = True,
 ) -> tuple[Scan, str]:
-    """The lines that the index holds for a video, corrections included, and their text in this format."""
+    """The lines that the index holds for a file, corrections included, and their text in this format.
+
+    A picture is a scan of no length. `header=False` gives text to follow that of an earlier file.
+    """
     with _entry_of(video, db) as (store, file):
         scan = scan_of(store, file, roles)
         if format != ScanFormat.JSON or scan.roles is not None or not file.corrected_count:
-            return scan, render_scan(scan, format)
+            return scan, render_scan(scan, format, header=header)
         lines = [entry for entry in store.lines(file.id).all() if entry.correction]
         return scan, json_with_corrections(scan, SavedCorrections(store.scan(file), lines, file.sha256))
 
 
-def indexed_videos(paths: Iterable[Path], *, db: Path | None = None) -> dict[Path, Path]:
-    """The true path of each video at or under these paths, by its name from there."""
+def indexed_files(paths: Iterable[Path], *, db: Path | None = None, pictures: bool) -> dict[Path, Path]:
+    """The true path of each video at or under these paths, and of each picture if asked, by its name."""
     with open_store(locate(db)) as store:
-        videos = [
-            (name, file) for name, file in files_under(store, paths) if not (file.picture or file.replaced)
+        files = [
+            (name, file)
+            for name, file in files_under(store, paths)
+            if not file.replaced and (pictures or not file.picture)
         ]
     # A link may lead elsewhere by now.
     return {
         name: file.path
-        for name, file in sorted(videos, key=lambda one: one[0])
+        for name, file in sorted(files, key=lambda one: one[0])
         if not name.exists() or name.resolve() == file.path
     }
 

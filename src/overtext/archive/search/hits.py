@@ -55,7 +55,7 @@ class Hit:
 
 
 def search(
-    query: str,
+    query: str | None = None,
     *,
     db: str | os.PathLike[str] | None = None,
     roles: Collection[Role | str] = (),
@@ -66,8 +66,11 @@ def search(
     """The best `limit` lines of the index that match `query`; with None, all of them.
 
     `file` is a file, a folder, a part of a name or a pattern such as `*.mkv`. `fuzzy` forgives misreadings.
+    With no query, the lines of `roles` and `file` are listed, by file and by time.
     """
     wanted = as_roles(roles)
+    if query is None and not wanted and file is None:
+        raise UsageError("give some text to search for, or a role or a file whose lines to list")
     if limit is not None and limit < 1:
         raise UsageError("the limit must be 1 or more")
     with open_store(locate(db)) as store:
@@ -78,6 +81,9 @@ def search(
             log.warning("the index is empty; fill it with `%s`", index_command(locate(db)))
         elif files == []:
             log.warning("%s: no file in the index matches this", file)
+        if query is None:
+            with transaction(store.connection, write=False):
+                return tuple(islice(_listing(store, wanted, files), limit))
         return find(store, query, roles=wanted, files=files, fuzzy=fuzzy, limit=limit)
 
 
@@ -93,6 +99,20 @@ def find(
     """The matching lines: better kinds of match first, and within each kind the shortest lines."""
     with transaction(store.connection, write=False):
         return tuple(islice(_hits(store, query, roles, files, fuzzy), limit))
+
+
+def _listing(store: Store, roles: Collection[Role], files: Collection[int] | None) -> Iterator[Hit]:
+    """One hit for each block, and for each watermark only the first."""
+    stored = store.files() if files is None else map(store.file, files)
+    for file in sorted((file for file in stored if not file.replaced), key=lambda file: file.path):
+        marks = set()
+        blocks = passages(one for one in store.lines(file.id).all() if not roles or one.shown.role in roles)
+        for rows in sorted(blocks, key=lambda rows: (rows[0].shown.start, rows[0].shown.box.top)):
+            if rows[0].shown.role == Role.WATERMARK:
+                if _text(rows) in marks:
+                    continue
+                marks.add(_text(rows))
+            yield _hit(file, rows, ())
 
 
 def _tiers(query: str, vocabulary: Vocabulary, fuzzy: bool) -> Iterator[Matcher]:
@@ -158,7 +178,7 @@ def _hit(file: StoredFile, rows: list[Entry], highlights: Highlights) -> Hit:
     start, end = max(one.start for one in lines), min(one.end for one in lines)
     if len(lines) > 1 and start < end:
         line = replace(line, start=start, end=end)
-    share = sum(highlights[0]) / 2 / len(text) if len(lines) == 1 else 0.5
+    share = sum(highlights[0]) / 2 / len(text) if highlights and len(lines) == 1 else 0.5
     return Hit(
         source=str(file.path),
         start=None if file.picture else line.start,
