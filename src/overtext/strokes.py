@@ -28,6 +28,12 @@ class Ink:
 
     level: int
     contrast: int
+    weight: float = 0.08
+    """The width of its strokes, as a share of its box's height."""
+    rim: int = 0
+    """How much further from the ink's level the pixels beside it are than the ground: an outline or shadow."""
+    plainness: float = 0.0
+    """The share of the ground around it that is of one shade, as on a slide."""
 
     @property
     def is_bold(self) -> bool:

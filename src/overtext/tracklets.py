@@ -9,6 +9,7 @@ from overtext.geometry import Box, Quad
 from overtext.reading import Reading
 from overtext.results import Span, Waypoint, box_along
 from overtext.strokes import Ink
+from overtext.style import Gaps
 
 LEAST_TRAVEL, LEAST_TRAVEL_PIXELS = 0.4, 5
 """Line heights, and pixels. A tape or a film gate shakes text by less."""
@@ -48,6 +49,12 @@ class Tracklet:
     """Its words came one after another."""
     open_ends: tuple[bool, bool] = (False, False)
     """Of a story, whether words may be missing before it, and after it."""
+    gaps: Gaps = ()
+    """The blanks between its glyphs, by which a table's row is parted into cells."""
+
+    def __hash__(self) -> int:
+        """Assembly keys many tables by line, and these few fields nearly always tell lines apart."""
+        return hash((self.start, self.end, self.box))
 
     @property
     def text(self) -> str | None:

@@ -15,6 +15,7 @@ from overtext.reading import Reading
 from overtext.rectify import sides_of
 from overtext.results import Line, Span
 from overtext.strokes import Ink, find_strokes, to_grey
+from overtext.style import with_style
 from overtext.tracklets import Tracklet
 
 INK_HEIGHT = 48
@@ -50,4 +51,5 @@ def _ink(line: Line, image: Pixels) -> Ink:
     area, factor = line.box.grow(size // 2, size // 2), min(1, INK_HEIGHT / size)
     patch = cv2.resize(crop(image, area), None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
     box = line.box.shift(-area.left, -area.top).scale(factor)
-    return find_strokes(to_grey(patch), box, size=round(size * factor)).ink
+    strokes = find_strokes(grey := to_grey(patch), box, size=round(size * factor))
+    return with_style(strokes.ink, grey, strokes.mask > 0, box.clip(*grey.shape[::-1]))
