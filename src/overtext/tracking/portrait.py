@@ -14,6 +14,7 @@ from overtext.media.planes import Planes, crop, resized
 from overtext.reading import Reading
 from overtext.rectify import thickness_of
 from overtext.strokes import Ink
+from overtext.style import Gaps, gaps_in, with_style
 from overtext.tracking.plates import plate_amid
 from overtext.tracking.views import View, average
 
@@ -79,10 +80,12 @@ class Portrait:
     @property
     def strokes(self) -> Ink:
         fill, ground = self._colours
-        return Ink(
-            round(fill[0]),
-            round(min(255, max(abs(fill[0] - ground[0]), np.linalg.norm((fill - ground)[1:])))),
-        )
+        contrast = min(255, max(abs(fill[0] - ground[0]), np.linalg.norm((fill - ground)[1:])))
+        return with_style(Ink(round(fill[0]), round(contrast)), self.planes.luma, self._inked, self.line.box)
+
+    @property
+    def gaps(self) -> Gaps:
+        return () if self.line.quad else gaps_in(self._inked, self.line.box)
 
     @property
     def colour(self) -> str:
@@ -159,6 +162,10 @@ class Portrait:
         ):
             picture[:, : box.left] = picture[:, box.right :] = level
         del self._masks, self._colours
+
+    @cached_property
+    def _inked(self) -> Pixels:
+        return self.ink > self.ink[self.line.box.slices].max() // 2
 
     @cached_property
     def _full_colour(self) -> Pixels:

@@ -92,6 +92,7 @@ class Transcriber:
             main.parallax.share,
             shaken=main.shifts > 1,
             typed=run.typed,
+            gaps=portrait.gaps,
         )
         if not self._scene and self._starts_clock(tracklet):
             return tracklet
