@@ -2,14 +2,15 @@
 
 import math
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Protocol, TypeVar
 
+from overtext.assembly import wrapping
 from overtext.assembly.likeness import Timed, meetings
+from overtext.assembly.typography import font_size
 from overtext.boxes import are_level
 from overtext.geometry import Box, Quad, enclose
 from overtext.rectify import COLUMN_SHAPE
@@ -23,15 +24,14 @@ SAME_SIZE, BANNER_SIZES = 1.35, 2.5
 """Ratios of font size: within one paragraph, and between a name and the title under it."""
 WORD_GAP, ROW_GAP, WIDE_ROW_GAP = 2.0, 1.1, 1.9
 """Font sizes: beside a line, under it, and under one of the same size."""
-INDENT = 1.5
-"""Font sizes by which the edges or middles of aligned rows may differ."""
+INDENT, HANGING = 1.5, 3.5
+"""Font sizes by which the edges or middles of aligned rows may differ, and the starts of a wrapped sentence."""
 PARAGRAPH_GAP = 0.35
 """Font sizes by which the gap before a new paragraph passes that between the rows of one."""
-LONE_GLYPH, LONGEST_TITLE = 1.5, 4
-"""Ems that have no pitch to measure, and rows that may be centred without being a list."""
+LONGEST_TITLE = 4
+"""Rows that may be centred without being a list."""
 RUBY_SIZE = 0.65
 """Of the font size of the line that it glosses."""
-BULLET = re.compile(r"[•●○■□▪◆►▶➢·*]|\d{1,2}[.)、]\s?\D")
 KANA, KANJI = re.compile(r"[\u3040-\u30ff]"), re.compile(r"[\u3400-\u9fff]")
 
 
@@ -100,30 +100,12 @@ def furigana(rows: Iterable[AnyRow]) -> set[AnyRow]:
     return {small.row for small, base in pairs if _glosses(small, base) and _are_together(small, base)}
 
 
-def font_size(row: Row) -> float:
-    """Pixels. Height alone would depend on which letters there are, so their pitch has half the say."""
-    length, thickness = sorted(_sides(row), reverse=True) if row.quad else _sides(row)
-    ems = sum(1 if unicodedata.east_asian_width(each) in "WF" else 0.5 for each in row.text or "")
-    return max(
-        1.0, math.sqrt(thickness * min(2 * thickness, length / ems)) if ems > LONE_GLYPH else thickness
-    )
-
-
 def is_column(row: Row) -> bool:
     return row.box.height > COLUMN_SHAPE * row.box.width and row.quad is not None
 
 
 def _entries(rows: Iterable[Row]) -> list[_Entry]:
     return [_Entry(row, row.start, row.end, font_size(row), is_column(row)) for row in rows]
-
-
-def _sides(row: Row) -> tuple[float, float]:
-    quad = row.quad
-    return (
-        (math.dist(quad[0], quad[1]), math.dist(quad[1], quad[2]))
-        if quad
-        else (row.box.width, row.box.height)
-    )
 
 
 def first_seen(block: Sequence[Row]) -> tuple[float, int, int]:
@@ -193,7 +175,15 @@ def _are_aligned(upper: Tier, lower: Tier) -> bool:
     time = max(upper[0].start, lower[0].start)
     above, below = (enclose(entry.box_at(time) for entry in line) for line in (upper, lower))
     edges = above.left - below.left, above.centre[0] - below.centre[0], above.right - below.right
-    return min(map(abs, edges)) < INDENT * max(upper[0].size, lower[0].size)
+    size, (head, tail) = max(upper[0].size, lower[0].size), (_as_row(line, time) for line in (upper, lower))
+    may_hang = head.is_marked or tail.text[:1].islower()
+    return min(map(abs, edges)) < INDENT * size or (may_hang and abs(edges[0]) < HANGING * size)
+
+
+def _as_row(line: Tier, time: float) -> wrapping.Row:
+    text = " ".join(entry.row.text or "" for entry in _along(line))
+    main = max(line, key=lambda entry: len(entry.row.text or ""))
+    return wrapping.Row(enclose(entry.box_at(time) for entry in line), text, main.size)
 
 
 def _stacks(lines: dict[_Entry, Tier], pairs: list[tuple[_Entry, _Entry]]) -> Iterator[list[Tier]]:
@@ -227,29 +217,25 @@ def _stacks(lines: dict[_Entry, Tier], pairs: list[tuple[_Entry, _Entry]]) -> It
 
 
 def _paragraphs(stack: list[Tier]) -> Iterator[list[Tier]]:
-    """Two rows are a banner or a cue. More are parted at a bullet, a wider gap, or a row left unfilled."""
-    heads = [max(line, key=lambda entry: len(entry.row.text or "")) for line in stack]
-    boxes = [enclose(entry.box_at(heads[0].start) for entry in line) for line in stack]
-    gaps = [_gap_under(*pair) or 0.0 for pair in pairwise(heads)]
-    listed = (
-        len(stack) > LONGEST_TITLE
-        or len({round((box.centre[0] - boxes[0].centre[0]) / heads[0].size) for box in boxes}) > 1
-    )
-    first = 0
-    for index in range(1, len(stack)):
-        text, size = _along(stack[index])[0].row.text or "", heads[index].size
-        opening = size / 2 * (len(text.split()[0]) + 1) if " " in text.strip() else size
-        unfilled = boxes[index - 1].width + opening < max(box.width for box in boxes)
-        fresh = listed and (
-            (text[:1].isupper() and not text.isupper()) or (unfilled and not text[:1].islower())
-        )
-        apart = gaps[index - 1] > min(gaps) + PARAGRAPH_GAP or (
-            listed and _ratio(*heads[index - 1 : index + 1]) > SAME_SIZE
-        )
-        if BULLET.match(text) or (len(stack) > 2 and (fresh or apart) and not text[:1].islower()):
-            yield stack[first:index]
-            first = index
-    yield stack[first:]
+    """Two rows are a banner or a cue, and a few centred ones a title. Others may be a list, or prose."""
+    rows = [_as_row(line, stack[0][0].start) for line in stack]
+    middles = [row.box.centre[0] for row in rows]
+    is_centred = max(middles) - min(middles) < rows[0].size
+    if len(rows) > LONGEST_TITLE or (len(rows) > 2 and not is_centred):
+        starts = list(wrapping.paragraph_starts(rows))
+    else:
+        gaps = [
+            (lower.box.top - upper.box.bottom) / max(upper.size, lower.size)
+            for upper, lower in pairwise(rows)
+        ]
+        starts = [
+            index
+            for index, (row, gap) in enumerate(zip(rows[1:], gaps, strict=True), 1)
+            # A dash opens a line of dialogue.
+            if (row.is_marked and row.text[0] not in "-–")
+            or (gap > min(gaps) + PARAGRAPH_GAP and not row.text[:1].islower())
+        ]
+    return (stack[first:last] for first, last in pairwise([0, *starts, len(stack)]))
 
 
 def _along(line: Sequence[_Entry]) -> list[_Entry]:

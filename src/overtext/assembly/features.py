@@ -12,7 +12,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from overtext.assembly.blocks import TOGETHER, font_size, is_column
+from overtext.assembly.blocks import TOGETHER, is_column
+from overtext.assembly.typography import font_size
 from overtext.geometry import Box, enclose
 from overtext.media import Pixels
 from overtext.results import DOUBTFUL_BELOW, Span

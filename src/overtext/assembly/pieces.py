@@ -83,8 +83,18 @@ def _joined(left: Tracklet, right: Tracklet) -> Tracklet:
     def widened(box: Box) -> Box:
         return box._replace(left=box.left + before, right=box.right + after)
 
+    whole = enclose(boxes)
+    blanks = [
+        (box.left + start * box.width, box.left + stop * box.width)
+        for piece, box in zip((left, right), boxes, strict=True)
+        for start, stop in piece.gaps
+        if start > 0 and stop < 1
+    ] + [(boxes[0].right, boxes[1].left)] * (gap > 0)
     return replace(
         main,
+        gaps=tuple(
+            sorted(((a - whole.left) / whole.width, (b - whole.left) / whole.width) for a, b in blanks)
+        ),
         start=min(left.start, right.start),
         box=widened(main.box),
         path=tuple(Waypoint(time, widened(box)) for time, box in main.path),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from overtext.assembly.blocks import find_blocks, first_seen
+from overtext.assembly.cells import with_cells_apart
 from overtext.assembly.duplicates import without_duplicates, without_loose_copies
 from overtext.assembly.features import Setting
 from overtext.assembly.linking import join_seams, link_moving, link_still
@@ -55,7 +56,7 @@ def linked(segments: Sequence[Segment], frame_rate: float) -> list[Tracklet]:
     )
     # A row may fall into pieces only once it has shown for a while, so it is linked again when whole.
     lines = with_rows_whole(without_duplicates(without_loose_copies(link_still(lines, frame_rate))))
-    return without_duplicates(link_moving(link_still(lines, frame_rate)) + stories)
+    return with_cells_apart(without_duplicates(link_moving(link_still(lines, frame_rate)) + stories))
 
 
 def _with_roles(lines: list[Tracklet], setting: Setting) -> Judged:
