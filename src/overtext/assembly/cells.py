@@ -13,7 +13,7 @@ from overtext.results import Waypoint, runs_leftward
 from overtext.style import Gaps
 from overtext.tracklets import Origin, Tracklet
 
-PLAIN_GROUND, LEAST_ROWS = 0.7, 4
+PLAIN_GROUND, LEAST_ROWS = 0.5, 4
 """The plainness of a page's ground, and the lines of one size that it has. A cue keeps its wide spaces."""
 SAME_SIZE = 1.25
 """Ratio of font sizes."""
@@ -53,14 +53,18 @@ def _spaces(line: Tracklet) -> Gaps:
     return tuple(sorted(widest)) if len(widest) == count and not runs_leftward(line.text or "") else ()
 
 
+def _inked(line: Tracklet) -> tuple[float, float]:
+    """Where its glyphs begin and end, as shares of its box, which is drawn generously lest a faint mark be lost."""
+    text, (first, last) = line.text or "", (line.gaps[0], line.gaps[-1]) if line.gaps else ((0, 0), (1, 1))
+    left = first[1] if first[0] == 0 and text[:1].isalnum() else 0
+    right = last[0] if last[1] == 1 and text[-1:].isalnum() else 1
+    return (left, right) if left < right else (0, 1)
+
+
 def _cells(line: Tracklet, wider_than: float) -> Iterator[Tracklet]:
     words = (line.text or "").split(" ")
-    # A box is drawn generously, lest a faint glyph be lost. On a plain ground none is.
-    blank = (
-        [gap[1] for gap in line.gaps if gap[0] == 0 and gap[1] < 1],
-        [gap[0] for gap in line.gaps if gap[1] == 1 and gap[0] > 0],
-    )
-    cuts = [(0, 0.0, max(blank[0], default=0))]
+    left, right = _inked(line)
+    cuts = [(0, 0.0, left)]
     for count, (start, stop) in enumerate(_spaces(line), 1):
         expected = width_in_ems(" ".join(words[:count])) / width_in_ems(" ".join(words))
         is_wide = (stop - start) * line.box.width > wider_than and not (
@@ -68,7 +72,7 @@ def _cells(line: Tracklet, wider_than: float) -> Iterator[Tracklet]:
         )
         if is_wide and start - ASTRAY < expected < stop + ASTRAY:
             cuts.append((count, start, stop))
-    for (first, _, left), (last, right, _) in pairwise([*cuts, (len(words), min(blank[1], default=1), 1.0)]):
+    for (first, _, left), (last, right, _) in pairwise([*cuts, (len(words), right, 1.0)]):
         before, after = round(left * line.box.width), round((1 - right) * line.box.width)
         yield replace(
             line,

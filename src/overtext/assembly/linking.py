@@ -15,10 +15,14 @@ MOVING_DROPOUT = 2.0
 """Seconds for which a sign may be covered, blurred or overlooked."""
 SLIVER = 0.4
 """Seconds. So short a piece that cannot be read is the line beside it, being disturbed."""
+POP = 0.15
+"""Seconds in which a word that pops in grows to its size."""
 REVEAL_STEP = 1.0
 """Seconds for which a line may wait for its next word. After longer, more words make another line."""
 SAME_EDGE = 0.2
 """Line heights: an outline may or may not be within a box."""
+SCRAP = 1 / 3
+"""Share of a line's characters."""
 VOTERS = 8
 """The latest pieces of a sign, which tell what it says by now."""
 
@@ -73,6 +77,9 @@ def link_moving(lines: Iterable[Tracklet]) -> list[Tracklet]:
     def goes_on(chain: Chain, line: Tracklet) -> bool:
         last = max(chain, key=lambda piece: piece.end)
         loose = Origin.MOVING in (line.origin, last.origin)
+        short, long = sorted((line, last), key=lambda piece: len(piece.text or ""))
+        if long.origin == Origin.STILL and len(short.text or "") < SCRAP * len(long.text or ""):
+            return False  # A cue in front of a sign may be read with the few letters that show beside it.
         return loose and _takes_up_course(last, line) and may_be_one(best_read(chain[-VOTERS:]), line)
 
     return [merged(chain) for chain in _chains(lines, goes_on, MOVING_DROPOUT)]
@@ -91,6 +98,7 @@ def merged(pieces: Sequence[Tracklet]) -> Tracklet:
         best_read(pieces),
         start=pieces[0].start,
         end=max(piece.end for piece in pieces),
+        ink=longest.ink,
         origin=longest.origin,
         path=tuple(path) if has_travelled(path) else (),
         parallax=longest.parallax,
@@ -128,7 +136,8 @@ def _fit_at(before: Tracklet, after: Tracklet, seam: float) -> float:
 
 
 def _resumes(before: Tracklet, after: Tracklet) -> bool:
-    if before.box.iou(after.box) < 0.5:
+    pops_in = before.duration < POP and lies_in(before.box, after.box)
+    if before.box.iou(after.box) < 0.5 and not pops_in:
         return False
     if before.text and after.text:
         return say_the_same(before.text, after.text, min(before.reading.confidence, after.reading.confidence))

@@ -22,6 +22,8 @@ SAME_EDGE = 0.6
 """Font sizes."""
 SLACK = 0.8
 """Ems: a space, and the error in a word's width."""
+HANG = 1.5
+"""Font sizes more by which the text of a point may stand off from its mark."""
 LONG_ROW = 18
 """Ems. The longest row of a list also reaches the margin, but is seldom this long."""
 
@@ -69,7 +71,10 @@ def paragraph_starts(rows: Sequence[Row]) -> Iterator[int]:
         elif UNFINISHED.search(upper.text) or lower.text == lower.text.upper():
             goes_on = True
         else:
-            hangs = rows[first].is_marked and lower.box.left > rows[first].box.left + SAME_EDGE * lower.size
+            hangs = (
+                rows[first].is_marked
+                and 0 < lower.box.left - rows[first].box.left - SAME_EDGE * lower.size < HANG * lower.size
+            )
             is_long = upper.box.width > LONG_ROW * upper.size and _keeps_margin(upper, lower)
             is_open = index > first or not FINISHED.search(upper.text)
             goes_on = (hangs or is_long) and is_open and (is_signed or sum(full) > len(full) / 2 + 0.5)
