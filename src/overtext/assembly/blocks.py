@@ -100,6 +100,17 @@ def furigana(rows: Iterable[AnyRow]) -> set[AnyRow]:
     return {small.row for small, base in pairs if _glosses(small, base) and _are_together(small, base)}
 
 
+def show_together(one: Row, other: Row) -> bool:
+    return _are_together(*_entries([one, other]))
+
+
+def are_next_rows(one: Row, other: Row) -> bool:
+    """Whether one stands right beside the other, or right over it."""
+    first, second = _entries([one, other])
+    gaps = _gap_under(first, second), _gap_under(second, first)
+    return first.column == second.column and (_is_beside(first, second) or gaps != (None, None))
+
+
 def is_column(row: Row) -> bool:
     return row.box.height > COLUMN_SHAPE * row.box.width and row.quad is not None
 

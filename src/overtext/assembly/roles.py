@@ -1,4 +1,8 @@
-"""What each block is for: one small network over named features. `overtext.training.roles` fits it."""
+"""What each block is for, by two small networks over named features. `overtext.training.roles` fits them.
+
+The first gives every block a rough verdict. The second judges it again, knowing now what style the subtitles
+around it have, and whether it stands on a page.
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,14 +12,18 @@ from typing import NamedTuple
 import numpy as np
 
 from overtext.assembly.blocks import find_blocks, first_seen, furigana
-from overtext.assembly.features import Block, Setting, measure
+from overtext.assembly.company import Company
+from overtext.assembly.features import Block, Setting, Table, measure
 from overtext.media import Pixels
 from overtext.results import Role
 from overtext.tracklets import Tracklet
 
 MODEL = Path(__file__).with_name("roles.npz")
+STAGES = "first", "second"
 FAR_BOLDER = 1.8
 """Ratio of contrasts. The rows of one banner differ by less than a cue and a sign beside it."""
+PAGE_LINES = 4.5
+"""More captions on a plain ground, which come and go together, are a slide or a screen."""
 CLASSES = (*Role, None)
 """None is scenery that only passed for text."""
 
@@ -56,15 +64,44 @@ def _differ_in_ink(one: Tracklet, other: Tracklet) -> bool:
     return bolder.is_bold and not duller.is_bold and bolder.contrast > FAR_BOLDER * duller.contrast
 
 
+class Network(NamedTuple):
+    features: Pixels
+    """Their names."""
+    hidden_weights: Pixels
+    hidden_biases: Pixels
+    output_weights: Pixels
+    output_biases: Pixels
+
+    def chances(self, features: Table) -> Pixels:
+        """For each block, the probability of each of `CLASSES`."""
+        inputs = np.column_stack([features[name] for name in self.features.tolist()])
+        scores = np.maximum(0, inputs @ self.hidden_weights + self.hidden_biases) @ self.output_weights
+        scores += self.output_biases
+        scores[features["picture"] > 0, CLASSES.index(Role.TICKER)] = -np.inf  # Nothing runs in a picture.
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True)).clip(1e-20)
+        return odds / odds.sum(axis=1, keepdims=True)
+
+
+def features_of(blocks: Sequence[Block], setting: Setting, first: Network | None) -> Table:
+    """Those that the first network takes; or, given that network, those of the second."""
+    own = measure(blocks, setting)
+    company = Company(blocks, own, setting.span)
+    features = own | company.by_looks()
+    return features | company.by_roles(first.chances(features)) if first else features
+
+
 def _judge(blocks: Sequence[Block], setting: Setting) -> list[Verdict]:
     if not blocks:
         return []
-    model, features = _model(), measure(blocks, setting)
-    inputs = np.column_stack([features[name] for name in model["features"].tolist()])
-    hidden = np.maximum(0, inputs @ model["hidden_weights"] + model["hidden_biases"])
-    scores = hidden @ model["output_weights"] + model["output_biases"]
-    odds = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(-50))
-    return [_verdict(row) for row in (odds / odds.sum(axis=1, keepdims=True)).tolist()]
+    first, second = _networks()
+    features = features_of(blocks, setting, first)
+    chances = second.chances(features)
+    # A sign in a slide's photograph, or the emblem in its corner, is a part of that slide.
+    on_page = np.minimum(features["printed"], features["comes_with_captions"]) > np.log1p(PAGE_LINES)
+    for role in Role.WATERMARK, Role.TICKER, Role.SCENE:
+        chances[on_page, CLASSES.index(Role.CAPTION)] += chances[on_page, CLASSES.index(role)]
+        chances[on_page, CLASSES.index(role)] = 0
+    return [_verdict(row) for row in chances.tolist()]
 
 
 def _verdict(chances: list[float]) -> Verdict:
@@ -77,6 +114,6 @@ def _verdict(chances: list[float]) -> Verdict:
 
 
 @cache
-def _model() -> dict[str, Pixels]:
+def _networks() -> list[Network]:
     with np.load(MODEL) as arrays:
-        return dict(arrays)
+        return [Network(*(arrays[f"{stage}_{part}"] for part in Network._fields)) for stage in STAGES]

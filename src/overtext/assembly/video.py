@@ -8,6 +8,7 @@ from overtext.assembly.cells import with_cells_apart
 from overtext.assembly.duplicates import without_duplicates, without_loose_copies
 from overtext.assembly.features import Setting
 from overtext.assembly.linking import join_seams, link_moving, link_still
+from overtext.assembly.omissions import NEARLY, with_omissions_marked
 from overtext.assembly.pieces import with_rows_whole
 from overtext.assembly.repeats import tell_once
 from overtext.assembly.roles import Judged, Verdict, judged_blocks
@@ -21,8 +22,6 @@ from overtext.tracklets import Origin, Segment, Tracklet
 
 LEAST_CLARITY = 0.4
 """A reading below this is the recogniser's fancy."""
-NEARLY = 0.15
-"""The probability of being a subtitle from which a line that is left out is worth a person's look."""
 
 
 def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
@@ -32,6 +31,7 @@ def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
     cuts = [cut for segment in segments for cut in segment.cuts]
     setting = Setting(Box(0, 0, info.width, info.height), span, cuts, was_read=engine is not None)
     judged = _with_roles(linked(segments, info.frame_rate), setting)
+    judged = with_omissions_marked(judged) if engine else judged
     kept = [(block, verdict) for block, verdict in judged if verdict.is_text]
     tracks = tuple(
         _track(line, verdict, number, span)

@@ -2,12 +2,13 @@
 
 import math
 import random
-import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from overtext.assembly.features import Setting
+from overtext.assembly.picture import USUAL_SCORE
+from overtext.assembly.typography import reach_in_ems, width_in_ems
 from overtext.geometry import Box
 from overtext.reading import NOTHING, UNREADABLE, Reading
 from overtext.rectify import box_around, corners_of
@@ -18,7 +19,8 @@ from overtext.training.roles.filler import Filler
 
 FRAMES = [(1280, 720)] * 6 + [(640, 360)] * 4 + [(960, 720), (720, 720)] + [(720, 1280)] * 4
 
-FRAME_SECONDS = 0.06
+THINNEST = 0.7
+"""Pixels. No stroke is measured as thinner."""
 
 SLIDING_IN = {Role.CAPTION: 0.06, Role.WATERMARK: 0.06, Role.SUBTITLE: 0.005, Role.SCENE: 0.03}
 """The chance that a line moves as it comes, or that its track strays for a moment."""
@@ -68,6 +70,11 @@ class Canvas:
             rng.uniform(0, 0.08) if self.chance(calm) else rng.uniform(0.05, 0.8) for _ in self.cuts
         ]
         self.shaky, self.foreign = self.chance(0.03), self.chance(0.03)
+        self.flat = self.chance(0.1)
+        """The picture is drawn, or a screen, so that all text stands on a plain ground."""
+        self.light = [rng.random() for _ in self.cuts]
+        """For each shot, how bright the ground is, and so how well an outline shows."""
+        self.stretch = rng.uniform(0.82, 1.15)
         self.roles: dict[Tracklet, Role | None] = {}
 
     @property
@@ -94,14 +101,23 @@ class Canvas:
         level = rng.choices(
             [rng.randint(215, 252), rng.randint(150, 215), rng.randint(12, 110)], [62, 22, 16]
         )[0]
-        return Ink(level, round(max(level, 235 - level) * rng.triangular(0.5, 0.98, 0.92)))
+        ink = self.ink(level, round(max(level, 235 - level) * rng.triangular(0.45, 0.98, 0.8)))
+        on_plate = self.chance(0.22)
+        rim = rng.randint(15, 170) * self.chance(0.15 if on_plate else 0.6)
+        return replace(
+            ink, rim=rim, plainness=rng.uniform(0.5, 1) * on_plate, weight=self.between(0.06, 0.16)
+        )
+
+    def ink(self, level: int, contrast: int) -> Ink:
+        """In an appearance, its weight is a share of the font size, and a plainness of 0 leaves that to the shot."""
+        return Ink(level, contrast, self.between(0.045, 0.14), round(self.rng.gauss(4, 12)))
 
     def write(
         self, role: Role | None, rows: list[str], start: float, end: float, look: Appearance, **seen: object
     ) -> None:
         """Set rows over each other. `seen` overrides what the engine would measure of plain overlay text."""
         start, end = max(0.0, start), min(self.seconds, end)
-        if end - start < 0.2:
+        if end - start < 0.1:
             return
         size = look.size * min(self.width, self.height)
         for above, text in enumerate(reversed(rows)):
@@ -128,14 +144,14 @@ class Canvas:
             moved = replace(line, origin=Origin.MOVING, path=tuple(path), box=rng.choice(path).box, quad=None)
             self.roles[replace(moved, quad=line.quad)] = self.roles.pop(line)
 
-    def scroll_last(self, times: list[float], down: float) -> None:
-        """Let the line written last jump by a share of the frame's height at each of the times."""
+    def scroll_last(self, times: list[float], down: float, seconds: float) -> None:
+        """Let the line written last move by a share of the frame's height, in the `seconds` before each time."""
         line, role = self.roles.popitem()
         path = [Waypoint(line.start, line.box)]
         for time in (time for time in times if time < line.end):
             box = path[-1].box
             path += [
-                Waypoint(time - FRAME_SECONDS, box),
+                Waypoint(time - seconds, box),
                 Waypoint(time, box.shift(0, round(down * self.height))),
             ]
         moved = replace(line, origin=Origin.MOVING, path=tuple(path), box=path[-1].box)
@@ -165,24 +181,41 @@ class Canvas:
             shown = {line: role for line, role in roles.items() if line.start <= time < line.end and role}
             return {
                 Tracklet(
-                    0, 0, line.box_at(time), line.reading, line.ink, quad=line.quad, score=line.score
-                ): role
+                    0, 0, line.box_at(time), line.reading, line.ink, quad=line.quad, score=USUAL_SCORE
+                ): Role.CAPTION if role == Role.TICKER else role
                 for line, role in shown.items()
             }, Setting(frame, Span(0, 0))
         return roles, setting
+
+    def _seen_ink(self, ink: Ink, size: float, box: Box, light: float, *, is_short: bool) -> Ink:
+        rng = self.rng
+        # An outline or a shadow is at times taken for the ink, and a lit word or a fade tints a cue.
+        level = (
+            255 - ink.level if self.chance(0.02) else ink.level + round(rng.gauss(0, rng.choice([3, 3, 20])))
+        )
+        stroke = math.hypot(THINNEST, ink.weight * size) * math.exp(rng.gauss(0, 0.14 if is_short else 0.07))
+        rim = ink.rim * light * rng.uniform(0.6, 1.3) + rng.gauss(0, 4 if ink.is_bold else 10)
+        if self.chance(0.06):
+            # In a fade, or before a busy picture, the network takes some of the ground for ink.
+            stroke, rim = stroke * self.between(0.6, 2), rim + rng.gauss(-10, 30)
+        usual = ink.plainness or (0.9 if self.flat else rng.betavariate(1.2, 2.6))
+        return Ink(
+            level,
+            max(
+                14, min(245, round(ink.contrast * rng.uniform(0.85, 1.08) * (1 - (ink.rim < 20) * light / 5)))
+            ),
+            stroke / max(1, box.height),
+            round(rim),
+            max(0, min(1, rng.gauss(usual, 0.08) - rng.uniform(0, 0.6) * self.chance(0.12))),
+        )
 
     def _measured(
         self, text: str, start: float, end: float, look: Appearance, size: float, lift: float
     ) -> Tracklet:
         rng = self.rng
-        ems = sum(
-            1 if unicodedata.east_asian_width(c) == "W" else 0.64 if c.isupper() else 0.48 for c in text
-        )
-        length = min(ems * size * rng.uniform(0.85, 1.1), 0.96 * self.width)
-        thickness = size * (
-            0.9 if self.filler.wide else 0.72 if text.isupper() else rng.choice([0.75, 0.95, 0.95])
-        )
-        thickness *= rng.uniform(0.92, 1.12)
+        length = width_in_ems(text) * size * self.stretch * rng.uniform(0.94, 1.06)
+        length = min(length, 0.96 * self.width)
+        thickness = size * sum(reach_in_ems(text)) * rng.gauss(1, 0.05)
         x, y = (
             look.x * self.width + rng.gauss(0, 0.08 * size),
             look.y * self.height + rng.gauss(0, 0.05 * size),
@@ -197,14 +230,13 @@ class Canvas:
         if look.tilt:
             (a, b, c, d), rise = corners_of(box), round(length * math.tan(look.tilt))
             box = box_around(quad := (a, (b[0], b[1] + rise), (c[0], c[1] + rise), d))
-        # An outline or a shadow is at times taken for the ink.
-        level = 255 - look.ink.level if self.chance(0.05) else look.ink.level
-        ink = Ink(level, max(14, min(245, round(look.ink.contrast * rng.uniform(0.85, 1.08)))))
+        shot = bisect_right(self.cuts, (start + end) / 2) - 1
+        ink = self._seen_ink(look.ink, size, box, self.light[shot], is_short=len(text) < 5)
         clarity = 1 - self.between(0.001, 0.08 if self.chance(0.88 if ink.is_bold else 0.6) else 0.45)
         reading = Reading(text, clarity ** rng.uniform(1, 8), clarity=clarity)
         if self.foreign and len(text) > 3 and self.chance(0.8):
             reading = UNREADABLE
-        busy = self.activity[bisect_right(self.cuts, (start + end) / 2) - 1]
+        busy = self.activity[shot]
         loose = self.chance(0.03 if ink.is_bold else 0.2)
         return Tracklet(
             start,

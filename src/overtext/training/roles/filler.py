@@ -41,6 +41,19 @@ class Filler:
         cased = rng.choices([text.upper(), text.title(), text.capitalize(), text], [35, 30, 28, 7])[0]
         return cased + rng.choices(["", ":", "?", "!", "."], [80, 11, 3, 4, 2])[0]
 
+    def credit(self) -> list[str]:
+        """The rows of a card: what someone did, and their name."""
+        rng = self._rng
+        task = rng.choice([self.words(2).capitalize(), self.words(1).capitalize(), self.words(2).upper()])
+        names = [self.words(rng.choice([2, 2, 3])).title() for _ in range(rng.choice([1, 1, 1, 2]))]
+        return [task] * (rng.random() < 0.75) + names
+
+    def date(self) -> str:
+        rng = self._rng
+        word = rng.choice([str.lower, str.title, str.title, str.upper])(self.words(1))
+        form = rng.choice(["{0} {1}, {2}", "{1} {0} {2}", "{0}, {2}", "{1}.11.{2}", "{0} {1}"])
+        return form.format(word, rng.randint(1, 31), rng.randint(1900, 2030))
+
     def brand(self) -> str:
         rng = self._rng
         if self.letters != ascii_lowercase and rng.random() < 0.4:
@@ -54,7 +67,9 @@ class Filler:
 
     def figures(self) -> str:
         rng = self._rng
-        form = rng.choice(["{}", "{}", "{}", "{}:{:02}", "{}:{:02}:17", "{}-{}", "{}0$", "{}.{}%", "{}{} km"])
+        form = rng.choice(
+            ["{}", "{}", "{}", "{}:{:02}", "{}:{:02}:17", "{}-{}", "{}0$", "{}.{}%", "{}{} km", "{},{}00"]
+        )
         return form.format(rng.randrange(rng.choice([10, 100])), rng.randrange(60))
 
     def scrap(self) -> str:

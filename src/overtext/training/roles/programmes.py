@@ -1,16 +1,17 @@
-"""The kinds of text that videos carry, and how often. All that the role network knows is written here."""
+"""The kinds of text that videos carry, and how often. With `pages`, it is all that the networks know."""
 
 import random
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import accumulate
 
 from overtext.reading import NOTHING, UNREADABLE, Reading
 from overtext.results import Role
-from overtext.strokes import Ink
 from overtext.tracklets import Origin
 from overtext.training.roles.canvas import Appearance, Canvas, Layout
+from overtext.training.roles.pages import application, document, slides
 
+SCREENS = 0.2
+"""Share of videos that show slides or a screen."""
 LONGEST_TALK = 70.0
 """Seconds. Features look no further than about this, so more would only take longer to draw."""
 
@@ -25,8 +26,9 @@ def draw_layout(rng: random.Random) -> Layout:
         counter: 0.12,
         score_bar: 0.07,
         labels: 0.3 if canvas.portrait else 0.1,
-        slides: 0.09,
-        page: 0.05,
+        prompts: 0.06,
+        credit_cards: 0.03,
+        stamp: 0.06,
         logo: 0.42,
         roaming_mark: 0.05,
         rolling_text: 0.06,
@@ -36,6 +38,12 @@ def draw_layout(rng: random.Random) -> Layout:
         posts: 0.08,
         crosshair: 0.02,
     }
+    if canvas.chance(SCREENS):
+        canvas.flat = canvas.chance(0.85)
+        rng.choices([slides, document, application], [55, 27, 18])[0](canvas)
+        kinds = {spoken_under: 0.3, logo: 0.15, counter: 0.04, scenery: 0.15, signs: 0.4 * (not canvas.flat)}
+    elif canvas.flat:
+        kinds |= {signs: 0.05, broken_sign: 0}
     for draw, probability in kinds.items():
         if canvas.chance(probability):
             draw(canvas)
@@ -44,7 +52,12 @@ def draw_layout(rng: random.Random) -> Layout:
     return canvas.layout()
 
 
-def dialogue(canvas: Canvas) -> None:
+def spoken_under(canvas: Canvas) -> None:
+    """The subtitles of a talk keep to the foot of its slides."""
+    dialogue(canvas, "centred")
+
+
+def dialogue(canvas: Canvas, kind: str | None = None) -> None:
     rng, filler = canvas.rng, canvas.filler
     kinds = {
         "centred": 66,
@@ -53,9 +66,11 @@ def dialogue(canvas: Canvas) -> None:
         "roaming": 5,
         "popping": 9,
         "top": 2,
+        "boxed": 4,
+        "credited": 7,
         "column": 6 * filler.wide,
     }
-    [kind] = rng.choices(list(kinds), list(kinds.values()))
+    kind = kind or rng.choices(list(kinds), list(kinds.values()))[0]
     low = rng.triangular(0.45, 0.92, 0.7) if canvas.portrait else rng.triangular(0.7, 0.99, 0.92)
     usual = Appearance(
         canvas.between(0.028, 0.095),
@@ -68,23 +83,33 @@ def dialogue(canvas: Canvas) -> None:
     )
     usual = {
         "left": replace(usual, x=rng.uniform(0.03, 0.25), align=0),
+        "boxed": replace(usual, x=rng.uniform(0.05, 0.25), align=0, size=canvas.between(0.035, 0.06)),
         "popping": replace(usual, size=canvas.between(0.045, 0.16), y=rng.uniform(0.45, 0.95)),
         "top": replace(usual, y=rng.uniform(0.08, 0.2)),
         "column": replace(usual, x=rng.choice([0.07, 0.93]), y=0.1, column=True),
     }.get(kind, usual)
-    if canvas.chance(0.06):
-        usual = replace(usual, ink=Ink(rng.randint(150, 235), rng.randint(60, 130)))
+    if canvas.chance(0.14):
+        usual = replace(usual, ink=canvas.ink(rng.randint(150, 235), rng.randint(65, 140)))
     if canvas.chance(0.02):
         canvas.width, canvas.height = 1280, rng.randint(70, 220)
         usual = replace(usual, size=rng.uniform(25, 45) / canvas.height, y=rng.uniform(0.45, 0.75))
-    punctuated = canvas.chance(0.3 if filler.wide or kind == "popping" else 0.8)
+    punctuated = canvas.chance(0.3 if filler.wide or kind == "popping" else 0.7)
     capitals, by_speaker, pause = (
-        canvas.chance(0.5 if kind == "popping" else 0.12),
+        canvas.chance(0.5 if kind == "popping" else 0.18),
         canvas.chance(0.15),
         rng.random() ** 3,
     )
     room = max(2, round(0.3 * canvas.width / (usual.size * min(canvas.width, canvas.height))))
-    two_rows = rng.choice([0, 0.1, 0.3, 0.5, 1])
+    two_rows, more_rows, figures = (
+        rng.choice([0, 0.1, 0.3, 0.5, 1]),
+        canvas.chance(0.12),
+        rng.choice([0.02, 0.02, 0.3]),
+    )
+    if more_rows and kind == "centred" and canvas.flat and canvas.chance(0.5):
+        usual = replace(usual, y=rng.uniform(0.5, 0.7))
+    second = replace(usual, size=usual.size * rng.uniform(0.7, 1.3), ink=canvas.bold_ink())
+    slowness = rng.choice([1, 1, 1, 1, 1.5])
+    speakers, cards = [filler.words(1).capitalize() for _ in range(3)], _card_look(canvas, usual)
     time = rng.uniform(-3, 1) + rng.random() * canvas.seconds * canvas.chance(0.25)
     last = time + LONGEST_TALK
     while time < min(canvas.seconds, last):
@@ -94,6 +119,13 @@ def dialogue(canvas: Canvas) -> None:
             # The rows of a bilingual cue are short together.
             above = count if two_rows == 1 else rng.randint(2, min(room, 10))
             rows.insert(0, filler.speech(above, punctuated=False).capitalize())
+        if more_rows and kind != "popping":
+            rows = [
+                filler.speech(rng.randint(2, min(room, 10)), punctuated=punctuated)
+                for _ in range(rng.randint(0, 2))
+            ] + rows
+        if canvas.chance(figures):
+            rows, count = [filler.figures()], rng.randint(1, 3)
         if canvas.chance(0.015):
             rows = [rng.choice(["♪", "♪ ♪", "♪♪", "♫"])]
         seconds = (
@@ -101,12 +133,26 @@ def dialogue(canvas: Canvas) -> None:
             if kind == "popping"
             else canvas.between(0.3, 1.2) * (count + 1) ** 0.7
         )
-        seconds *= len(rows) ** 0.5 * (3 if canvas.chance(0.015) else 1)
-        look = replace(usual, ink=canvas.bold_ink()) if by_speaker else usual
+        seconds *= slowness * len(rows) ** 0.5 * (3 if canvas.chance(0.015) else 1)
+        look = replace(usual, ink=replace(usual.ink, level=rng.randint(140, 250))) if by_speaker else usual
         if canvas.chance(0.03):
-            look = replace(look, ink=Ink(rng.randint(130, 220), rng.randint(55, 120)))
+            look = replace(
+                look, ink=replace(look.ink, level=rng.randint(130, 220), contrast=rng.randint(55, 120))
+            )
+        if canvas.chance(0.02):
+            look = replace(look, size=look.size * rng.uniform(0.7, 1.4))
+        if kind == "popping":
+            look = replace(look, size=look.size * rng.uniform(0.85, 1.15))
         if kind == "roaming":
             look = replace(look, x=rng.uniform(0.15, 0.85), y=rng.uniform(0.15, 0.92))
+        elif kind == "credited" and canvas.chance(0.45):
+            # The cues make way for a card, or pause for it.
+            delay = rng.uniform(-0.3, 0.3)
+            canvas.write(Role.CAPTION, filler.credit(), time + delay, time + delay + max(1.5, seconds), cards)
+            if canvas.chance(0.3):
+                time += max(1.5, seconds) + 0.4
+                continue
+            look = replace(look, y=0.1 + look.size * len(rows))
         elif canvas.chance(0.3 if kind == "jumping" else 0.01):
             look = replace(look, y=0.1 + look.size * len(rows))
         # Outlined dots pass for letters, and a glyph or two give the reader nothing else to go by.
@@ -116,6 +162,16 @@ def dialogue(canvas: Canvas) -> None:
             seen["reading"] = Reading(filler.scrap(), clarity**6, clarity=clarity)
         rows = [row.upper() if capitals else row for row in rows]
         canvas.write(Role.SUBTITLE, rows, time, time + seconds, look, **seen)
+        if kind == "boxed" or (more_rows and two_rows == 1):
+            # A speaker's name, or the same in another language.
+            lift = (
+                (len(rows) * look.pitch + rng.uniform(0, 0.6))
+                * look.size
+                * min(1, canvas.width / canvas.height)
+            )
+            over = [rng.choice(speakers) if kind == "boxed" else filler.speech(count, punctuated=punctuated)]
+            place = replace(second, x=look.x - rng.uniform(0, 0.04) * (kind == "boxed"), y=look.y - lift)
+            canvas.write(Role.SUBTITLE, over, time, time + seconds, place)
         if kind != "popping" and canvas.chance(0.02):
             aside = replace(usual, y=0.12)
             canvas.write(
@@ -124,6 +180,50 @@ def dialogue(canvas: Canvas) -> None:
         time += seconds + (
             canvas.between(1, 25) if canvas.chance(0.04 + 0.5 * pause) else rng.choice([0, 0, 0.1, 0.4])
         )
+
+
+def _card_look(canvas: Canvas, usual: Appearance) -> Appearance:
+    rng = canvas.rng
+    x, align = rng.choices([(0.5, 0.5), (rng.uniform(0.05, 0.2), 0), (rng.uniform(0.8, 0.95), 1)], [6, 2, 1])[
+        0
+    ]
+    y = rng.choice([usual.y, usual.y, rng.uniform(0.4, 0.9)])
+    ink = replace(canvas.bold_ink(), rim=rng.choice([0, 0, 20, 80]))
+    return Appearance(usual.size * rng.uniform(0.7, 1.3), x, y, align, ink)
+
+
+def credit_cards(canvas: Canvas) -> None:
+    """Names that take turns in one place, as briskly as cues do."""
+    rng = canvas.rng
+    look = _card_look(canvas, Appearance(canvas.between(0.035, 0.08), 0.5, 0.88, 0.5, canvas.bold_ink()))
+    time, seconds = rng.uniform(-1, canvas.seconds / 2), rng.uniform(1.7, 5)
+    for _ in range(rng.randint(2, 8)):
+        canvas.write(Role.CAPTION, canvas.filler.credit(), time, time + seconds, look)
+        time += seconds + rng.choice([0.2, 0.5, 2])
+
+
+def prompts(canvas: Canvas) -> None:
+    """A game's key hints, a channel's badge, or a call to follow: a few words that come back, in their own style."""
+    rng, filler = canvas.rng, canvas.filler
+    x, y = rng.choice([0.5, 0.5, rng.uniform(0.05, 0.95)]), rng.choice([rng.uniform(0.5, 0.95), rng.random()])
+    look = Appearance(canvas.between(0.025, 0.09), x, y, 0.5, canvas.bold_ink(), cover=rng.random())
+    texts = [filler.heading(rng.randint(1, 3)).rstrip(".?:") for _ in range(rng.choice([1, 1, 2, 3]))]
+    key = rng.choice(["", "", "[E] ", "E ", "(X) "])
+    time = rng.uniform(0, canvas.seconds)
+    for _ in range(rng.choice([1, 1, 3, 5])):
+        seconds = canvas.between(1.2, 7)
+        canvas.write(Role.CAPTION, [key + rng.choice(texts)], time, time + seconds, look)
+        time += seconds + canvas.between(0.5, 15)
+
+
+def stamp(canvas: Canvas) -> None:
+    """A date or a place, once, as a film or a scene opens."""
+    rng = canvas.rng
+    x, align = rng.choice([(0.5, 0.5), (rng.uniform(0.04, 0.15), 0), (rng.uniform(0.85, 0.96), 1)])
+    ink = canvas.bold_ink() if canvas.chance(0.7) else canvas.ink(rng.randint(170, 235), rng.randint(60, 130))
+    look = Appearance(canvas.between(0.035, 0.12), x, rng.uniform(0.5, 0.92), align, ink)
+    time = rng.choice([0, *canvas.cuts])
+    canvas.write(Role.CAPTION, [canvas.filler.date()], time, time + canvas.between(1.5, 6), look)
 
 
 def titles(canvas: Canvas) -> None:
@@ -240,7 +340,7 @@ def labels(canvas: Canvas) -> None:
         )
         before = len(canvas.roles)
         canvas.write(Role.CAPTION, [text], start, start + canvas.between(1, 10), look)
-        if canvas.chance(0.25) and ink.contrast > 150:
+        if canvas.chance(0.35) and ink.contrast > 150:
             canvas.move_last(
                 len(canvas.roles) - before,
                 rng.gauss(0, 0.12),
@@ -249,72 +349,20 @@ def labels(canvas: Canvas) -> None:
             )
 
 
-def slides(canvas: Canvas) -> None:
-    """Pages of a talk, end cards, and the many small words of a recorded screen."""
-    rng, filler = canvas.rng, canvas.filler
-    ink = rng.choice([Ink(rng.randint(15, 90), rng.randint(90, 220)), canvas.bold_ink()])
-    size, time, scattered = (
-        canvas.between(0.018, 0.06),
-        rng.choice([0, 0, canvas.seconds * rng.random()]),
-        canvas.chance(0.4),
-    )
-    for _ in range(rng.randint(1, 4)):
-        end, y = time + canvas.between(2, 60), rng.uniform(0.05, 0.2)
-        x, align = (0.5, 0.5) if canvas.chance(0.2) else (rng.uniform(0.02, 0.15), 0)
-        canvas.write(
-            Role.CAPTION, [filler.heading(3)], time, end, Appearance(1.5 * size, x, y, align, ink, cover=0.05)
-        )
-        for _ in range(rng.randint(3, 14)):
-            y += size * rng.uniform(1.3, 3)
-            look = Appearance(
-                size * rng.uniform(0.8, 1.1), x, y, align, ink, cover=rng.choice([0.05, 0.5 * scattered])
-            )
-            text, first, last = filler.speech(rng.randint(1, 8), punctuated=canvas.chance(0.25)), time, end
-            if scattered:
-                look = replace(
-                    look,
-                    x=rng.random(),
-                    y=rng.uniform(0.02, 0.9),
-                    ink=Ink(ink.level, rng.randint(50, ink.contrast + 50)),
-                )
-                text = rng.choice([filler.heading(1), filler.heading(2), filler.heading(4), filler.figures()])
-            if canvas.chance(0.5 if scattered else 0.25):
-                first = rng.uniform(time, end)
-                last = min(end, first + canvas.between(0.2, 20)) if scattered else end
-            if look.y < 0.97:
-                canvas.write(Role.CAPTION, [text], first, last, look)
-        time = end
-
-
-def page(canvas: Canvas) -> None:
-    """A terminal or a document, which scrolls in jerks. Some of its lines are lost on the way."""
-    rng, filler = canvas.rng, canvas.filler
-    ink = rng.choice([Ink(rng.randint(15, 90), rng.randint(120, 220)), canvas.bold_ink()])
-    look = Appearance(canvas.between(0.02, 0.045), rng.uniform(0.01, 0.3), 0, 0, ink, cover=0.05)
-    pitch, pace, leap = look.size * rng.uniform(1.2, 1.8), canvas.between(0.3, 4), rng.choice([1, 1, 3])
-    rows = int(0.9 / pitch)
-    times = [0.0, *accumulate(pace * rng.uniform(0.5, 1.5) for _ in range(20))]
-    for row in range(rows + leap * (len(times) - 2)):
-        first, last = max(0, (row - rows) // leap + 1), min(len(times) - 1, row // leap + 1)
-        last = min(last, first + rng.randint(1, 3)) if canvas.chance(0.15) else last
-        text, before = filler.speech(rng.randint(2, 10), punctuated=canvas.chance(0.2)), len(canvas.roles)
-        own = replace(look, y=0.05 + pitch * (row - first * leap))
-        canvas.write(Role.CAPTION, [text], times[first], times[last], own)
-        if len(canvas.roles) > before:
-            canvas.scroll_last(times[first + 1 : last], -pitch * leap)
-
-
 def logo(canvas: Canvas) -> None:
     """In a corner and all the time, though a pale one is only seen now and then."""
     rng = canvas.rng
     side, inset = rng.choice([0, 1]), rng.triangular(0, 0.2, 0.02)
     y = abs(rng.choice([0, 1]) - rng.triangular(0.015, 0.2, 0.06))
-    ink = canvas.bold_ink() if canvas.chance(0.5) else Ink(rng.randint(40, 225), rng.randint(20, 125))
+    ink = canvas.bold_ink() if canvas.chance(0.5) else canvas.ink(rng.randint(40, 225), rng.randint(20, 125))
     look = Appearance(
         canvas.between(0.022, 0.09), abs(side - inset), y, side, ink, pitch=rng.uniform(0.8, 1.3)
     )
     if canvas.chance(0.06):
-        look = replace(look, x=0.5, align=0.5, y=rng.choice([y, 0.5]), ink=Ink(170, rng.randint(20, 70)))
+        look = replace(
+            look, x=0.5, align=0.5, y=rng.choice([y, 0.5]), ink=canvas.ink(170, rng.randint(20, 70))
+        )
+    look = replace(look, tilt=rng.uniform(-0.5, 0.5) * canvas.chance(0.05))
     rows = [canvas.filler.brand() for _ in range(1 + canvas.chance(0.2))]
     time = 0.0 if canvas.chance(0.88) else rng.uniform(0, 0.6 * canvas.seconds)
     broken, ornate = canvas.chance(0.08 if ink.is_bold else 0.55), canvas.chance(0.08)
@@ -330,8 +378,8 @@ def logo(canvas: Canvas) -> None:
 def roaming_mark(canvas: Canvas) -> None:
     """It drifts or hops about, to be hard to crop out."""
     rng, text = canvas.rng, canvas.filler.brand()
-    ink, size, time = Ink(rng.randint(130, 235), rng.randint(40, 170)), canvas.between(0.03, 0.06), 0.0
-    hops = canvas.chance(0.5)
+    ink, size, time = canvas.ink(rng.randint(130, 235), rng.randint(40, 170)), canvas.between(0.03, 0.06), 0.0
+    hops, zoom = canvas.chance(0.5), rng.choice([1, 1, canvas.between(0.7, 1.4)])
     for _ in range(10):
         end, before = (
             time + (rng.uniform(2, 8) if hops else canvas.seconds * rng.uniform(0.5, 2)),
@@ -346,9 +394,10 @@ def roaming_mark(canvas: Canvas) -> None:
                 len(canvas.roles) - before,
                 rng.uniform(-0.7, 0.7),
                 rng.uniform(-0.5, 0.5),
-                wobble=rng.random() / 2,
+                wobble=rng.random(),
+                zoom=zoom,
             )
-        time = end
+        time = end + canvas.between(0.2, 6) * (not ink.is_bold)
 
 
 def rolling_text(canvas: Canvas) -> None:
@@ -385,7 +434,7 @@ def signs(canvas: Canvas) -> None:
         steady, crisp = busy < 0.08 or canvas.chance(0.2), rng.triangular(30, 200, 85)
         crisp = rng.uniform(130, 210) if canvas.chance(0.2 if busy > 0.08 else 0.06) else crisp
         for _ in range(rng.choice([1, 1, 2, 3, 5, 10])):
-            ink = Ink(
+            ink = canvas.ink(
                 rng.choice([rng.randint(35, 130), rng.randint(110, 235)]),
                 round(crisp * rng.uniform(0.7, 1.15)),
             )
@@ -426,7 +475,7 @@ def signs(canvas: Canvas) -> None:
 def broken_sign(canvas: Canvas) -> None:
     """A sign that creeps or is passed in front of, and is seen in brief pieces. Cues may be laid over it."""
     rng, (time, end, _) = canvas.rng, canvas.rng.choice(canvas.shots)
-    ink, y = Ink(rng.randint(50, 200), round(rng.triangular(60, 175, 80))), rng.random()
+    ink, y = canvas.ink(rng.randint(50, 200), round(rng.triangular(60, 175, 80))), rng.random()
     cues = [line for line, role in canvas.roles.items() if role == Role.SUBTITLE and line.ink.contrast > 170]
     if cues and ink.contrast < 115 and canvas.chance(0.6):
         time, end, y = (cue := rng.choice(cues)).start - 1, cue.end + 4, cue.box.centre[1] / canvas.height
@@ -450,7 +499,7 @@ def scenery(canvas: Canvas) -> None:
         start, end, busy = rng.choice(canvas.shots)
         first = start if canvas.chance(0.35) else rng.uniform(start, end)
         bold, before = canvas.chance(0.25), len(canvas.roles)
-        ink = Ink(
+        ink = canvas.ink(
             rng.randint(20, 240),
             round(rng.triangular(110, 200, 115) if bold else rng.triangular(20, 190, 80)),
         )
