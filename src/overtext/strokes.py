@@ -31,7 +31,7 @@ class Ink:
     weight: float = 0.08
     """The width of its strokes, as a share of its box's height."""
     rim: int = 0
-    """How much further from the ink's level the pixels beside it are than the ground: an outline or shadow."""
+    """How much more the pixels beside it contrast with it than the ground does: an outline or a shadow."""
     plainness: float = 0.0
     """The share of the ground around it that is of one shade, as on a slide."""
 

@@ -21,7 +21,7 @@ Gaps = tuple[tuple[float, float], ...]
 
 
 def with_style(ink: Ink, luma: Pixels, inked: Pixels, box: Box) -> Ink:
-    """`ink` with its weight, rim and plainness. `inked` marks the glyphs in `luma`, around the line's `box`."""
+    """`ink` with its weight, rim and plainness. `inked` marks the glyphs in `luma`, in and around `box`."""
     size = min(box.height, 2 * box.width)
     around = box.grow(size // 2, size // 2).clip(*luma.shape[::-1]).slices
     own = np.pad(inked[box.slices], 1)
@@ -41,7 +41,7 @@ def with_style(ink: Ink, luma: Pixels, inked: Pixels, box: Box) -> Ink:
 
 
 def gaps_in(inked: Pixels, box: Box) -> Gaps:
-    blanks = runs((~inked[box.slices].any(axis=0)).tolist())
+    blanks = runs(np.count_nonzero(inked[box.slices], axis=0) == 0)
     return tuple(
         (start / box.width, stop / box.width)
         for start, stop in blanks

@@ -44,6 +44,22 @@ def test_each_bullet_of_a_slide_is_a_block_with_its_wrapped_rows():
     assert texts(row("Tides", 100, 100, 40), *rows) == ["Tides", "\n".join(points[:2]), *points[2:]]
 
 
+def test_a_point_wraps_under_a_hanging_indent_and_before_a_capital():
+    rows = [
+        row("1) We asked what the pilots of the harbour want to", 40, 100),
+        row("know about the bar", 100, 130),
+        row("2) We gave the soundings and the tidal tables to", 40, 160),
+        row("Trinity House", 68, 190),
+        row("3) We left", 40, 220),
+    ]
+    assert [text.count("\n") for text in texts(*rows)] == [1, 1, 0]
+
+
+def test_the_longest_point_of_a_list_without_bullets_does_not_swallow_the_next():
+    points = ["Check the gauge", "Write down the depth at every one of the six stations", "Go home", "Sleep"]
+    assert texts(*(row(text, 40, 100 + 30 * n) for n, text in enumerate(points))) == points
+
+
 def test_two_columns_under_one_heading_are_not_interleaved():
     left, right = (
         [row("ebb tide", 100, 130), row("runs out", 100, 155)],

@@ -162,3 +162,20 @@ def test_a_story_that_begins_like_another_is_told(later, cut_off):
 def test_the_part_of_a_story_that_the_video_cuts_off_is_not_told_again():
     whole = story("Ferries are cancelled for a second day", 0, 6)
     assert tell_once([[whole, replace(story("Ferries are", 40, 42), open_ends=(False, True))]]) == [whole]
+
+
+def test_a_word_that_pops_in_is_one_line_and_a_word_said_twice_is_two():
+    def popping(start):
+        small = replace(line("NOW", start, start + 0.08), box=Box(302, 5, 338, 19))
+        return [small, line("NOW", start + 0.08, start + 0.5)]
+
+    assert sorted((each.start, each.end) for each in link_still(popping(1) + popping(1.5), RATE)) == [
+        (1, 1.5),
+        (1.5, 2),
+    ]
+
+
+def test_a_cue_that_was_read_with_a_scrap_of_a_sign_is_not_that_sign():
+    cue = line("BA We are nearly there", 1, 3, confidence=0.2)
+    scrap = replace(line("BA", 3, 6, confidence=0.3), box=cue.box._replace(right=140), origin=Origin.MOVING)
+    assert set(link_moving([cue, scrap])) == {cue, scrap}

@@ -148,7 +148,64 @@ def test_typed_rows_are_one_cue_from_the_first_letter():
     ]
 
 
-def test_the_network_can_be_fitted_anew_on_the_features_of_the_shipped_one(tmp_path):
+OUTLINED, THIN = Ink(235, 200, 0.11, 90, 0.2), Ink(200, 150, 0.06, 0, 0.4)
+PRINT = Ink(40, 190, 0.07, 0, 0.97)
+
+
+def cues_of(lines, seconds):
+    return subtitles(scan_of(lines, seconds)).cues
+
+
+def test_style_tells_a_credit_in_the_cues_place_from_a_name_that_is_said():
+    def cues_with(ink, size):
+        talk = [replace(each, ink=OUTLINED) for each in TALK]
+        names = ["Ida Brandt", "Omar Quill", "Jun Tanaka"]
+        return cues_of(
+            talk + [line(t, 8.3 + 2 * n, 10.1 + 2 * n, ink=ink, size=size) for n, t in enumerate(names)], 15
+        )
+
+    assert len(cues_with(OUTLINED, 36)) == 7
+    assert [cue.text for cue in cues_with(THIN, 30)] == SAID
+
+
+@pytest.mark.parametrize("text", ["4,350", "16:20", "61.5%"])
+def test_a_figure_in_the_cues_style_is_a_cue(text):
+    assert cues_of([*TALK, line(text, 8.3, 9.5)], 12)[-1].text == text
+
+
+def test_four_rows_and_a_speakers_name_are_whole_cues():
+    rows = [line(text, 8.3, 12, y=515 + 45 * n) for n, text in enumerate(["PILOT:", *SAID[:3]])]
+    assert cues_of([*TALK, *rows], 13)[-1].text.splitlines() == ["PILOT:", *SAID[:3]]
+    name = Ink(190, 150, 0.07)
+    boxed = [line(text, 3 * n, 3 * n + 2.8, 160, left=True) for n, text in enumerate(SAID)]
+    boxed += [line("Warden", 3 * n, 3 * n + 2.8, 140, 600, size=28, ink=name, left=True) for n in range(4)]
+    assert [cue.text for cue in cues_of(boxed, 12)] == [f"Warden\n{text}" for text in SAID]
+
+
+@pytest.mark.parametrize("reading", [NOTHING, UNREADABLE])
+def test_a_cue_that_lacks_a_row_is_doubtful(reading):
+    lost = replace(line("x" * 20, TALK[1].start, TALK[1].end, y=605), reading=reading)
+    emoji = replace(line("xx", TALK[2].start, TALK[2].end, y=605), reading=NOTHING)
+    assert [cue.doubtful for cue in cues_of([*TALK, lost, emoji], 9)] == [False, True, False, False]
+
+
+def test_all_the_text_of_a_slide_is_its_own_but_for_the_talk_under_it():
+    def printed(text, x, y, **more):
+        return line(text, 0, 9, x, y, **{"size": 26, "ink": PRINT, "left": True, "parallax": 0} | more)
+
+    slide = [
+        printed("Soundings", 80, 60, size=44),
+        *(printed(f"• {t}", 80, 160 + 60 * n) for n, t in enumerate(SAID)),
+    ]
+    slide += [
+        printed("PORT CO", 1130, 30, size=20),
+        printed("EXIT", 900, 380, ink=FAINT, origin=Origin.MOVING),
+    ]
+    roles = [(role, text in SAID) for role, text, *_ in roles_of([*slide, *TALK], 9)]
+    assert sorted(roles) == [("caption", False)] * len(slide) + [("subtitle", True)] * len(TALK)
+
+
+def test_the_networks_can_be_fitted_anew_on_the_features_of_the_shipped_ones(tmp_path):
     assert fit_roles(tmp_path / "roles.npz", layouts=200) > 0.7
     with np.load(tmp_path / "roles.npz") as fitted, np.load(MODEL) as shipped:
-        assert fitted["features"].tolist() == shipped["features"].tolist()
+        assert fitted["second_features"].tolist() == shipped["second_features"].tolist()

@@ -25,7 +25,7 @@ SAME_SIZE, BANNER_SIZES = 1.35, 2.5
 WORD_GAP, ROW_GAP, WIDE_ROW_GAP = 2.0, 1.1, 1.9
 """Font sizes: beside a line, under it, and under one of the same size."""
 INDENT, HANGING = 1.5, 3.5
-"""Font sizes by which the edges or middles of aligned rows may differ, and the starts of a wrapped sentence."""
+"""Font sizes by which the edges or middles of aligned rows differ, and the starts of a wrapped sentence."""
 PARAGRAPH_GAP = 0.35
 """Font sizes by which the gap before a new paragraph passes that between the rows of one."""
 LONGEST_TITLE = 4

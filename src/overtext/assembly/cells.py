@@ -1,4 +1,4 @@
-"""Parting a row of a table or a terminal into its cells, which the network takes for one line if they are near."""
+"""Parting a row of a table or a terminal into its cells, which pass for one line if they are near."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -54,7 +54,7 @@ def _spaces(line: Tracklet) -> Gaps:
 
 
 def _inked(line: Tracklet) -> tuple[float, float]:
-    """Where its glyphs begin and end, as shares of its box, which is drawn generously lest a faint mark be lost."""
+    """Where its glyphs begin and end, as shares of its box, which leaves room for a faint mark."""
     text, (first, last) = line.text or "", (line.gaps[0], line.gaps[-1]) if line.gaps else ((0, 0), (1, 1))
     left = first[1] if first[0] == 0 and text[:1].isalnum() else 0
     right = last[0] if last[1] == 1 and text[-1:].isalnum() else 1
@@ -63,8 +63,8 @@ def _inked(line: Tracklet) -> tuple[float, float]:
 
 def _cells(line: Tracklet, wider_than: float) -> Iterator[Tracklet]:
     words = (line.text or "").split(" ")
-    left, right = _inked(line)
-    cuts = [(0, 0.0, left)]
+    begins, ends = _inked(line)
+    cuts = [(0, 0.0, begins)]
     for count, (start, stop) in enumerate(_spaces(line), 1):
         expected = width_in_ems(" ".join(words[:count])) / width_in_ems(" ".join(words))
         is_wide = (stop - start) * line.box.width > wider_than and not (
@@ -72,7 +72,7 @@ def _cells(line: Tracklet, wider_than: float) -> Iterator[Tracklet]:
         )
         if is_wide and start - ASTRAY < expected < stop + ASTRAY:
             cuts.append((count, start, stop))
-    for (first, _, left), (last, right, _) in pairwise([*cuts, (len(words), right, 1.0)]):
+    for (first, _, left), (last, right, _) in pairwise([*cuts, (len(words), ends, 1.0)]):
         before, after = round(left * line.box.width), round((1 - right) * line.box.width)
         yield replace(
             line,

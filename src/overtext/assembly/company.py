@@ -65,7 +65,7 @@ class Company:
         return self._in_batches(self._table, _by_looks)
 
     def by_roles(self, chances: Pixels) -> Table:
-        """How it stands to those that seem to be subtitles, or a page. `chances` has a column for each role."""
+        """How it stands to the seeming subtitles and pages. `chances` has a column for each role."""
         return self._in_batches(self._table | dict(zip(Role, chances.T, strict=False)), _by_roles)
 
     def _in_batches(self, table: Table, compare: Callable[["_Pairs"], Table]) -> Table:
@@ -191,6 +191,8 @@ def _by_roles(pairs: _Pairs) -> Table:
         "row_of_a_cue": (other[Role.SUBTITLE] * one_cue).max(axis=1),
         "row_of_a_cue_in_style": (other[Role.SUBTITLE] * one_cue * alike).max(axis=1),
         **{f"beside_{role}": _mean(beside, other[role]) for role in (Role.CAPTION, Role.SCENE, Role.TICKER)},
-        "comes_with_captions": _count(pairs.together * other["count"] * other[Role.CAPTION]),
+        "comes_with_print": _count(
+            pairs.together * other["count"] * other[Role.CAPTION] * other["plainness"]
+        ),
         "on_a_page": _count(beside * other["plainness"] * other[Role.CAPTION]),
     }

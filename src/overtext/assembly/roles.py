@@ -22,7 +22,7 @@ MODEL = Path(__file__).with_name("roles.npz")
 STAGES = "first", "second"
 FAR_BOLDER = 1.8
 """Ratio of contrasts. The rows of one banner differ by less than a cue and a sign beside it."""
-PAGE_LINES = 4.5
+PAGE_LINES = 4
 """More captions on a plain ground, which come and go together, are a slide or a screen."""
 CLASSES = (*Role, None)
 """None is scenery that only passed for text."""
@@ -97,7 +97,7 @@ def _judge(blocks: Sequence[Block], setting: Setting) -> list[Verdict]:
     features = features_of(blocks, setting, first)
     chances = second.chances(features)
     # A sign in a slide's photograph, or the emblem in its corner, is a part of that slide.
-    on_page = np.minimum(features["printed"], features["comes_with_captions"]) > np.log1p(PAGE_LINES)
+    on_page = features["comes_with_print"] > np.log1p(PAGE_LINES)
     for role in Role.WATERMARK, Role.TICKER, Role.SCENE:
         chances[on_page, CLASSES.index(Role.CAPTION)] += chances[on_page, CLASSES.index(role)]
         chances[on_page, CLASSES.index(role)] = 0

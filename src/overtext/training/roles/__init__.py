@@ -21,7 +21,7 @@ from overtext.training.roles.programmes import draw_layout
 
 LAYOUTS = 16000
 FIRST_SHARE, HELD_OUT = 0.25, 0.05
-"""Of the layouts. The second network learns on others than the first, where that one errs as it will in use."""
+"""Of the layouts. The second network learns on others than the first, so it meets that one's errors."""
 MOST_OF_A_ROLE = 5
 """Blocks from one layout, so that long films do not drown out short clips."""
 NETWORKS = 4

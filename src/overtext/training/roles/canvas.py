@@ -109,7 +109,7 @@ class Canvas:
         )
 
     def ink(self, level: int, contrast: int) -> Ink:
-        """In an appearance, its weight is a share of the font size, and a plainness of 0 leaves that to the shot."""
+        """Here its weight is a share of the font size, and a plainness of 0 leaves that to the shot."""
         return Ink(level, contrast, self.between(0.045, 0.14), round(self.rng.gauss(4, 12)))
 
     def write(
@@ -145,7 +145,7 @@ class Canvas:
             self.roles[replace(moved, quad=line.quad)] = self.roles.pop(line)
 
     def scroll_last(self, times: list[float], down: float, seconds: float) -> None:
-        """Let the line written last move by a share of the frame's height, in the `seconds` before each time."""
+        """Let the line written last move by a share of the frame's height, in `seconds` up to each time."""
         line, role = self.roles.popitem()
         path = [Waypoint(line.start, line.box)]
         for time in (time for time in times if time < line.end):

@@ -203,7 +203,7 @@ def credit_cards(canvas: Canvas) -> None:
 
 
 def prompts(canvas: Canvas) -> None:
-    """A game's key hints, a channel's badge, or a call to follow: a few words that come back, in their own style."""
+    """A game's key hints, a channel's badge, or a call to follow: a few words in a style of their own."""
     rng, filler = canvas.rng, canvas.filler
     x, y = rng.choice([0.5, 0.5, rng.uniform(0.05, 0.95)]), rng.choice([rng.uniform(0.5, 0.95), rng.random()])
     look = Appearance(canvas.between(0.025, 0.09), x, y, 0.5, canvas.bold_ink(), cover=rng.random())
