@@ -47,6 +47,11 @@ ClusterOption = Annotated[
     str | None,
     typer.Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler, as in tcp://host:8786."),
 ]
+SLIDES_NEED = "--slides needs notes of their own for each video: -o NAME.md, or a folder with --format md"
+SlidesOption = Annotated[
+    bool,
+    typer.Option("--slides", help="With notes in Markdown, save a picture of each slide, and link to it."),
+]
 ForceOption = Annotated[bool, typer.Option("--force", "-f", help="Overwrite outputs that exist.")]
 
 

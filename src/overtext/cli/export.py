@@ -19,7 +19,7 @@ from overtext.export.subtitle_files import SubtitleFormat, render
 from overtext.files import atomic_output, check_writable, true_path, write_text
 from overtext.results import Role, Scan, Subtitles
 
-CATALOGUES = [format for format in ScanFormat if format.holds_several]
+CATALOGUES = [format.value for format in ScanFormat if format.holds_several]
 
 
 class Format(StrEnum):
@@ -57,14 +57,16 @@ def export(
             help="Add this text to subtitles; in other formats, write only it. May be repeated.",
         ),
     ] = None,
+    slides: arguments.SlidesOption = False,
     force: arguments.ForceOption = False,
 ) -> None:
     """Write subtitles, notes, CSV or JSON from the index, with your corrections."""
     from overtext.archive.corrections.export import has_changed, indexed_scan, indexed_subtitles
     from overtext.archive.store.database import index_command, locate
+    from overtext.export.notes.pictures import save_illustrated
     from overtext.media.video import VIDEO_SUFFIXES
 
-    joint = joint_file(output, paths, [format.suffix for format in CATALOGUES])
+    joint = joint_file(output, paths, [f".{name}" for name in CATALOGUES])
     file = joint or (
         Path(output) if output and output != STDOUT and not names_folder(output, paths) else None
     )
@@ -85,14 +87,19 @@ def export(
         check_writable(path, force=force)
     unread, partial = 0, False
     shared = file if is_catalogue and len(sources) > 1 else None
+    if slides and (chosen != Format.MD or shared or not outputs):
+        raise UsageError(arguments.SLIDES_NEED)
     with _writer(shared, chosen, force) as write:
         for place, (name, source) in enumerate(sources.items()):
             result: Scan | Subtitles
-            if chosen in list(ScanFormat):
+            if chosen == Format.JSON or chosen in CATALOGUES:
                 kind, header = ScanFormat(chosen), not (is_catalogue and place)
                 result, text = indexed_scan(source, kind, db=db, roles=role or tuple(Role), header=header)
                 if name in outputs and not shared:
-                    write_text(outputs[name], kind.opening + text, force=force)
+                    if slides and result.duration:
+                        save_illustrated(result, source, outputs[name], force=force)
+                    else:
+                        write_text(outputs[name], kind.opening + text, force=force)
                     say(f"{name}: {counted(len(result.tracks), 'line')}, saved as {outputs[name]}")
                 else:
                     write(text)

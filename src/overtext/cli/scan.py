@@ -46,7 +46,7 @@ def scan(
     format: Annotated[
         Format | None,
         typer.Option(
-            help="md is a record of the slides and banners; google is Video Intelligence's JSON."
+            help="md is notes of the slides, code and banners; google is Video Intelligence's JSON."
             " [default: by the suffix of -o, or table]"
         ),
     ] = None,
@@ -54,6 +54,7 @@ def scan(
         str | None,
         typer.Option(metavar="PATH", help="Write the video with its boxes: a file, or a folder for several."),
     ] = None,
+    slides: arguments.SlidesOption = False,
     start: arguments.StartOption = None,
     end: arguments.EndOption = None,
     region: arguments.RegionOption = None,
@@ -75,6 +76,7 @@ def scan(
     """List every line of text in videos: where, when and what."""
     limit_library_threads()
     from overtext.cli.video_run import VideoRun
+    from overtext.export.notes.pictures import save_illustrated
     from overtext.export.saved_scan import is_saved_scan
     from overtext.export.saving import choose_format, save
     from overtext.export.scan_formats import ScanFormat, render_scan
@@ -99,6 +101,8 @@ def scan(
             raise UsageError(f"{joint}: is also an input; choose another name")
         check_writable(joint, force=force)
     outputs = run.outputs(output, chosen.suffix) if output and not joint else {}
+    if slides and not (outputs and chosen == ScanFormat.MD):
+        raise UsageError(arguments.SLIDES_NEED)
     drawings = run.outputs(draw, ".boxes.mp4") if draw else {}
     if drawings:
         from overtext.export.drawn_video import check_drawable, draw_video
@@ -119,7 +123,11 @@ def scan(
             gathered[source] = result
             say(f"{source}: {_summary(result)}")
         elif outputs:
-            save(result, outputs[source], format=chosen, force=force)
+            if slides:
+                video = Path(result.source) if is_saved_scan(source) else source
+                save_illustrated(result, video, outputs[source], force=force)
+            else:
+                save(result, outputs[source], format=chosen, force=force)
             say(f"{source}: {_summary(result)}, saved as {outputs[source]}")
         elif format in (None, Format.TABLE):
             _print_table(result)

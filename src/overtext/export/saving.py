@@ -38,9 +38,20 @@ def save(
     *,
     format: str | None = None,
     force: bool = False,
+    slides: bool = False,
 ) -> None:
-    """Write a result atomically. A file that exists is replaced only with `force`."""
+    """Write a result atomically. A file that exists is replaced only with `force`.
+
+    With `slides`, notes in Markdown link to a picture of each slide, from the video that the scan names.
+    """
     path = Path(path)
+    if slides:
+        from overtext.export.notes.pictures import save_illustrated
+
+        if not isinstance(result, Scan) or choose_format(ScanFormat, path, format) != ScanFormat.MD:
+            raise UsageError("slides: pictures go with a scan that is saved as .md")
+        save_illustrated(result, Path(result.source), path, force=force)
+        return
     if isinstance(result, Subtitles):
         text = render(result, choose_format(SubtitleFormat, path, format))
     elif isinstance(result, Picture):

@@ -7,7 +7,6 @@ from enum import StrEnum
 from typing import Any
 
 from overtext.export.json_text import to_json
-from overtext.export.record import markdown_record
 from overtext.export.saved_scan import scan_document
 from overtext.geometry import Box
 from overtext.results import Scan, Track
@@ -55,7 +54,9 @@ def render_scan(scan: Scan, format: ScanFormat, *, header: bool = True) -> str:
         case ScanFormat.GOOGLE:
             return to_json(_google(scan)) + "\n"
         case ScanFormat.MD:
-            return markdown_record(scan) if header else "\n" + markdown_record(scan)
+            from overtext.export.notes import markdown_notes  # which loads OpenCV, and --help must not
+
+            return ("" if header else "\n") + markdown_notes(scan)
 
 
 def _track_per_line(document: dict[str, Any]) -> str:

@@ -1,0 +1,214 @@
+"""Code and terminals: lines in a monospaced font, set back on their grid of rows and columns."""
+
+import cmath
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from overtext.assembly.blocks import is_column
+from overtext.assembly.typography import reach_in_ems, width_in_ems
+from overtext.export.notes.placed import Placed, in_rows, row_baseline
+from overtext.geometry import Box, enclose
+
+SHORTEST = 5
+"""Characters from which a line's width tells its pitch."""
+BEARING, SLIP = 0.2, 0.6
+"""Columns: that a line's ink leaves free at its two ends, and by which its width is measured wrongly."""
+MISREAD = 0.2
+"""Share of its columns that a line's text may lack, as when a run of spaces is read as one."""
+EVIDENCE = 3.0
+"""The lead, in lines, by which one pitch must explain their widths better than a proportional font does."""
+ADVANCES = 0.48, 0.75
+"""Ems. Those of monospaced fonts, as they are measured, lie between these."""
+MOST_BLANK, WIDEST_PITCH = 5, 3.4
+"""Rows between two parts of one listing, and columns from row to row."""
+LINE_NUMBER = re.compile(r"\d{1,6}")
+
+
+@dataclass(frozen=True)
+class Listing:
+    box: Box
+    rows: list[str]
+    doubtful: list[int]
+    """Rows, from 1."""
+
+
+def take_listings(lines: Sequence[Placed]) -> tuple[list[Listing], list[Placed]]:
+    """The listings of a page, and its other lines."""
+    listings, rest = [], list(lines)
+    while found := next(_monospaced(rest), None):
+        core, pitch = found
+        own = _with_neighbours(core, rest, pitch)
+        box = enclose(line.box for line in own)
+        numbers = [line for line in rest if line not in own and _is_gutter(line, box, pitch)]
+        gutters, lone = (
+            [line for line in numbers if is_column(line)],
+            [line for line in numbers if not is_column(line)],
+        )
+        own += lone * (bool(gutters) or len(lone) >= EVIDENCE)
+        listings.append(_set(own, gutters, pitch))
+        rest = [line for line in rest if line not in own and line not in gutters]
+    return listings, rest
+
+
+def _columns(text: str) -> int:
+    return sum(
+        2 if unicodedata.east_asian_width(each) in "WF" else not unicodedata.combining(each) for each in text
+    )
+
+
+def _misfit(line: Placed, pitch: float) -> float:
+    """Columns by which it is wider than its text."""
+    return line.box.width / pitch + BEARING - _columns(line.text)
+
+
+def _monospaced(lines: Sequence[Placed]) -> Iterator[tuple[list[Placed], float]]:
+    """Each run of lines whose widths show one pitch, with that pitch."""
+    long = [line for line in lines if len(line.text) >= SHORTEST and not line.quad]
+    while long:
+        pitches = {
+            round(line.box.width / (_columns(line.text) - BEARING), 2) for line in long if _columns(line.text)
+        }
+        fits = [
+            [line for line in long if abs(_misfit(line, pitch)) < SLIP] for pitch in sorted(pitches) if pitch
+        ]
+        fitting = max(fits, key=lambda fit: sum(len(line.text) for line in fit), default=[])
+        if len(fitting) < EVIDENCE:
+            return
+        pitch = sum(line.box.width for line in fitting) / sum(
+            _columns(line.text) - BEARING for line in fitting
+        )
+        for run in _runs(fitting, pitch):
+            box = enclose(line.box for line in run)
+            # The lines that fit were chosen for it, so those among them that do not have a say too.
+            among = [
+                line
+                for line in long
+                if box.holds(line.box.centre) and abs(_misfit(line, pitch)) < MISREAD * len(line.text)
+            ]
+            if _is_monospaced(among, pitch):
+                yield run, pitch
+        long = [line for line in long if line not in fitting]
+
+
+def _runs(lines: Sequence[Placed], pitch: float) -> list[list[Placed]]:
+    runs: list[list[Placed]] = []
+    for line in sorted(lines, key=lambda line: line.box.top):
+        if runs and line.box.top - runs[-1][-1].box.bottom < 2 * MOST_BLANK * pitch:
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    return runs
+
+
+def _is_monospaced(lines: Sequence[Placed], pitch: float) -> bool:
+    if len(lines) < EVIDENCE:
+        return False
+    em = median(line.box.height / sum(reach_in_ems(line.text)) for line in lines)
+    scale = median(line.box.width / width_in_ems(line.text) for line in lines)
+    lead = sum(
+        (abs(_misfit(line, pitch)) < SLIP)
+        - (abs(line.box.width - scale * width_in_ems(line.text)) < SLIP * pitch)
+        for line in lines
+    )
+    return ADVANCES[0] < pitch / em < ADVANCES[1] and lead >= max(EVIDENCE, len(lines) / 5)
+
+
+def _with_neighbours(core: list[Placed], lines: Sequence[Placed], pitch: float) -> list[Placed]:
+    """With the short and the misread lines that stand among those which fit, or next to them."""
+    own, tallest = list(core), max(line.box.height for line in core)
+    others = [
+        line for line in lines if line not in core and not is_column(line) and line.box.height < 1.5 * tallest
+    ]
+    while True:
+        box = enclose(line.box for line in own)
+        reach = box.grow(round(SHORTEST * pitch), round(2 * WIDEST_PITCH * pitch))
+        joining = [
+            line
+            for line in others
+            if reach.shared_rows(line.box) > 0
+            and line.box.left >= reach.left
+            and (
+                abs(_misfit(line, pitch)) < 2 * SLIP
+                or (box.shared_rows(line.box) > 0 and box.shared_columns(line.box) > 0)
+                or (line.is_doubtful and abs(_misfit(line, pitch)) < 2 * MISREAD * len(line.text))
+            )
+        ]
+        if not joining:
+            return own
+        own, others = own + joining, [line for line in others if line not in joining]
+
+
+def _is_gutter(column: Placed, box: Box, pitch: float) -> bool:
+    """Whether it holds an editor's line numbers, which are often read as one upright line."""
+    beside = box.left - 4 * SHORTEST * pitch < column.box.left < box.left + SHORTEST * pitch
+    return (
+        beside
+        and column.box.shared_rows(box) > 0
+        and 2 * sum(map(str.isdigit, column.text)) >= len(column.text)
+    )
+
+
+def _set(lines: Sequence[Placed], gutters: Sequence[Placed], pitch: float) -> Listing:
+    rows = in_rows(lines)
+    steps = [row_baseline(lower) - row_baseline(upper) for upper, lower in pairwise(rows)] or [pitch]
+    least = sorted(steps)[len(steps) // 4]
+    leading = median(step for step in steps if step < 1.4 * least)
+    leading /= math.ceil(leading / (WIDEST_PITCH * pitch))
+    numbered: dict[int, list[Placed]] = {(number := 0): rows[0]}
+    for row, step in zip(rows[1:], steps, strict=False):
+        number += round(step / leading)
+        numbered[number] = sorted([*numbered.get(number, ()), *row], key=lambda line: line.box.left)
+    edge = _gutter_edge(numbered, gutters, pitch)
+    pieces = {
+        number: found
+        for number, row in numbered.items()
+        if (found := [past for line in row if (past := _past(line, edge, pitch))])
+    }
+    lefts = [left for row in pieces.values() for left, _ in row] or [0]
+    phase = cmath.phase(sum(cmath.exp(2j * math.pi * (left - min(lefts)) / pitch) for left in lefts))
+    origin = min(lefts) + phase / (2 * math.pi) * pitch
+    texts, doubtful = [], []
+    for number in range(min(pieces, default=0), max(pieces, default=-1) + 1):
+        text, reached = "", 0
+        for left, piece in pieces.get(number, ()):
+            column = round((left - origin) / pitch)
+            # What a misreading has lost of one piece is not made up with spaces before the next.
+            text += " " * max(0, column - reached) + piece.text
+            reached = max(column + 1, round((piece.box.right - origin) / pitch - BEARING))
+        texts.append(text.rstrip())
+        doubtful += [len(texts)] * any(piece.is_doubtful for _, piece in pieces.get(number, ()))
+    return Listing(enclose(line.box for line in lines), texts, doubtful)
+
+
+def _gutter_edge(rows: dict[int, list[Placed]], gutters: Sequence[Placed], pitch: float) -> float:
+    """Where an editor's line numbers end. They count the rows, and nothing else stands among them."""
+    heads = {number: found for number, row in rows.items() if (found := LINE_NUMBER.match(row[0].text))}
+    offsets = {number: int(found[0]) - number for number, found in heads.items()}
+    [(usual, count)] = Counter(offsets.values()).most_common(1) or [(0, 0)]
+    ends = [
+        rows[number][0].box.left + len(heads[number][0]) * pitch
+        for number in heads
+        if offsets[number] == usual
+    ]
+    ends = [float(column.box.right) for column in gutters] or (ends if count >= EVIDENCE else [])
+    if not ends:
+        return -math.inf
+    edge = median(ends)
+    within = [number for number, row in rows.items() if row[0].box.left < edge - pitch / 2]
+    return edge if sum(number not in heads for number in within) <= len(within) / 5 else -math.inf
+
+
+def _past(line: Placed, edge: float, pitch: float) -> tuple[float, Placed] | None:
+    """A line without the number before it, and where it begins."""
+    if line.box.left >= edge:
+        return line.box.left, line
+    text = LINE_NUMBER.sub("", line.text, count=1).lstrip() if line.text[:1].isdigit() else line.text
+    if line.box.right < edge + pitch or not text:
+        return None
+    return max(edge, line.box.right - (_columns(text) - BEARING) * pitch), Placed(line.track, line.box, text)
