@@ -164,13 +164,21 @@ def _glosses(small: _Entry, base: _Entry) -> bool:
 
 def _is_beside(one: _Entry, other: _Entry) -> bool:
     first, second = _boxes(one, other)
-    gap = -first.shared_columns(second) / one.size
-    return are_level(first, second) and _ratio(one, other) <= SAME_SIZE and -WORD_GAP <= gap <= WORD_GAP
+    gap = -first.shared_columns(second) / max(one.size, other.size)
+    left = one if first.left < second.left else other
+    is_alike = _ratio(one, other) <= SAME_SIZE or _is_bullet(left)
+    return are_level(first, second) and is_alike and -WORD_GAP <= gap <= WORD_GAP
+
+
+def _is_bullet(entry: _Entry) -> bool:
+    return entry.row.text in wrapping.LONE_BULLETS
 
 
 def _gap_under(upper: _Entry, lower: _Entry) -> float | None:
     """Font sizes between two rows, if one could be the next row of the other."""
     above, below = _boxes(upper, lower)
+    if _is_bullet(upper) or _is_bullet(lower):
+        return None
     size, ratio = max(upper.size, lower.size), _ratio(upper, lower)
     gap = (below.top - above.bottom) / size
     reach = WIDE_ROW_GAP if ratio <= SAME_SIZE else ROW_GAP

@@ -1,88 +1,118 @@
-"""Parting a row of a table or a terminal into its cells, which pass for one line if they are near."""
+"""The spacing of a page's rows, which a reading loses: a table's cells are parted, and code gets its spaces."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from overtext.assembly.likeness import meetings
+from overtext.assembly.monospace import SLIP, are_monospaced, is_measurable, misfit, pitch_of, respaced
 from overtext.assembly.typography import font_size, width_in_ems
-from overtext.assembly.wrapping import is_marked
+from overtext.assembly.wrapping import BULLET, NUMBER
 from overtext.geometry import Box
 from overtext.results import Waypoint, runs_leftward
-from overtext.style import Gaps
 from overtext.tracklets import Origin, Tracklet
 
 PLAIN_GROUND, LEAST_ROWS = 0.5, 4
 """The plainness of a page's ground, and the lines of one size that it has. A cue keeps its wide spaces."""
+MOST_ROWS = 30
+"""More lines tell a page's spacing no better."""
 SAME_SIZE = 1.25
 """Ratio of font sizes."""
 WIDE, NARROWEST = 1.65, 0.55
 """A gap between cells is so many of the page's spaces, and at least so many ems."""
-ASTRAY = 0.15
-"""Share of a line's width by which a gap may lie off the place where its text has a space."""
+ASTRAY, ASTRAY_SHARE = 0.8, 0.04
+"""Ems, and a share of the line's width, by which a gap may lie off the place that its text gives it."""
+RUN_TOGETHER = re.compile(r"(?<=[0-9A-Za-z%]{2})(?=[0-9A-Za-z])")
+"""Where a space may have been lost. Near a thin mark, a gap may only be ink that was not seen."""
 
 
 def with_cells_apart(lines: Sequence[Tracklet]) -> list[Tracklet]:
-    printed = [
-        line
+    printed = {
+        line: _tight(line)
         for line in lines
         if line.text and line.ink.plainness > PLAIN_GROUND and line.origin != Origin.STORY and not line.quad
-    ]
-    sizes = {line: font_size(line) for line in printed}
-    own = {line: [(stop - start) * line.box.width for start, stop in _spaces(line)] for line in printed}
-    company: dict[Tracklet, list[Tracklet]] = defaultdict(list)
+    }
+    sizes = {line: font_size(tight) for line, tight in printed.items()}
+    pages = defaultdict(list, {line: [tight] for line, tight in printed.items()})
     for pair in meetings(printed):
         for line, other in pair, pair[::-1]:
-            if 1 / SAME_SIZE < sizes[line] / sizes[other] < SAME_SIZE:
-                company[line].append(other)
-    cells = {}
-    for line, others in company.items():
-        if len(others) + 1 >= LEAST_ROWS:
-            # In a table, most gaps may be between cells.
-            spaces = sorted(width for each in (line, *others) for width in own[each]) or [0]
-            cells[line] = list(_cells(line, max(WIDE * spaces[len(spaces) // 3], NARROWEST * sizes[line])))
-    return [cell for line in lines for cell in cells.get(line, [line])]
+            if len(pages[line]) < MOST_ROWS and 1 / SAME_SIZE < sizes[line] / sizes[other] < SAME_SIZE:
+                pages[line].append(printed[other])
+    return [
+        cell
+        for line in lines
+        for cell in (_spaced(printed[line], pages[line]) if len(pages[line]) >= LEAST_ROWS else [line])
+    ]
 
 
-def _spaces(line: Tracklet) -> Gaps:
-    """The gap for each space of its text, if they can be told: the widest ones."""
-    count = (line.text or "").count(" ")
-    inner = (gap for gap in line.gaps if gap[0] > 0 and gap[1] < 1)
-    widest = sorted(inner, key=lambda gap: gap[0] - gap[1])[:count]
-    return tuple(sorted(widest)) if len(widest) == count and not runs_leftward(line.text or "") else ()
+def _spaced(line: Tracklet, page: Sequence[Tracklet]) -> list[Tracklet]:
+    """`page` has the lines of its size that show with it."""
+    text, measured = line.text or "", list(filter(is_measurable, page))
+    if runs_leftward(text):
+        return [line]
+    if measured and are_monospaced(measured, pitch := pitch_of(measured)):
+        if abs(misfit(line, pitch)) < SLIP:
+            return [line]
+        if exact := respaced(text, line.box.width, line.gaps, pitch):
+            return [replace(line, reading=replace(line.reading, text=exact))]
+    # In a table, most gaps may be between cells.
+    spaces = sorted(width for each in page for width in _spaces(each)) or [0]
+    return list(_cells(line, max(WIDE * spaces[len(spaces) // 3], NARROWEST * font_size(line))))
 
 
-def _inked(line: Tracklet) -> tuple[float, float]:
-    """Where its glyphs begin and end, as shares of its box, which leaves room for a faint mark."""
-    text, (first, last) = line.text or "", (line.gaps[0], line.gaps[-1]) if line.gaps else ((0, 0), (1, 1))
-    left = first[1] if first[0] == 0 and text[:1].isalnum() else 0
-    right = last[0] if last[1] == 1 and text[-1:].isalnum() else 1
-    return (left, right) if left < right else (0, 1)
+def _spaces(line: Tracklet) -> list[float]:
+    """The widths of its widest gaps, one for each space of its text."""
+    widths = sorted(((stop - start) * line.box.width for start, stop in line.gaps), reverse=True)
+    return widths[: (line.text or "").count(" ")]
+
+
+def _tight(line: Tracklet) -> Tracklet:
+    """Without the room that its box leaves at each end for a faint mark, unless one was read there."""
+    text = line.text or ""
+    left = next((stop for start, stop in line.gaps if start == 0 and text[:1].isalnum()), 0)
+    right = next((start for start, stop in line.gaps if stop == 1 and text[-1:].isalnum()), 1)
+    return _part(line, left, right, text) if left < right else line
 
 
 def _cells(line: Tracklet, wider_than: float) -> Iterator[Tracklet]:
-    words = (line.text or "").split(" ")
-    begins, ends = _inked(line)
-    cuts = [(0, 0.0, begins)]
-    for count, (start, stop) in enumerate(_spaces(line), 1):
-        expected = width_in_ems(" ".join(words[:count])) / width_in_ems(" ".join(words))
-        is_wide = (stop - start) * line.box.width > wider_than and not (
-            count == 1 and is_marked(line.text or "")
-        )
-        if is_wide and start - ASTRAY < expected < stop + ASTRAY:
-            cuts.append((count, start, stop))
-    for (first, _, left), (last, right, _) in pairwise([*cuts, (len(words), ends, 1.0)]):
-        before, after = round(left * line.box.width), round((1 - right) * line.box.width)
-        yield replace(
-            line,
-            box=_trimmed(line.box, before, after),
-            path=tuple(Waypoint(time, _trimmed(box, before, after)) for time, box in line.path),
-            reading=replace(line.reading, text=" ".join(words[first:last])),
-            gaps=(),
-        )
+    text, width = line.text or "", line.box.width
+    wide = [(start, stop) for start, stop in line.gaps if (stop - start) * width > wider_than]
+    inked = 1 - sum(stop - start for start, stop in wide)
+    mark = BULLET.match(text) or NUMBER.match(text)
+    spaces = [index for index, each in enumerate(text) if each == " "]
+    joints = [found.start() for found in RUN_TOGETHER.finditer(text)]
+    ems, cuts, passed = width_in_ems(text), [(0, 0.0, 0.0)], 0.0
+    for start, stop in wide if inked > 0 else ():
+        expected, passed = ems * (start - passed) / inked, passed + stop - start
+        for places in spaces, joints:
+            astray, index = min(
+                ((abs(width_in_ems(text[:at]) - expected), at) for at in places), default=(ems, 0)
+            )
+            if astray < ASTRAY + ASTRAY_SHARE * ems:
+                if text[max(cuts[-1][0], mark.end() if mark else 0) : index].strip():
+                    cuts.append((index, start, stop))
+                break
+    for (first, _, left), (last, right, _) in pairwise([*cuts, (len(text), 1.0, 1.0)]):
+        yield _part(line, left, right, text[first:last].strip())
 
 
-def _trimmed(box: Box, before: int, after: int) -> Box:
-    left = min(box.left + before, box.right - 1)
-    return box._replace(left=left, right=max(left + 1, box.right - after))
+def _part(line: Tracklet, left: float, right: float, text: str) -> Tracklet:
+    """Between two shares of its width."""
+    before, after = round(left * line.box.width), round((1 - right) * line.box.width)
+
+    def trimmed(box: Box) -> Box:
+        start = min(box.left + before, box.right - 1)
+        return box._replace(left=start, right=max(start + 1, box.right - after))
+
+    inner = ((start, stop) for start, stop in line.gaps if left < start and stop < right)
+    return replace(
+        line,
+        box=trimmed(line.box),
+        path=tuple(Waypoint(time, trimmed(box)) for time, box in line.path),
+        reading=replace(line.reading, text=text),
+        gaps=tuple(
+            ((start - left) / (right - left), (stop - left) / (right - left)) for start, stop in inner
+        ),
+    )

@@ -194,5 +194,9 @@ def _by_roles(pairs: _Pairs) -> Table:
         "comes_with_print": _count(
             pairs.together * other["count"] * other[Role.CAPTION] * other["plainness"]
         ),
+        "print_in_style": _count(
+            pairs.company * alike * other["count"] * other[Role.CAPTION] * other["plainness"]
+        ),
+        "print_around": _mean(pairs.company * other["count"], other[Role.CAPTION] * other["plainness"]),
         "on_a_page": _count(beside * other["plainness"] * other[Role.CAPTION]),
     }

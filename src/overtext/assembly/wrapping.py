@@ -9,7 +9,10 @@ from overtext.assembly.typography import baseline, width_in_ems
 from overtext.geometry import Box
 from overtext.results import runs_leftward
 
-BULLET = re.compile(r"[•●○◦■□▪◆◇❖►▶➢‣·✓]\s*(?=\S)|[-–*]\s+(?=\S)")
+GLYPHS = "•●○◦■□▪◆◇❖►▶➢‣·✓"
+LONE_BULLETS = frozenset(GLYPHS + "o")
+BULLET = re.compile(rf"[{GLYPHS}]\s*(?=\S)|[-–*]\s+(?=\S)|o\s+(?=[^\sa-z])")
+"""A hollow bullet is often read as a letter."""
 NUMBER = re.compile(r"(\d{1,2})(?:[.)]\s+|[.)、](?=[^\W\d]))")
 UNFINISHED = re.compile(r"(?:[,，、&/(-]|\s[a-zà-ÿ]{1,3})$")
 """A row that ends so goes on. Most short words are articles and prepositions."""
@@ -45,7 +48,8 @@ def is_marked(text: str) -> bool:
 def surely_parts(upper: Row, lower: Row) -> bool:
     """Whether two rows are plainly not one wrapped sentence, whatever stands around them."""
     ratio = max(upper.size, lower.size) / min(upper.size, lower.size)
-    differs = ratio > SAME_SIZE or not _is_full(upper, lower, [upper, lower])
+    is_aligned = _keeps_margin(upper, lower) or _hangs(upper, lower)
+    differs = ratio > SAME_SIZE or not (is_aligned and _is_full(upper, lower, [upper, lower]))
     return lower.is_marked or (differs and not lower.text[:1].islower())
 
 
@@ -71,10 +75,7 @@ def paragraph_starts(rows: Sequence[Row]) -> Iterator[int]:
         elif UNFINISHED.search(upper.text) or lower.text == lower.text.upper():
             goes_on = True
         else:
-            hangs = (
-                rows[first].is_marked
-                and 0 < lower.box.left - rows[first].box.left - SAME_EDGE * lower.size < HANG * lower.size
-            )
+            hangs = _hangs(rows[first], lower)
             is_long = upper.box.width > LONG_ROW * upper.size and _keeps_margin(upper, lower)
             is_open = index > first or not FINISHED.search(upper.text)
             goes_on = (hangs or is_long) and is_open and (is_signed or sum(full) > len(full) / 2 + 0.5)
@@ -83,8 +84,15 @@ def paragraph_starts(rows: Sequence[Row]) -> Iterator[int]:
             yield first
 
 
+def _hangs(first: Row, lower: Row) -> bool:
+    """Whether a row begins under the text of a point, past its mark."""
+    return first.is_marked and SAME_EDGE < (lower.box.left - first.box.left) / lower.size < SAME_EDGE + HANG
+
+
 def _keeps_margin(upper: Row, lower: Row) -> bool:
-    offsets = upper.box.left - lower.box.left, upper.box.centre[0] - lower.box.centre[0]
+    above, below = upper.box, lower.box
+    margin = above.right - below.right if runs_leftward(upper.text) else above.left - below.left
+    offsets = margin, above.centre[0] - below.centre[0]
     return min(map(abs, offsets)) < SAME_EDGE * lower.size
 
 

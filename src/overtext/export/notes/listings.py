@@ -3,7 +3,6 @@
 import cmath
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,20 +10,21 @@ from itertools import pairwise
 from statistics import median
 
 from overtext.assembly.blocks import is_column
-from overtext.assembly.typography import reach_in_ems, width_in_ems
+from overtext.assembly.monospace import (
+    BEARING,
+    EVIDENCE,
+    MISREAD,
+    SHORTEST,
+    SLIP,
+    are_monospaced,
+    columns_of,
+    is_measurable,
+    misfit,
+    pitch_of,
+)
 from overtext.export.notes.placed import Placed, in_rows, row_baseline
 from overtext.geometry import Box, enclose
 
-SHORTEST = 5
-"""Characters from which a line's width tells its pitch."""
-BEARING, SLIP = 0.2, 0.6
-"""Columns: that a line's ink leaves free at its two ends, and by which its width is measured wrongly."""
-MISREAD = 0.2
-"""Share of its columns that a line's text may lack, as when a run of spaces is read as one."""
-EVIDENCE = 3.0
-"""The lead, in lines, by which one pitch must explain their widths better than a proportional font does."""
-ADVANCES = 0.48, 0.75
-"""Ems. Those of monospaced fonts, as they are measured, lie between these."""
 MOST_BLANK, WIDEST_PITCH = 5, 3.4
 """Rows between two parts of one listing, and columns from row to row."""
 LINE_NUMBER = re.compile(r"\d{1,6}")
@@ -56,42 +56,19 @@ def take_listings(lines: Sequence[Placed]) -> tuple[list[Listing], list[Placed]]
     return listings, rest
 
 
-def _columns(text: str) -> int:
-    return sum(
-        2 if unicodedata.east_asian_width(each) in "WF" else not unicodedata.combining(each) for each in text
-    )
-
-
-def _misfit(line: Placed, pitch: float) -> float:
-    """Columns by which it is wider than its text."""
-    return line.box.width / pitch + BEARING - _columns(line.text)
-
-
 def _monospaced(lines: Sequence[Placed]) -> Iterator[tuple[list[Placed], float]]:
     """Each run of lines whose widths show one pitch, with that pitch."""
-    long = [line for line in lines if len(line.text) >= SHORTEST and not line.quad]
-    while long:
-        pitches = {
-            round(line.box.width / (_columns(line.text) - BEARING), 2) for line in long if _columns(line.text)
-        }
-        fits = [
-            [line for line in long if abs(_misfit(line, pitch)) < SLIP] for pitch in sorted(pitches) if pitch
-        ]
+    long = list(filter(is_measurable, lines))
+    while len(long) >= EVIDENCE:
+        pitches = sorted({round(pitch_of([line]), 2) for line in long} - {0})
+        fits = ([line for line in long if abs(misfit(line, pitch)) < SLIP] for pitch in pitches)
         fitting = max(fits, key=lambda fit: sum(len(line.text) for line in fit), default=[])
         if len(fitting) < EVIDENCE:
             return
-        pitch = sum(line.box.width for line in fitting) / sum(
-            _columns(line.text) - BEARING for line in fitting
-        )
-        for run in _runs(fitting, pitch):
+        for run in _runs(fitting, pitch := pitch_of(fitting)):
             box = enclose(line.box for line in run)
             # The lines that fit were chosen for it, so those among them that do not have a say too.
-            among = [
-                line
-                for line in long
-                if box.holds(line.box.centre) and abs(_misfit(line, pitch)) < MISREAD * len(line.text)
-            ]
-            if _is_monospaced(among, pitch):
+            if are_monospaced([line for line in long if box.holds(line.box.centre)], pitch):
                 yield run, pitch
         long = [line for line in long if line not in fitting]
 
@@ -104,19 +81,6 @@ def _runs(lines: Sequence[Placed], pitch: float) -> list[list[Placed]]:
         else:
             runs.append([line])
     return runs
-
-
-def _is_monospaced(lines: Sequence[Placed], pitch: float) -> bool:
-    if len(lines) < EVIDENCE:
-        return False
-    em = median(line.box.height / sum(reach_in_ems(line.text)) for line in lines)
-    scale = median(line.box.width / width_in_ems(line.text) for line in lines)
-    lead = sum(
-        (abs(_misfit(line, pitch)) < SLIP)
-        - (abs(line.box.width - scale * width_in_ems(line.text)) < SLIP * pitch)
-        for line in lines
-    )
-    return ADVANCES[0] < pitch / em < ADVANCES[1] and lead >= max(EVIDENCE, len(lines) / 5)
 
 
 def _with_neighbours(core: list[Placed], lines: Sequence[Placed], pitch: float) -> list[Placed]:
@@ -134,9 +98,9 @@ def _with_neighbours(core: list[Placed], lines: Sequence[Placed], pitch: float) 
             if reach.shared_rows(line.box) > 0
             and line.box.left >= reach.left
             and (
-                abs(_misfit(line, pitch)) < 2 * SLIP
+                abs(misfit(line, pitch)) < 2 * SLIP
                 or (box.shared_rows(line.box) > 0 and box.shared_columns(line.box) > 0)
-                or (line.is_doubtful and abs(_misfit(line, pitch)) < 2 * MISREAD * len(line.text))
+                or (line.is_doubtful and abs(misfit(line, pitch)) < 2 * MISREAD * len(line.text))
             )
         ]
         if not joining:
@@ -211,4 +175,6 @@ def _past(line: Placed, edge: float, pitch: float) -> tuple[float, Placed] | Non
     text = LINE_NUMBER.sub("", line.text, count=1).lstrip() if line.text[:1].isdigit() else line.text
     if line.box.right < edge + pitch or not text:
         return None
-    return max(edge, line.box.right - (_columns(text) - BEARING) * pitch), Placed(line.track, line.box, text)
+    return max(edge, line.box.right - (columns_of(text) - BEARING) * pitch), Placed(
+        line.track, line.box, text
+    )

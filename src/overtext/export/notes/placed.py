@@ -53,11 +53,19 @@ def in_rows(lines: Iterable[Placed]) -> list[list[Placed]]:
     """The lines that share a baseline, from the top down, and each row from the left."""
     rows: list[list[Placed]] = []
     for line in sorted(lines, key=lambda line: line.baseline):
-        if rows and line.baseline - rows[-1][-1].baseline < SAME_BASELINE * max(line.size, rows[-1][-1].size):
+        if rows and any(_share_a_row(other, line) for other in rows[-1][-2:]):
             rows[-1].append(line)
         else:
             rows.append([line])
     return [sorted(row, key=lambda line: line.box.left) for row in rows]
+
+
+def _share_a_row(one: Placed, other: Placed) -> bool:
+    """A lone bullet, bracket or operator need not stand on the baseline."""
+    mark, line = sorted((one, other), key=lambda each: len(each.text))
+    if len(mark.text) == 1 and mark.box.shared_rows(line.box) > 0.8 * min(mark.box.height, line.box.height):
+        return mark.box.height < 1.5 * line.size
+    return abs(one.baseline - other.baseline) < SAME_BASELINE * max(one.size, other.size)
 
 
 def row_baseline(row: list[Placed]) -> float:

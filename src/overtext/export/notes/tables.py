@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from statistics import median
 
 from overtext.assembly.typography import width_in_ems
-from overtext.assembly.wrapping import BULLET
+from overtext.assembly.wrapping import BULLET, LONE_BULLETS
 from overtext.export.notes.placed import Placed, in_rows, row_baseline
 from overtext.geometry import Box, enclose
 from overtext.results import runs_leftward
@@ -36,7 +36,11 @@ class Table:
 
 def take_tables(lines: Sequence[Placed]) -> tuple[list[Table], list[Placed]]:
     """The tables of a page, and its other lines."""
-    rows = in_rows(line for line in lines if not line.quad and not BULLET.match(line.text))
+    rows = in_rows(
+        line
+        for line in lines
+        if not line.quad and not BULLET.match(line.text) and line.text not in LONE_BULLETS
+    )
     runs = [run for run in _runs(rows) if _is_table(run)]
     taken = {line for run in runs for row in run for line in row}
     return [_table(run) for run in runs], [line for line in lines if line not in taken]
@@ -56,7 +60,10 @@ def _runs(rows: Sequence[Row]) -> Iterator[list[Row]]:
 
 
 def _follows(run: list[Row], row: Row) -> bool:
-    size, own = median(line.size for each in run for line in each), median(line.size for line in row)
+    size, own = (
+        median(line.size for each in run for line in each),
+        max(row, key=lambda line: len(line.text)).size,
+    )
     if (
         row_baseline(row) - row_baseline(run[-1]) > WIDEST_STEP * size
         or not 1 / SAME_SIZE < own / size < SAME_SIZE

@@ -58,6 +58,8 @@ def _cover(canvas: Canvas, look: Appearance, start: float, end: float) -> None:
     rng, y = canvas.rng, canvas.rng.uniform(0.2, 0.5)
     for scale in rng.uniform(1.4, 2.2), *[1.0] * rng.choice([1, 1, 2, 3, 4]):
         rows = [canvas.filler.heading(rng.randint(2, 5)) for _ in range(rng.choice([1, 1, 2]))]
+        if scale == 1 and canvas.chance(0.3):
+            rows = [f"{canvas.filler.heading(2)}, {canvas.filler.date()}"]
         canvas.write(Role.CAPTION, rows * (y < 0.95), start, end, replace(look, size=look.size * scale, y=y))
         y += look.size * rng.uniform(2, 4.5)
 
