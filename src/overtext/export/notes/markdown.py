@@ -9,7 +9,8 @@ from overtext.export.notes.outline import Paragraph, Part
 from overtext.export.notes.placed import Placed
 from overtext.export.notes.tables import Table
 
-MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+=]|(?<=\d)[.)](?=\s|$)")
+MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+=]")
+NUMBERING = re.compile(r"^(\d+)([.)](?:\s|$))")
 """What CommonMark or GitHub would obey."""
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 DOUBT = " *(?)*"
@@ -18,7 +19,8 @@ DOUBT = " *(?)*"
 
 def escaped(text: str, *, doubtful: bool = False) -> str:
     """One line."""
-    return MARKUP.sub(r"\\\g<0>", " ".join(CONTROLS.sub(" ", text).split())) + DOUBT * doubtful
+    plain = " ".join(CONTROLS.sub(" ", text).split())
+    return NUMBERING.sub(r"\1\\\2", MARKUP.sub(r"\\\g<0>", plain)) + DOUBT * doubtful
 
 
 def heading_text(title: Paragraph) -> str:

@@ -16,7 +16,7 @@ from overtext.results import runs_leftward
 
 LARGER = 1.12
 """Ratio of font sizes, between a title and the text under it."""
-TITLE_ZONE, COVER_ZONE, TITLE_ROWS = 0.3, 0.65, 4
+TITLE_ZONE, COVER_ZONE, TITLE_ROWS = 0.24, 0.65, 4
 """Shares of the frame's height within which a title begins, under other text or not; and its most rows."""
 SAME_EDGE, MARK_WIDTH, DEEPEST_STEP = 0.6, 0.8, 4.0
 """Font sizes: between the edges of points of one level, from a bullet to its text, and to the next level."""
