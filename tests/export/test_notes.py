@@ -151,6 +151,17 @@ def test_code_that_scrolls_in_jumps_gives_each_line_once_with_its_indentation(nu
     assert text.index(bar.text) < text.index("```") and text.count(status.text) == text.count("## ") == 1
 
 
+def test_menus_and_a_side_panel_hold_still_while_code_scrolls():
+    menus = [
+        line(word, 100 + 70 * n, 25, 0, 6, size=13)
+        for n, word in enumerate(["File", "Edit", "View", "Run", "Help"])
+    ]
+    panel = [line(f"Chart {n} of the coast", 900, 80 + 25 * n, 0, 6, size=14) for n in range(8)]
+    text = notes(*menus, *panel, *screen(CODE, 0, 0, 3, count=10), *screen(CODE, 5, 3, 6, count=10))
+    assert fences(text) == [CODE]
+    assert [text.count(each.text) for each in menus + panel] == [1] * 13
+
+
 def test_code_that_never_rests_is_put_together_too():
     def rolling(track):
         start, end = max(0, (track.box.top - 270) / 27), (track.box.top - 30) / 27

@@ -1,4 +1,4 @@
-"""The spacing of a page's rows, which a reading loses: a table's cells are parted, and code gets its spaces."""
+"""The spacing of a page's rows, which a reading loses: cells are parted, and code gets its spaces."""
 
 import re
 from collections import defaultdict

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import median
 
 from overtext.assembly.typography import Lettering, reach_in_ems, width_in_ems
@@ -20,6 +21,7 @@ FIRST_BEARINGS, BLANK = (0.12, 0.3, 0.0), 0.3
 """Columns: that a first glyph may leave free, the likeliest first; and around the middle of an empty one."""
 
 
+@lru_cache(maxsize=4096)
 def columns_of(text: str | None) -> int:
     wide = sum(unicodedata.east_asian_width(each) in "WF" for each in text or "")
     return wide + sum(not unicodedata.combining(each) for each in text or "")

@@ -27,6 +27,9 @@ from overtext.geometry import Box, enclose
 
 MOST_BLANK, WIDEST_PITCH = 5, 3.4
 """Rows between two parts of one listing, and columns from row to row."""
+SMALLER = 0.75
+"""Ratio of font sizes."""
+PITCHES_TRIED = 40
 LINE_NUMBER = re.compile(r"\d{1,6}")
 
 
@@ -45,22 +48,25 @@ def take_listings(lines: Sequence[Placed]) -> tuple[list[Listing], list[Placed]]
         core, pitch = found
         own = _with_neighbours(core, rest, pitch)
         box = enclose(line.box for line in own)
-        numbers = [line for line in rest if line not in own and _is_gutter(line, box, pitch)]
-        gutters, lone = (
-            [line for line in numbers if is_column(line)],
-            [line for line in numbers if not is_column(line)],
-        )
-        own += lone * (bool(gutters) or len(lone) >= EVIDENCE)
+        rest = _without(rest, own)
+        numbers = [line for line in rest if _is_gutter(line, box, pitch)]
+        gutters = list(filter(is_column, numbers))
+        if gutters or len(numbers) >= EVIDENCE:
+            own, rest = own + _without(numbers, gutters), _without(rest, numbers)
         listings.append(_set(own, gutters, pitch))
-        rest = [line for line in rest if line not in own and line not in gutters]
     return listings, rest
+
+
+def _without(lines: Sequence[Placed], others: Sequence[Placed]) -> list[Placed]:
+    unwanted = set(others)
+    return [line for line in lines if line not in unwanted]
 
 
 def _monospaced(lines: Sequence[Placed]) -> Iterator[tuple[list[Placed], float]]:
     """Each run of lines whose widths show one pitch, with that pitch."""
     long = list(filter(is_measurable, lines))
     while len(long) >= EVIDENCE:
-        pitches = sorted({round(pitch_of([line]), 2) for line in long} - {0})
+        pitches = sorted({pitch_of([line]) for line in long[:: 1 + len(long) // PITCHES_TRIED]})
         fits = ([line for line in long if abs(misfit(line, pitch)) < SLIP] for pitch in pitches)
         fitting = max(fits, key=lambda fit: sum(len(line.text) for line in fit), default=[])
         if len(fitting) < EVIDENCE:
@@ -70,7 +76,7 @@ def _monospaced(lines: Sequence[Placed]) -> Iterator[tuple[list[Placed], float]]
             # The lines that fit were chosen for it, so those among them that do not have a say too.
             if are_monospaced([line for line in long if box.holds(line.box.centre)], pitch):
                 yield run, pitch
-        long = [line for line in long if line not in fitting]
+        long = _without(long, fitting)
 
 
 def _runs(lines: Sequence[Placed], pitch: float) -> list[list[Placed]]:
@@ -86,8 +92,9 @@ def _runs(lines: Sequence[Placed], pitch: float) -> list[list[Placed]]:
 def _with_neighbours(core: list[Placed], lines: Sequence[Placed], pitch: float) -> list[Placed]:
     """With the short and the misread lines that stand among those which fit, or next to them."""
     own, tallest = list(core), max(line.box.height for line in core)
+    size = median(line.size for line in core)
     others = [
-        line for line in lines if line not in core and not is_column(line) and line.box.height < 1.5 * tallest
+        line for line in _without(lines, core) if not is_column(line) and line.box.height < 1.5 * tallest
     ]
     while True:
         box = enclose(line.box for line in own)
@@ -98,14 +105,19 @@ def _with_neighbours(core: list[Placed], lines: Sequence[Placed], pitch: float) 
             if reach.shared_rows(line.box) > 0
             and line.box.left >= reach.left
             and (
-                abs(misfit(line, pitch)) < 2 * SLIP
+                (abs(misfit(line, pitch)) < 2 * SLIP and not _is_smaller(line, size))
                 or (box.shared_rows(line.box) > 0 and box.shared_columns(line.box) > 0)
                 or (line.is_doubtful and abs(misfit(line, pitch)) < 2 * MISREAD * len(line.text))
             )
         ]
         if not joining:
             return own
-        own, others = own + joining, [line for line in others if line not in joining]
+        own, others = own + joining, _without(others, joining)
+
+
+def _is_smaller(line: Placed, size: float) -> bool:
+    """A short word of a menu fits any pitch. The size of lone marks cannot be told."""
+    return sum(map(str.isalpha, line.text)) > 1 and line.size < SMALLER * size
 
 
 def _is_gutter(column: Placed, box: Box, pitch: float) -> bool:
@@ -135,8 +147,10 @@ def _set(lines: Sequence[Placed], gutters: Sequence[Placed], pitch: float) -> Li
         if (found := [past for line in row if (past := _past(line, edge, pitch))])
     }
     lefts = [left for row in pieces.values() for left, _ in row] or [0]
-    phase = cmath.phase(sum(cmath.exp(2j * math.pi * (left - min(lefts)) / pitch) for left in lefts))
-    origin = min(lefts) + phase / (2 * math.pi) * pitch
+    margin = min(lefts)
+    # The grid lies where most lines begin, since a first glyph may leave some of its column free.
+    phase = cmath.phase(sum(cmath.exp(2j * math.pi * (left - margin) / pitch) for left in lefts))
+    origin = margin + phase / (2 * math.pi) * pitch
     texts, doubtful = [], []
     for number in range(min(pieces, default=0), max(pieces, default=-1) + 1):
         text, reached = "", 0

@@ -16,6 +16,8 @@ from overtext.results import runs_leftward
 
 LARGER = 1.12
 """Ratio of font sizes, between a title and the text under it."""
+MOST_LINES = 120
+"""More than a screen holds."""
 TITLE_ZONE, COVER_ZONE, TITLE_ROWS = 0.24, 0.65, 4
 """Shares of the frame's height within which a title begins, under other text or not; and its most rows."""
 SAME_EDGE, MARK_WIDTH, DEEPEST_STEP = 0.6, 0.8, 4.0
@@ -79,7 +81,7 @@ def _usual_size(lines: Sequence[Placed]) -> float:
 
 def _paragraphs(lines: Sequence[Placed]) -> Iterator[Paragraph]:
     """A block may be a name over its title, or a title over its first point. Each is a paragraph."""
-    for block in find_blocks(lines):
+    for block in (block for stretch in _stretches(lines) for block in find_blocks(stretch)):
         if is_column(block[0]):
             yield Paragraph([[line] for line in block])
             continue
@@ -87,6 +89,15 @@ def _paragraphs(lines: Sequence[Placed]) -> Iterator[Paragraph]:
         shapes = [wrapping.Row((one := Paragraph([row])).box, one.texts[0], one.size) for row in rows]
         starts = [index for index, pair in enumerate(pairwise(shapes), 1) if wrapping.surely_parts(*pair)]
         yield from (Paragraph(rows[first:last]) for first, last in pairwise([0, *starts, len(rows)]))
+
+
+def _stretches(lines: Sequence[Placed]) -> list[Sequence[Placed]]:
+    """A page that has scrolled far is parted at wide gaps, as blocks are sought among all pairs of lines."""
+    if len(lines) <= MOST_LINES:
+        return [lines]
+    ordered, quarter = sorted(lines, key=lambda line: line.box.top), len(lines) // 4
+    cut = max(range(quarter, 3 * quarter), key=lambda at: ordered[at].box.top - ordered[at - 1].box.bottom)
+    return _stretches(ordered[:cut]) + _stretches(ordered[cut:])
 
 
 def _title(paragraphs: Sequence[Paragraph], lines: Sequence[Placed], height: int) -> Paragraph | None:
@@ -118,7 +129,7 @@ def _with_margins_apart(parts: Sequence[Part], title: Paragraph | None) -> list[
     """The head of a page, its body and its foot. A header or a page number would else pass for a column."""
 
     def is_stray(band: list[Part]) -> bool:
-        others = (other.box for other in parts if not any(other is part for part in band))
+        others = [other.box for other in parts if not any(other is part for part in band)]
         return not any(other.shared_columns(part.box) > other.width / 2 for other in others for part in band)
 
     bands = _apart(parts, _down)

@@ -18,6 +18,8 @@ SAME_ROW = 0.35
 """Line heights."""
 ABSENCE = 2.0
 """Seconds without any of its lines, after which a page has ended."""
+MOST_TWINS = 4
+"""Earlier lines with the same text, the nearest first, that a line may be."""
 TALL = 8
 """Height over width. No glyph is so narrow."""
 LEAST_SCROLLED = 2
@@ -43,7 +45,8 @@ class Page:
         """When it shows the most."""
         self.replaced: list[Placed] = []
         """The lines that an edit has overwritten."""
-        self._lines: list[Placed] = list(view.lines)
+        self._lines: dict[Placed, None] = dict.fromkeys(view.lines)
+        """A set that keeps its order."""
         self._window = enclose(line.box for line in view.lines)
         """The part of the screen that scrolls."""
         self._on_screen = set(view.lines)
@@ -70,7 +73,8 @@ class Page:
             return False
         if (step := self._likeliest_step(view)) and self._scroll(view, step):
             return True
-        under = {line: _under(line.box, self._lines) for line in view.lines}
+        near = self._near(view)
+        under = {line: _under(line.box, near) for line in view.lines}
         same = {line: [old for old in olds if _say_the_same(old, line)] for line, olds in under.items()}
         showing = {old for olds in same.values() for old in olds}
         gone = [old for old in self._on_screen if old.text and old not in showing and not old.quad]
@@ -84,10 +88,15 @@ class Page:
                 self.replaced += overwritten
                 self._swap(olds, line)
             else:
-                self._keep_better(line)
+                self._keep_better(line, near)
         if len(view.lines) > self._most:
             self.moment, self._most = view.time, len(view.lines)
         return True
+
+    def _near(self, view: View, step: int = 0) -> list[Placed]:
+        """The lines that would be within the view's rows after a step. A long page has many more."""
+        _, top, _, bottom = enclose(line.box for line in view.lines).shift(0, -step)
+        return [old for old in self._lines if top < old.box.bottom and old.box.top < bottom]
 
     def _likeliest_step(self, view: View) -> int:
         """The pixels by which lines of the page have moved down. A line that is repeated has less say."""
@@ -97,7 +106,7 @@ class Page:
         votes = []
         for line in (line for line in view.lines if line.text and not line.quad):
             twins = [old for old in by_letters[line.letters] if abs(old.box.left - line.box.left) < line.size]
-            steps = [line.baseline - old.baseline for old in twins]
+            steps = sorted((line.baseline - old.baseline for old in twins), key=abs)[:MOST_TWINS]
             votes += [(step, len(line.letters) / len(twins) ** 2, line) for step in steps]
         best, most = 0, 0.0
         for step in {round(step) for step, _, line in votes if abs(step) > SAME_ROW * line.size}:
@@ -113,9 +122,10 @@ class Page:
         moved: set[Placed] = set()
         unmoved: set[Placed] = set()
         explained = clashes = 0
+        before, near = self._near(view, step), self._near(view)
         for line in (line for line in view.lines if line.text and not line.quad):
-            there = [old for old in _under(line.box.shift(0, -step), self._lines) if old.text]
-            here = [old for old in _under(line.box, self._lines) if old.letters == line.letters]
+            there = [old for old in _under(line.box.shift(0, -step), before) if old.text]
+            here = [old for old in _under(line.box, near) if old.letters == line.letters]
             same = [old for old in there if _say_the_same(old, line)]
             moved.update(same)
             unmoved.update(() if same else here)
@@ -124,26 +134,32 @@ class Page:
         if explained <= 2 * clashes:
             return False
         still = unmoved - moved
-        # Where a line was typed in, many above it hold still. A window's bars have only a few lines.
-        first = min(old.box.top for old in moved)
-        is_edit = len([old for old in still - self._fixed if old.box.top < first]) > len(moved) / 4 + 1
+        # Where a line was typed in, the one above it holds still. In a scroll that one has left.
+        moving = enclose(old.box for old in moved)
+        first = moving.top
+        above = [old for old in near if old.box.top < first and old.box.shared_columns(moving) > 0]
+        last = max(
+            (old for old in above if old.text and not old.quad), key=lambda old: old.box.top, default=None
+        )
+        is_edit = last in still - self._fixed
         self._fixed = (self._fixed - moved) | (set() if is_edit else still)
         for old in self._lines:
             if not (old in self._fixed or old in still or (is_edit and old.box.top < first)):
                 old.box = old.box.shift(0, step)
         self._on_screen = set(self._fixed)
         self._widen_window(view, None)
+        near = self._near(view)
         for line in view.lines:
-            self._keep_better(line)
+            self._keep_better(line, near)
         return True
 
     def _widen_window(self, view: View, window: Box | None) -> None:
         flowing = [line.box for line in view.lines if not _under(line.box, self._fixed)]
         self._window = enclose([*flowing, window] if window else flowing or [self._window])
 
-    def _keep_better(self, line: Placed) -> None:
+    def _keep_better(self, line: Placed, near: list[Placed]) -> None:
         """Of this reading and those in its place. A line at the edge of a window is cut, and reads poorly."""
-        olds = _under(line.box, self._fixed) or _under(line.box, self._lines)
+        olds = _under(line.box, self._fixed) or [old for old in _under(line.box, near) if old in self._lines]
         if not olds or _worth(line) > sum(map(_worth, olds)):
             self._swap(olds, line)
         else:
@@ -152,7 +168,9 @@ class Page:
     def _swap(self, olds: list[Placed], line: Placed) -> None:
         if self._fixed.intersection(olds):
             self._fixed = self._fixed.difference(olds) | {line}
-        self._lines = [*(old for old in self._lines if old not in olds), line]
+        for old in olds:
+            del self._lines[old]
+        self._lines[line] = None
         self._on_screen = self._on_screen.difference(olds) | {line}
 
 

@@ -15,6 +15,8 @@ FEWEST_CELLS = 6
 """Three rows of two, or two of three."""
 WIDEST_STEP, SAME_SIZE = 4.0, 1.3
 """Font sizes from one row to the next, and the ratio of their sizes."""
+MOST_ROWS = 24
+"""More rows tell the columns no better."""
 SHORT_CELL = 10
 """Ems. A table has a column of names or figures, which columns of prose do not."""
 WRAPPED, SAME_PACE = 0.78, 1.15
@@ -50,7 +52,7 @@ def _runs(rows: Sequence[Row]) -> Iterator[list[Row]]:
     """Rows in succession, from one with several cells to the last that keeps to the same columns."""
     run: list[Row] = []
     for row in rows:
-        if run and not _follows(run, row):
+        if run and not _follows(run[-MOST_ROWS:], row):
             yield _trimmed(run)
             run = []
         if run or len(row) > 1:
@@ -106,7 +108,11 @@ def _are_aligned(one: Placed, other: Placed) -> bool:
 
 def _columns(rows: Sequence[Row]) -> list[Column]:
     """A line that lies over two cells of another row spans columns, and says nothing of their edges."""
-    partings = [(one.box.right, other.box.left) for row in rows for one, other in pairwise(row)]
+    partings = [
+        (one.box.right, other.box.left)
+        for row in rows[:: 1 + len(rows) // MOST_ROWS]
+        for one, other in pairwise(row)
+    ]
     columns: list[Column] = []
     for left, _, right, _ in sorted(line.box for row in rows for line in row):
         if any(left < end and start < right for end, start in partings):
@@ -145,10 +151,11 @@ def _is_table(rows: Sequence[Row]) -> bool:
 
 def _table(rows: Sequence[Row]) -> Table:
     columns, steps = _columns(rows), _steps(rows)
+    pitch = sorted(steps)[len(steps) * 2 // 3]
     grid: list[list[list[Placed]]] = []
     for index, row in enumerate(rows):
         # A heading's cells may wrap at the very pitch of the rows, but then a gap sets them off.
-        usual = max(median(steps), *steps[1:2], 0) if index == 1 else sorted(steps)[len(steps) * 2 // 3]
+        usual = max(median(steps), *steps[1:2], 0) if index == 1 else pitch
         if not (index and steps[index - 1] < WRAPPED * usual and len(row) < len(columns)):
             grid.append([[] for _ in columns])
         for line in row:
