@@ -154,4 +154,5 @@ def test_many_videos_make_one_jsonl_that_holds_those_which_could_be_read(overtex
     other = shutil.copy(saved, tmp_path / "b.json")
     assert overtext("scan", saved, other, "-o", output, "--force").returncode == 0
     assert len(output.read_text("utf-8").splitlines()) == 2
+    assert "holds several" in overtext("scan", output).stderr
     assert "also an input" in overtext("scan", saved, output, "-o", output, "--force").stderr

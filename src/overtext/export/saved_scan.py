@@ -53,7 +53,9 @@ def load_scan(path: Path | str) -> Scan:
     try:
         document = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not a saved scan: {error}") from error
+        several = isinstance(error, json.JSONDecodeError) and error.msg == "Extra data"
+        cause = "it holds several documents, and only a file of one scan can be opened" if several else error
+        raise InputError(f"{path}: not a saved scan: {cause}") from error
     format = document.get("format") if isinstance(document, dict) else None
     if type(format) is not int or format < 1:
         raise InputError(f'{path}: not a saved scan: it has no "format" number')
