@@ -16,6 +16,8 @@ from overtext.results import runs_leftward
 
 LARGER = 1.12
 """Ratio of font sizes, between a title and the text under it."""
+LONE_TITLE = 0.05
+"""Share of the frame's height. Smaller text with nothing under it is a banner."""
 MOST_LINES = 120
 """More than a screen holds."""
 TITLE_ZONE, COVER_ZONE, TITLE_ROWS = 0.24, 0.65, 4
@@ -122,7 +124,8 @@ def _title(paragraphs: Sequence[Paragraph], lines: Sequence[Placed], height: int
     has_siblings = title.is_marked and any(
         other is not title and other.is_marked and other.size * LARGER > title.size for other in paragraphs
     )
-    return title if not has_siblings and (not body or title.size > LARGER * _usual_size(body)) else None
+    least = LARGER * _usual_size(body) if body else LONE_TITLE * height
+    return title if title.size > least and not has_siblings else None
 
 
 def _with_margins_apart(parts: Sequence[Part], title: Paragraph | None) -> list[list[Part]]:
