@@ -180,6 +180,11 @@ def test_an_edit_gives_the_last_state_and_names_what_it_overwrote():
     assert text.endswith("return MAX\\_WAIT\n")
 
 
+def test_a_bracket_whose_box_strays_does_not_indent_the_rest():
+    *tracks, last = screen([*CODE, "}"], 0, 0, 5, count=99)
+    assert fences(notes(*tracks, replace(last, box=last.box.shift(-11, 0)))) == [[*CODE, "}"]]
+
+
 def test_doubtful_lines_of_code_are_named_after_it():
     tracks = [
         replace(one, confidence=0.5) if "open" in one.text else one for one in screen(CODE, 0, 0, 5, count=99)

@@ -151,6 +151,9 @@ def _set(lines: Sequence[Placed], gutters: Sequence[Placed], pitch: float) -> Li
     # The grid lies where most lines begin, since a first glyph may leave some of its column free.
     phase = cmath.phase(sum(cmath.exp(2j * math.pi * (left - margin) / pitch) for left in lefts))
     origin = margin + phase / (2 * math.pi) * pitch
+    # The box of a lone bracket is often too wide, and must not indent all the rest.
+    worded = [left for row in pieces.values() for left, piece in row if len(piece.text) > 2]
+    origin += pitch * (round((min(worded, default=origin) - origin) / pitch) == 1)
     texts, doubtful = [], []
     for number in range(min(pieces, default=0), max(pieces, default=-1) + 1):
         text, reached = "", 0
@@ -185,7 +188,7 @@ def _gutter_edge(rows: dict[int, list[Placed]], gutters: Sequence[Placed], pitch
 def _past(line: Placed, edge: float, pitch: float) -> tuple[float, Placed] | None:
     """A line without the number before it, and where it begins."""
     if line.box.left >= edge:
-        return line.box.left, line
+        return line.box.centre[0] - (1 - BEARING) / 2 * pitch if len(line.text) == 1 else line.box.left, line
     text = LINE_NUMBER.sub("", line.text, count=1).lstrip() if line.text[:1].isdigit() else line.text
     if line.box.right < edge + pitch or not text:
         return None
