@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from overtext import Box
 from overtext.assembly.cells import with_cells_apart
+from overtext.assembly.monospace import respaced
 from overtext.reading import Reading
 from overtext.strokes import Ink
 from overtext.style import gaps_in, with_style
@@ -58,3 +59,15 @@ def test_a_cue_keeps_its_wide_spaces():
     over_film = [drawn(text, 40 * n, noise=25) for n, text in enumerate(ROWS)]
     in_turn = [replace(drawn(text), start=5 * n, end=5 * n + 5) for n, text in enumerate(ROWS)]
     assert with_cells_apart(over_film) == over_film and with_cells_apart(in_turn) == in_turn
+
+
+def test_code_gets_its_spaces_from_its_empty_columns_unless_that_shifts_its_words():
+    def spaced_as(shown, read):
+        gaps = [
+            ((at - 0.2) / len(shown), (at + 1) / len(shown)) for at, each in enumerate(shown) if each == " "
+        ]
+        return respaced(read, 12 * len(shown) - 2, gaps, 12)
+
+    assert spaced_as("Date:   Tue (May)", "Date:Tue ( May)") == "Date:   Tue (May)"
+    assert spaced_as("Date:   Tue", "Date: Tu") is None
+    assert spaced_as("ab cde fg hij", "abc de fgh ij") is None

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from statistics import median
 
 from overtext.assembly.typography import Lettering, reach_in_ems, width_in_ems
@@ -17,6 +18,8 @@ EVIDENCE = 3
 """The lead, in lines, by which one pitch must explain their widths better than a proportional font does."""
 ADVANCES = 0.48, 0.75
 """Ems. Those of monospaced fonts, as they are measured, lie between these."""
+MOST_MENDED = 2
+"""Spaces that a reading may have lost or made up."""
 FIRST_BEARINGS, BLANK = (0.12, 0.3, 0.0), 0.3
 """Columns: that a first glyph may leave free, the likeliest first; and around the middle of an empty one."""
 
@@ -72,5 +75,12 @@ def respaced(text: str, width: int, gaps: Sequence[tuple[float, float]], pitch: 
         ]
         if empty.count(False) == len(glyphs):
             rest = iter(glyphs)
-            return "".join(" " if is_empty else next(rest) for is_empty in empty).strip()
+            spaced = "".join(" " if is_empty else next(rest) for is_empty in empty).strip()
+            # Ink that was not seen can make the count right by chance, and then shifts every word.
+            if len(_word_ends(spaced) ^ _word_ends(text)) <= MOST_MENDED:
+                return spaced
     return None
+
+
+def _word_ends(text: str) -> set[int]:
+    return set(accumulate(map(len, text.split())))
