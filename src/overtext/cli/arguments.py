@@ -55,6 +55,11 @@ StreamOption = Annotated[
         help="Read this subtitle stream instead of the picture: a number, a language, all or none.",
     ),
 ]
+SLIDES_NEED = "--slides needs notes of their own for each video: -o NAME.md, or a folder with --format md"
+SlidesOption = Annotated[
+    bool,
+    typer.Option("--slides", help="With notes in Markdown, save a picture of each slide, and link to it."),
+]
 ForceOption = Annotated[bool, typer.Option("--force", "-f", help="Overwrite outputs that exist.")]
 
 

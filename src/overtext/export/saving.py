@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from overtext.errors import UsageError
-from overtext.export.scan_formats import BYTE_ORDER_MARK, ScanFormat, render_scan
+from overtext.export.scan_formats import ScanFormat, render_scan
 from overtext.export.subtitle_files import SubtitleFormat, render
 from overtext.files import write_text
 from overtext.results import Picture, Scan, Subtitles
@@ -39,12 +39,21 @@ def save(
     format: str | None = None,
     plain: bool = False,
     force: bool = False,
+    slides: bool = False,
 ) -> None:
     """Write a result atomically. A file that exists is replaced only with `force`.
 
     `plain` subtitles have no tags for italics and top cues.
+    With `slides`, notes in Markdown link to a picture of each slide, from the video that the scan names.
     """
     path = Path(path)
+    if slides:
+        from overtext.export.notes.pictures import save_illustrated
+
+        if not isinstance(result, Scan) or choose_format(ScanFormat, path, format) != ScanFormat.MD:
+            raise UsageError("slides: pictures go with a scan that is saved as .md")
+        save_illustrated(result, Path(result.source), path, force=force)
+        return
     if isinstance(result, Subtitles):
         text = render(result, choose_format(SubtitleFormat, path, format), plain=plain)
     elif isinstance(result, Picture):
@@ -54,5 +63,5 @@ def save(
         text = picture_json(result) + "\n"
     else:
         chosen = choose_format(ScanFormat, path, format)
-        text = (BYTE_ORDER_MARK if chosen == ScanFormat.CSV else "") + render_scan(result, chosen)
+        text = chosen.opening + render_scan(result, chosen)
     write_text(path, text, force=force)

@@ -7,7 +7,6 @@ from enum import StrEnum
 from typing import Any
 
 from overtext.export.json_text import to_json
-from overtext.export.record import markdown_record
 from overtext.export.saved_scan import scan_document
 from overtext.geometry import Box
 from overtext.results import Scan, Track
@@ -32,6 +31,16 @@ class ScanFormat(StrEnum):
     def suffix(self) -> str:
         return ".google.json" if self == ScanFormat.GOOGLE else f".{self}"
 
+    @property
+    def holds_several(self) -> bool:
+        """Whether one file can take many scans, one after another."""
+        return self in (ScanFormat.JSONL, ScanFormat.CSV, ScanFormat.MD)
+
+    @property
+    def opening(self) -> str:
+        """What a file begins with, and stdout does not."""
+        return BYTE_ORDER_MARK if self == ScanFormat.CSV else ""
+
 
 def render_scan(scan: Scan, format: ScanFormat, *, header: bool = True) -> str:
     """`header=False` gives text to follow that of an earlier scan."""
@@ -45,7 +54,9 @@ def render_scan(scan: Scan, format: ScanFormat, *, header: bool = True) -> str:
         case ScanFormat.GOOGLE:
             return to_json(_google(scan)) + "\n"
         case ScanFormat.MD:
-            return markdown_record(scan) if header else "\n" + markdown_record(scan)
+            from overtext.export.notes import markdown_notes  # which loads OpenCV, and --help must not
+
+            return ("" if header else "\n") + markdown_notes(scan)
 
 
 def _track_per_line(document: dict[str, Any]) -> str:
@@ -64,7 +75,8 @@ def _csv(scan: Scan, header: bool) -> str:
         confidence, text = round(track.confidence, 4), as_cell(track.text or "")
         script, colour = as_cell(track.script or ""), as_cell(track.colour or "")
         details = track.block, script, int(track.italic), colour, track.role_confidence
-        writer.writerow([source, track.start, track.end, track.role, *track.box, confidence, text, *details])
+        times = (track.start, track.end) if scan.duration else ("", "")
+        writer.writerow([source, *times, track.role, *track.box, confidence, text, *details])
     return table.getvalue()
 
 
