@@ -98,7 +98,9 @@ def export(
             result: Scan | Subtitles
             if chosen == Format.JSON or chosen in CATALOGUES:
                 kind, header = ScanFormat(chosen), not (is_catalogue and place)
-                result, text = indexed_scan(source, kind, db=db, roles=role or tuple(Role), header=header)
+                result, text = indexed_scan(
+                    source, kind, db=db, roles=role or tuple(Role), header=header, stream=stream
+                )
                 if name in outputs and not shared:
                     if slides and result.duration:
                         save_illustrated(result, source, outputs[name], force=force)
@@ -108,7 +110,7 @@ def export(
                 else:
                     write(text)
             else:
-                result = indexed_subtitles(source, db=db, roles=[Role.SUBTITLE, *(role or ())])
+                result = indexed_subtitles(source, db=db, roles=[Role.SUBTITLE, *(role or ())], stream=stream)
                 partial |= notices.is_unfinished(result)
                 if not result.cues and result.unreadable:
                     complain(MissingError(notices.needs_language(name, result)))

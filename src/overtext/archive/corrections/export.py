@@ -172,7 +172,7 @@ def _own_tracks(cue: StoredLine, by_start: dict[int, list[Track]]) -> list[Track
     own = [
         track
         for track in nearby
-        if cue.start <= track.start and track.end <= cue.end and track.box.share_inside(cue.box) == 1
+        if cue.start <= track.start and track.end <= cue.end and cue.box.encloses(track.box)
     ]
     words = sorted(word for track in own for word in (track.text or "").split())
     return own if words == sorted((cue.text or "").split()) else []
