@@ -23,8 +23,8 @@ SAMPLE_SECONDS = 1.0
 """Seconds between the readings of what changes in every frame."""
 TYPING_PAUSE = 1 - ROUNDING
 """Seconds. A line that has stood for longer is finished, and more glyphs make another line."""
-KEPT_INK, SAME_EDGE = 0.85, 0.3
-"""When glyphs are added: the share of the ink that stays, and the line heights that its start moves."""
+KEPT_INK, SAME_EDGE = 0.75, 0.3
+"""When glyphs are added: the correlation of the ink that stays, and the line heights that its start moves."""
 LEAST_RESEMBLANCE = 0.15
 """Correlation of the ink before and after one step of a transition."""
 SHAPE = 8
@@ -165,9 +165,9 @@ def bond(one: Track, other: Track) -> float:
         return SAME
     if other.start - one.end > DROPOUT:
         return 0.0
-    kept = cv2.min(before.ink, cv2.dilate(after.ink, np.ones((3, 3), np.uint8))).sum() / (
-        before.ink.sum() + 1
-    )
+    # Where the first line stood, a line that has grown from it has the very same ink.
+    stood = cv2.dilate(before.ink, np.ones((2 * len(before.ink), 3), np.uint8))[0] > before.ink.max() // 2
+    kept = likeness(before.ink[:, stood], after.ink[:, stood]) if stood.any() else 0.0
     anchored = min(abs(box.left - first.left), abs(box.right - first.right)) < SAME_EDGE * size
     if kept > KEPT_INK and anchored and first.width > box.width + size / 8 and one.duration < TYPING_PAUSE:
         return GROWN

@@ -9,10 +9,12 @@ from overtext.boxes import are_level, is_wordy
 from overtext.geometry import Box, enclose
 from overtext.results import Line
 from overtext.tracking.looks import COARSE, FAINTEST_LINE, Look
-from overtext.tracking.track import BORN_ABOVE, Track
+from overtext.tracking.track import BORN_ABOVE, SURE_LINE, Track
 
 CUE_SECONDS = 0.25, 12.0
 """The least and the most for which a cue shows."""
+SHORTEST_WAIT, LONGEST_WAIT = 0.11, 0.295
+"""Seconds between two looks at an empty place. Within these, it is half as long as the shortest cue."""
 REMEMBERED = 3
 """Places: two rows of subtitles, and a clock."""
 STOP_AREA, TRACE_OF_INK = 0.02, 40
@@ -26,9 +28,13 @@ WIDEST = 3
 class CuePlaces:
     def __init__(self) -> None:
         self.boxes: list[Box] = []
+        self._shortest = CUE_SECONDS[1]
 
     def note(self, track: Track) -> None:
         """Take in a track that has ended."""
+        in_place = any(are_level(place, track.box) for place in self.boxes)
+        if in_place and track.score > SURE_LINE and track.is_exact and track.is_steady:
+            self._shortest = min(self._shortest, track.duration)
         brief = CUE_SECONDS[0] < track.duration < CUE_SECONDS[1]
         if (
             brief
@@ -39,6 +45,13 @@ class CuePlaces:
             known = [place for place in self.boxes if are_level(place, track.box)]
             if is_wordy(track.box) or not known:
                 self.boxes = [track.box, *(place for place in self.boxes if place not in known)][:REMEMBERED]
+
+    def unwatched(self, live: list[Track], seconds: float) -> list[Box]:
+        """The empty places in which a cue could come and go unseen within so many seconds."""
+        if seconds <= min(LONGEST_WAIT, max(SHORTEST_WAIT, self._shortest / 2)):
+            return []
+        crisp = [track.box for track in live if track.is_crisp]
+        return [place for place in self.boxes if not any(place.intersect(box).area for box in crisp)]
 
     def lines(self, look: Look, area: Box, found: list[Line]) -> Iterator[Line]:
         """What may be a cue in these places: an unsure line of those `found`, or ink that is in no line."""

@@ -1,9 +1,8 @@
 """Following lines from look to look, and finding the frame of each change by bisection."""
 
-import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, count, pairwise, product
+from itertools import chain, count
 
 from overtext.boxes import WITHIN
 from overtext.geometry import Box, enclose
@@ -16,8 +15,6 @@ from overtext.tracking.places import CuePlaces
 from overtext.tracking.trace import Trace
 from overtext.tracking.track import STEADY, SURE_LINE, Track
 
-EMPTY_PLACE_SECONDS = 0.18
-"""Between two looks at an empty place of cues, at most."""
 BAND_GAP = 48
 """Pixels of the canvas. Changes in rows that are closer than this share their looks."""
 SMALL_PRINT, FULL_PAGE = 18, 16
@@ -54,16 +51,6 @@ class Tracker:
         for look in looks:
             look.hidden = [each.box for each in self._left]
         self._ended = [track for track in self._ended if track.end > past[0].time]
-        # A word may come and go between two looks, so an empty place of cues is looked at more often.
-        empty = [
-            each
-            for each in self._cue_places.boxes
-            if not any(each.intersect(track.box).area and track.is_crisp for track in self.live)
-        ]
-        parts = min(len(looks) - 1, math.ceil((looks[-1].time - looks[0].time) / EMPTY_PLACE_SECONDS))
-        stops = [part * (len(looks) - 1) // parts for part in range(parts)]
-        for band, (first, last) in product(_bands(empty, looks[-1].bounds), pairwise(stops)):
-            self._advance(looks[first : last + 1], band)
         self._advance(looks, looks[-1].bounds)
         self._share_out(looks[-1])
 
@@ -114,7 +101,9 @@ class Tracker:
         if len(looks) == 2 and now.has_spare_since(before):
             changed = [track for track in changed if track.is_crisp]
             looks = [before, now.spare, now] if changed else looks
-        bands = _bands(_with_page(changed, result), area) if len(looks) > 2 else []
+        unwatched = self._cue_places.unwatched(self.live, now.time - before.time)
+        boxes = [*_with_page(changed, result), *(box for box in unwatched if area.holds(box.centre))]
+        bands = _bands(boxes, area) if len(looks) > 2 else []
         for band in bands:
             self._advance(looks[: len(looks) // 2 + 1], band)
             self._advance(looks[len(looks) // 2 :], band)
