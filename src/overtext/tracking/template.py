@@ -33,8 +33,8 @@ SAME_EDGES = 0.65
 """Correlation of the edges of one sign in two looks."""
 HOLDING = 0.3
 """Share of a line's contrast. A pixel that changes by less is as it was."""
-HEART, CLEAR = 200, 60
-"""Of 255: the ink of a pixel that is surely within a stroke, and surely outside any."""
+FAINTEST_PEAK, CLEAR = 40, 0.25
+"""Of 255, the ink that some pixel of a line must have; and the share of that which lies outside any stroke."""
 ALIGNING = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.01
 """Steps, and the gain in correlation, at which the search for a turn stops."""
 SAMPLES = 64
@@ -80,7 +80,8 @@ class Template:
             return cv2.norm(luma, self.patch.luma, cv2.NORM_INF) <= UNCHANGED
         changed = np.nonzero(cv2.absdiff(luma, self.patch.luma) > least)
         ink, is_inky = self.patch.ink[changed], np.abs(luma[changed] - np.float32(self.level)) < least
-        return not (is_inky | (ink > CLEAR)).any() and self.patch.ink.max() > HEART
+        peak = self.patch.ink.max()
+        return peak > FAINTEST_PEAK and not (is_inky | (ink > CLEAR * peak)).any()
 
     def best_fit(self, look: Look, box: Box) -> Match:
         """The small shift from `box` at which the ink fits best."""

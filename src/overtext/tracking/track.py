@@ -242,7 +242,11 @@ class Track:
         return (
             self.is_timed
             and not self.is_sample
-            and (self.score > SURE_LINE or self.template.fresh_share(other, self.box) > ABRUPT)
+            and (
+                self.score > SURE_LINE
+                or (self.is_exact and not self.is_new)
+                or self.template.fresh_share(other, self.box) > ABRUPT
+            )
         )
 
     def blinks_in(self, looks: list[Look]) -> bool:
