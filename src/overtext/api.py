@@ -37,7 +37,6 @@ class PictureOptions(TypedDict, total=False):
     model: AnyPath | None
     read: bool | None
     lang: str | None
-    models: AnyPath | None
     tesseract: bool | None
 
 
@@ -357,7 +356,6 @@ def _options(given: Mapping[str, Any]) -> Options:
     kinds: dict[str, Callable[[Any], Any]] = {
         "method": Method,
         "model": Path,
-        "models": Path,
         "trace": Path,
         "start": lambda time: as_seconds(time, "start"),
         "end": lambda time: as_seconds(time, "end"),

@@ -24,9 +24,9 @@ RECOGNISER_GRAPH = Path(__file__).parent / "graphs" / "recogniser.onnx"
 TRUNK_OUTPUT = "p2o.pd_op.add.51.0"
 """192 channels by 6 rows by a quarter of the strip's width."""
 STRIP_HEIGHT = 48
-"""Pixels. The recognisers take no other height."""
+"""Pixels. The recogniser takes no other height."""
 STEP_WIDTH = 8
-"""Pixels of a strip for each step of a recogniser's output."""
+"""Pixels of a strip for each step of the recogniser's output."""
 NARROWEST_STRIP = 128
 """Pixels. The recogniser learnt short words with grey beside them, and misreads a lone glyph without."""
 DETECTOR_STRIDE = 32
@@ -48,19 +48,6 @@ class DetectionNetwork:
         return self._session.run(None, {"x": _tensor(image)})[0][0, 0]
 
 
-class RecognitionNetwork:
-    """One of RapidOCR's recognisers, whole."""
-
-    def __init__(self, model: Path, *, threads: int) -> None:
-        self._session = open_session(model, threads)
-        self.alphabet = _alphabet(self._session, model)
-        """What each column of the output stands for. The first is the blank between characters."""
-
-    def __call__(self, strip: Pixels) -> Pixels:
-        """For each step along a strip, the probability of each entry of the alphabet."""
-        return self._session.run(None, {self._session.get_inputs()[0].name: strip_tensor(strip)})[0][0]
-
-
 class Trunk:
     """The shipped recogniser, which also gives away the features that our heads read."""
 
@@ -69,7 +56,9 @@ class Trunk:
         self._session = open_session(
             model, threads, content=_with_weights(RECOGNISER_GRAPH, shipped_recogniser())
         )
-        self.alphabet = _alphabet(self._session, model)
+        characters = self._session.get_modelmeta().custom_metadata_map["character"]
+        self.alphabet = ["", *characters.splitlines(), " "]
+        """What each column of the stock head stands for. The first is the blank between characters."""
 
     def __call__(self, strip: Pixels) -> tuple[Pixels, Pixels]:
         """The stock head's probabilities for each step, and the features for each half step."""
@@ -109,13 +98,6 @@ def _tensor(image: Pixels) -> Pixels:
     tensor *= 2 / 255
     tensor -= 1
     return tensor
-
-
-def _alphabet(session: Any, model: Path) -> list[str]:
-    listed = session.get_modelmeta().custom_metadata_map.get("character")
-    if listed is None:
-        raise MissingError(f"{model} is not one of RapidOCR's recognisers: it lists no characters")
-    return ["", *listed.splitlines(), " "]
 
 
 def open_session(model: Path, threads: int, *, content: bytes | None = None) -> Any:

@@ -27,7 +27,7 @@ class Method(StrEnum):
         return self in (Method.ADABOOST, Method.SVM)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
     method: Method = Method.NEURAL
     as_published: bool = False
@@ -37,8 +37,6 @@ class Options:
     read: bool = True
     lang: str | None = None
     """ISO 639-1. It forces a language's script and letters; none is needed."""
-    models: Path | None = None
-    """A folder of RapidOCR recognisers, used for `lang` in place of the shipped heads."""
     start: float = 0.0
     end: float | None = None
     region: Region | None = None

@@ -71,6 +71,20 @@ def test_a_file_keeps_its_language(shelf):
     assert sorted(shelf.scanned[-2:]) == [("en.mp4", None), ("ko.mp4", "ko")]
 
 
+def store_options(shelf, **choices):
+    with closing(sqlite3.connect(shelf.db)) as connection, connection:
+        connection.execute("UPDATE files SET options = ?", [json.dumps(choices)])
+
+
+def test_an_entry_made_with_a_folder_of_recognisers_stays_and_keeps_its_language(shelf):
+    korean = shelf.add("ko.mp4", [line("서울")])
+    store_options(shelf, lang="ko", models="/recognisers")
+    assert shelf.names("서울") == ["ko.mp4"]
+    assert [file.status for file in library.index(korean, db=shelf.db, lang="ko")] == ["unchanged"]
+    shelf.index(rescan=True)
+    assert shelf.scanned[-1] == ("ko.mp4", "ko")
+
+
 def test_a_file_written_to_during_its_scan_is_scanned_again(shelf, monkeypatch):
     def scan_then_write(paths, options, **_):
         results = list(shelf.scan_files(paths, options))

@@ -4,7 +4,6 @@ import json
 import socket
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from clips import CJK_FONT, Text, background
 from PIL import features
@@ -12,17 +11,14 @@ from stills import OUTLINED, bgr, one_line
 from system import require
 
 from overtext import MissingError, Options, UsageError, networks
-from overtext.networks import SHIPPED_RECOGNISER, shipped_model
 from overtext.reading import Reading, Rival
 from overtext.reading.engines import load_reader
 from overtext.reading.languages import language, written_in
 from overtext.reading.prior import settle
-from overtext.reading.rapid import RapidReader
 from overtext.reading.recogniser import MODELS
 from overtext.reading.tesseract import installed_languages
 from overtext.results import DOUBTFUL_BELOW
 
-KOREAN_MODEL = "korean_PP-OCRv5_rec_mobile.onnx"
 BENGALI = "আমার নাম কি", "NotoSansBengali-Regular.ttf"
 
 
@@ -175,24 +171,6 @@ def test_tesseract_takes_a_language_from_the_heads_only_when_asked():
     assert read(reader, "Завтра будет дождь").text == "Завтра будет дождь"
 
 
-def test_a_model_in_the_named_folder_takes_its_script_from_the_heads(tmp_path):
-    (tmp_path / KOREAN_MODEL).symlink_to(shipped_model(SHIPPED_RECOGNISER))
-    reader = load_reader(Options(lang="ko", models=tmp_path))
-    assert reader.engine.startswith("RapidOCR korean_PP-OCRv5")
-    # The stand-in has no Hangul, so of this line it can only give the figure.
-    text = read(reader, "기차는 벌써 2024 떠났어요", CJK_FONT).text
-    assert "2024" in text
-    assert "기차" not in text
-
-
-def test_a_file_that_is_no_model_gets_a_message(overtext, tmp_path):
-    (tmp_path / KOREAN_MODEL).write_text("<html>Sign in</html>")
-    one_line("조금만 더 기다려")[0].save(tmp_path / "a.png")
-    done = overtext("detect", tmp_path / "a.png", "--lang", "ko", "--models", tmp_path)
-    assert done.returncode == 4
-    assert "not an ONNX model" in done.stderr
-
-
 def test_with_no_engine_the_command_says_what_to_install(overtext, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     one_line("Some words")[0].save(tmp_path / "a.png")
@@ -220,22 +198,6 @@ def test_another_trunk_than_the_heads_were_fitted_to_is_refused(monkeypatch):
 
 def test_the_shipped_models_stay_small():
     assert 0 < sum(path.stat().st_size for path in MODELS.iterdir()) < 25e6
-
-
-def test_a_recognisers_right_to_left_text_is_put_in_logical_order(tmp_path):
-    logical, as_seen = "باب 101 مغلق", "قلغم 101 باب"
-
-    class Network:
-        alphabet = ("", *sorted(set(as_seen)))
-
-        def __call__(self, strip):
-            steps = [index for character in as_seen for index in (self.alphabet.index(character), 0)]
-            return np.eye(len(self.alphabet))[steps]
-
-    reader = RapidReader(tmp_path / "arabic.onnx", "Arab")
-    reader._network = Network()
-    image, box = one_line("Any line")
-    assert reader.glance(bgr(image), box).text == logical
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,11 @@ def strip_of(text):
 
 
 def test_the_recogniser_says_in_eight_bits_what_it_says_in_full():
-    full = networks.RecognitionNetwork(networks.shipped_model(networks.SHIPPED_RECOGNISER), threads=1)
+    full = networks.open_session(networks.shipped_model(networks.SHIPPED_RECOGNISER), threads=1)
     trunk, strip = networks.Trunk(threads=1), strip_of("Seven ferries left at 6:40.")
-    assert trunk.alphabet == full.alphabet
-    assert np.abs(trunk(strip)[0] - full(strip)).sum(axis=1).mean() < 0.03
+    [[probabilities]] = full.run(None, {"x": networks.strip_tensor(strip)})
+    assert len(trunk.alphabet) == probabilities.shape[1]
+    assert np.abs(trunk(strip)[0] - probabilities).sum(axis=1).mean() < 0.03
 
 
 def test_a_line_does_not_depend_on_the_lines_before_it_or_on_threads():

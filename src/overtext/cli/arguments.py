@@ -1,7 +1,7 @@
 """Options that several commands share. Each default is that of `Options`, or None, or False."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 import typer
 
@@ -20,10 +20,6 @@ LangOption = Annotated[
     typer.Option(
         "--lang", metavar="CODE", help="Force a language's script and letters, as in ko. None is needed."
     ),
-]
-ModelsOption = Annotated[
-    Path | None,
-    typer.Option("--models", metavar="DIR", help="A folder of RapidOCR recognisers, to read --lang with."),
 ]
 TesseractOption = Annotated[bool, typer.Option("--tesseract", help="Read --lang with Tesseract.")]
 StartOption = Annotated[
@@ -63,12 +59,16 @@ SlidesOption = Annotated[
 ForceOption = Annotated[bool, typer.Option("--force", "-f", help="Overwrite outputs that exist.")]
 
 
-def narrowing(
-    start: str | None, end: str | None, region: str | None
-) -> tuple[float, float | None, Region | None]:
+class Narrowing(TypedDict):
+    start: float
+    end: float | None
+    region: Region | None
+
+
+def narrowing(start: str | None, end: str | None, region: str | None) -> Narrowing:
     """`--start`, `--end` and `--region`, as `Options` takes them."""
-    return (
-        0.0 if start is None else as_seconds(start, "--start"),
-        None if end is None else as_seconds(end, "--end"),
-        None if region is None else as_region(region, "--region"),
+    return Narrowing(
+        start=0.0 if start is None else as_seconds(start, "--start"),
+        end=None if end is None else as_seconds(end, "--end"),
+        region=None if region is None else as_region(region, "--region"),
     )

@@ -41,7 +41,6 @@ def detect(
         Path | None, typer.Option(metavar="DIR", help="Write a sheet of the detector's stages for each.")
     ] = None,
     lang: arguments.LangOption = None,
-    models: arguments.ModelsOption = None,
     tesseract: arguments.TesseractOption = False,
     no_read: arguments.NoReadOption = False,
     method: arguments.MethodOption = Options.method,
@@ -56,7 +55,14 @@ def detect(
     from overtext.jobs.pictures import explain_pixels, scan_pictures
     from overtext.media.images import read_image, write_image
 
-    options = Options(method, as_published, model, not no_read, lang, models, tesseract=tesseract)
+    options = Options(
+        method=method,
+        as_published=as_published,
+        model=model,
+        read=not no_read,
+        lang=lang,
+        tesseract=tesseract,
+    )
     format = _chosen(format, output)
     run = PictureRun(images, force=force)
     file = run.claim(Path(output)) if output and output != STDOUT else None

@@ -40,7 +40,6 @@ def index(
         ),
     ] = None,
     lang: arguments.LangOption = None,
-    models: arguments.ModelsOption = None,
     tesseract: arguments.TesseractOption = False,
     method: arguments.MethodOption = Options.method,
     as_published: arguments.AsPublishedOption = False,
@@ -49,9 +48,7 @@ def index(
     cluster: arguments.ClusterOption = None,
 ) -> None:
     """Add videos, pictures and subtitle streams to the searchable index."""
-    options = Options(
-        method=method, as_published=as_published, model=model, lang=lang, models=models, tesseract=tesseract
-    )
+    options = Options(method=method, as_published=as_published, model=model, lang=lang, tesseract=tesseract)
     given = context.get_parameter_source("method")
     named = given is not None and given.name != "DEFAULT"
     done = run_index(

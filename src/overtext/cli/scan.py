@@ -59,7 +59,6 @@ def scan(
     end: arguments.EndOption = None,
     region: arguments.RegionOption = None,
     lang: arguments.LangOption = None,
-    models: arguments.ModelsOption = None,
     tesseract: arguments.TesseractOption = False,
     no_read: arguments.NoReadOption = False,
     no_scene: Annotated[
@@ -81,9 +80,16 @@ def scan(
     from overtext.export.saving import choose_format, save
     from overtext.export.scan_formats import ScanFormat, render_scan
 
-    part = arguments.narrowing(start, end, region)
     options = Options(
-        method, as_published, model, not no_read, lang, models, *part, tesseract, not no_scene, trace
+        method=method,
+        as_published=as_published,
+        model=model,
+        read=not no_read,
+        lang=lang,
+        tesseract=tesseract,
+        scene=not no_scene,
+        trace=trace,
+        **arguments.narrowing(start, end, region),
     )
     run = VideoRun(videos, force=force)
     if output == STDOUT:

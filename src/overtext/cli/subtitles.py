@@ -51,7 +51,6 @@ def subtitles(
         bool, typer.Option("--plain", help="Write no tags for italics and top cues, as YouTube needs.")
     ] = False,
     lang: arguments.LangOption = None,
-    models: arguments.ModelsOption = None,
     tesseract: arguments.TesseractOption = False,
     start: arguments.StartOption = None,
     end: arguments.EndOption = None,
@@ -72,8 +71,14 @@ def subtitles(
     if lang:
         language(lang)
     wishes = Wishes([Role.SUBTITLE, *(role or ())], keep or (), forced, sentences)
-    part = arguments.narrowing(start, end, region)
-    scene = bool(set(role or ()) - {Role.SUBTITLE})
-    options = Options(method, as_published, model, True, lang, models, *part, tesseract, scene)
+    options = Options(
+        method=method,
+        as_published=as_published,
+        model=model,
+        lang=lang,
+        tesseract=tesseract,
+        scene=bool(set(role or ()) - {Role.SUBTITLE}),
+        **arguments.narrowing(start, end, region),
+    )
     run = SubtitleRun(videos, wishes, stream, output, format, plain=plain, force=force)
     run.each(run.deliver, options, jobs, cluster)

@@ -65,10 +65,8 @@ class Cluster:
     def submit(self, task: Work[Result], advance: Advance) -> Future[Result]:
         if isinstance(task, Task):
             # The workers have their own working folders.
-            model, models = (path and path.absolute() for path in (task.options.model, task.options.models))
-            task = replace(
-                task, path=task.path.absolute(), options=replace(task.options, model=model, models=models)
-            )
+            options = replace(task.options, model=task.options.model and task.options.model.absolute())
+            task = replace(task, path=task.path.absolute(), options=options)
         outcome: Future[Result] = Future()
 
         def settle(remote: Any) -> None:

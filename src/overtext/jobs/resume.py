@@ -43,8 +43,7 @@ class SavedProgress:
 
     def __init__(self, path: Path, options: Options, spans: Sequence[Span]) -> None:
         self._folder = progress_folder() / _digest((os.path.realpath(path), options))
-        models = [options.model, *(sorted(options.models.glob("*")) if options.models else ())]
-        files = [_file_state(file) for file in (path, *models) if file]
+        files = [_file_state(file) for file in (path, options.model) if file]
         self._key = _digest((version("overtext"), _installed_files(), list(spans), files))
         self._writable = True
 

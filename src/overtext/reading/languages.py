@@ -25,8 +25,6 @@ class Language(NamedTuple):
     code: str
     script: str
     """The head, or the class, that takes its lines."""
-    recogniser: str | None
-    """RapidOCR's name for the script's recogniser, if it has one."""
     tesseract: str
 
     @property
@@ -35,45 +33,43 @@ class Language(NamedTuple):
         return _SHARED_MODELS.get(self.code, self.code)
 
 
-def _family(script: str, recogniser: str | None, codes: str) -> dict[str, Language]:
+def _family(script: str, codes: str) -> dict[str, Language]:
     pairs = (pair.split(":") for pair in codes.split())
-    return {code: Language(code, script, recogniser, tesseract) for code, tesseract in pairs}
+    return {code: Language(code, script, tesseract) for code, tesseract in pairs}
 
 
 LANGUAGES = {
-    **_family(WIDE, None, "zh:chi_sim ja:jpn"),
+    **_family(WIDE, "zh:chi_sim ja:jpn"),
     **_family(
         "Latn",
-        None,
         "af:afr az:aze bs:bos ca:cat cs:ces cy:cym da:dan de:deu en:eng es:spa et:est eu:eus fi:fin fr:fra "
         "ga:gle gl:glg hr:hrv hu:hun id:ind is:isl it:ita la:lat lb:ltz lt:lit lv:lav mi:mri ms:msa mt:mlt "
         "nb:nor nl:nld nn:nor no:nor oc:oci pl:pol pt:por ro:ron sk:slk sl:slv sq:sqi sv:swe sw:swa tl:fil "
         "tr:tur uz:uzb vi:vie",
     ),
-    **_family("Hang", "korean", "ko:kor"),
-    **_family("Cyrl", "eslav", "be:bel ru:rus uk:ukr"),
-    **_family("Cyrl", "cyrillic", "bg:bul kk:kaz ky:kir mk:mkd mn:mon sr:srp tg:tgk tt:tat"),
-    **_family("Grek", "el", "el:ell"),
-    **_family("Arab", "arabic", "ar:ara fa:fas ps:pus sd:snd ug:uig ur:urd"),
-    **_family("Hebr", None, "he:heb yi:yid"),
-    **_family("Thai", "th", "th:tha"),
-    **_family("Deva", "devanagari", "hi:hin mr:mar ne:nep sa:san"),
-    **_family("Taml", "ta", "ta:tam"),
-    **_family("Telu", "te", "te:tel"),
-    **_family("Beng", None, "as:asm bn:ben"),
-    **_family("Knda", None, "kn:kan"),
-    **_family("Mlym", None, "ml:mal"),
-    **_family("Gujr", None, "gu:guj"),
-    **_family("Guru", None, "pa:pan"),
-    **_family("Sinh", None, "si:sin"),
-    **_family("Orya", None, "or:ori"),
-    **_family("Tibt", None, "bo:bod dz:dzo"),
-    **_family("Khmr", None, "km:khm"),
-    **_family("Laoo", None, "lo:lao"),
-    **_family("Mymr", None, "my:mya"),
-    **_family("Geor", None, "ka:kat"),
-    **_family("Armn", None, "hy:hye"),
-    **_family("Ethi", None, "am:amh ti:tir"),
+    **_family("Hang", "ko:kor"),
+    **_family("Cyrl", "be:bel bg:bul kk:kaz ky:kir mk:mkd mn:mon ru:rus sr:srp tg:tgk tt:tat uk:ukr"),
+    **_family("Grek", "el:ell"),
+    **_family("Arab", "ar:ara fa:fas ps:pus sd:snd ug:uig ur:urd"),
+    **_family("Hebr", "he:heb yi:yid"),
+    **_family("Thai", "th:tha"),
+    **_family("Deva", "hi:hin mr:mar ne:nep sa:san"),
+    **_family("Taml", "ta:tam"),
+    **_family("Telu", "te:tel"),
+    **_family("Beng", "as:asm bn:ben"),
+    **_family("Knda", "kn:kan"),
+    **_family("Mlym", "ml:mal"),
+    **_family("Gujr", "gu:guj"),
+    **_family("Guru", "pa:pan"),
+    **_family("Sinh", "si:sin"),
+    **_family("Orya", "or:ori"),
+    **_family("Tibt", "bo:bod dz:dzo"),
+    **_family("Khmr", "km:khm"),
+    **_family("Laoo", "lo:lao"),
+    **_family("Mymr", "my:mya"),
+    **_family("Geor", "ka:kat"),
+    **_family("Armn", "hy:hye"),
+    **_family("Ethi", "am:amh ti:tir"),
 }
 
 

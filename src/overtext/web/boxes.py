@@ -50,7 +50,6 @@ def _scanned_times(file: StoredFile, window: Span, time: float, box: Box, text: 
         region=area,
         jobs=1,
         lang=chosen.lang,
-        models=chosen.models,
         tesseract=chosen.tesseract,
     )
     rows = [one for one in found.at(time) if one.text and fuzz.partial_ratio(one.text, text) >= SAME_TEXT]

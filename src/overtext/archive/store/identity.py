@@ -1,11 +1,9 @@
 """Telling whether a file, and the way it was scanned, are still what the index holds."""
 
 import hashlib
-import os
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote, unquote_to_bytes
 
 from overtext.errors import InputError
 from overtext.options import Options
@@ -54,8 +52,6 @@ def choices_of(options: Options) -> Choices:
     chosen = {name: str(value) for name, value in asdict(options).items() if value != defaults[name]}
     if options.model:
         chosen["model"] = digest_of(options.model)
-    if options.models:
-        chosen["models"] = quote(os.fsencode(options.models.resolve()))
     return chosen
 
 
@@ -63,7 +59,4 @@ def with_language(options: Options, before: Choices) -> Options:
     """A file keeps the language that it was once given: a run over its folder must not unread it."""
     if options.lang or "lang" not in before:
         return options
-    models = Path(os.fsdecode(unquote_to_bytes(before["models"]))) if "models" in before else None
-    return replace(
-        options, lang=before["lang"], models=options.models or models, tesseract="tesseract" in before
-    )
+    return replace(options, lang=before["lang"], tesseract="tesseract" in before)
