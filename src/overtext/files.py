@@ -2,8 +2,10 @@
 
 import os
 import secrets
+import shlex
 import shutil
 import stat
+import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -121,3 +123,8 @@ def write_text(path: Path, text: str, *, force: bool) -> None:
 def printable(path: Path | str) -> str:
     """A file's name as valid Unicode, which the bytes of a name on disk need not be."""
     return os.fsencode(path).decode(errors="replace")
+
+
+def command_line(*words: str) -> str:
+    """A command for a message, quoted so that it can be pasted into this system's shell."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -36,7 +36,7 @@ class Options:
     """A classifier made by `overtext train`, in place of the shipped one."""
     read: bool = True
     lang: str | None = None
-    """ISO 639-1. It forces a language's script and letters; none is needed."""
+    """A code or a name, as in en, eng or english. It forces that script and its letters; none is needed."""
     start: float = 0.0
     end: float | None = None
     region: Region | None = None

@@ -85,6 +85,17 @@ def test_an_entry_made_with_a_folder_of_recognisers_stays_and_keeps_its_language
     assert shelf.scanned[-1] == ("ko.mp4", "ko")
 
 
+def test_a_language_is_stored_as_its_short_code_and_no_spelling_causes_a_scan(shelf):
+    korean = shelf.add("ko.mp4", [line("서울")])
+    library.index(korean, db=shelf.db, lang="Korean")
+    with closing(sqlite3.connect(shelf.db)) as connection:
+        [(stored,)] = connection.execute("SELECT options FROM files")
+    assert json.loads(stored) == {"lang": "ko"}
+    store_options(shelf, lang="ko-KR")
+    statuses = [library.index(korean, db=shelf.db, lang=each)[0].status for each in ("kor", "ko-KR", "ja")]
+    assert statuses == ["unchanged", "unchanged", "scanned"]
+
+
 def test_a_file_written_to_during_its_scan_is_scanned_again(shelf, monkeypatch):
     def scan_then_write(paths, options, **_):
         results = list(shelf.scan_files(paths, options))

@@ -34,7 +34,7 @@ def saved(tmp_path):
 def test_json_lists_every_line_and_python_gives_the_same(overtext, film, tmp_path):
     result = overtext("scan", film, "-j", 1, "-o", output := tmp_path / "film.json")
     assert (result.returncode, result.stdout) == (0, "")
-    assert "3 lines, read by Overtext" in result.stderr
+    assert "3 lines" in result.stderr and "read by" not in result.stderr
     document = json.loads(output.read_bytes())
     assert [document[key] for key in ("format", "width", "height", "duration")] == [1, 416, 234, SECONDS]
     assert [(track["start"], track["end"], track["text"]) for track in document["tracks"]] == CUES

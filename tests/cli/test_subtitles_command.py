@@ -41,7 +41,7 @@ def test_the_file_lands_beside_the_video_and_is_kept(overtext, film, tmp_path):
     result = overtext("subtitles", video)
     output = video.with_suffix(".srt")
     assert (result.returncode, result.stdout, output.read_text()) == (0, "", SRT)
-    assert "3 cues, read by Overtext" in result.stderr and str(output) in result.stderr
+    assert f"3 cues, saved as {output}" in result.stderr
 
     output.write_text("corrected")
     result = overtext("subtitles", video)

@@ -26,7 +26,7 @@ def test_the_table_shows_text_as_text(overtext, picture):
     assert done.returncode == 0
     assert done.stdout.startswith(f"{picture}\n")
     assert TEXT in done.stdout
-    assert "1 line, read by Overtext" in done.stderr
+    assert done.stderr.endswith(": 1 line\n")
 
 
 def test_json_has_the_documented_fields(overtext, picture):

@@ -13,7 +13,7 @@ from system import require
 from overtext import MissingError, Options, UsageError, networks
 from overtext.reading import Reading, Rival
 from overtext.reading.engines import load_reader
-from overtext.reading.languages import language, written_in
+from overtext.reading.languages import LANGUAGES, language, written_in
 from overtext.reading.prior import settle
 from overtext.reading.recogniser import MODELS
 from overtext.reading.tesseract import installed_languages
@@ -218,4 +218,21 @@ def test_a_line_is_in_the_languages_of_its_script(text, codes):
 def test_codes_take_a_region_and_an_unknown_one_lists_the_rest():
     assert language("PT_br").code == "pt"
     with pytest.raises(UsageError, match="ko, ky"):
-        language("korean")
+        language("klingon")
+
+
+@pytest.mark.parametrize(
+    ("code", "spellings"),
+    [
+        ("en", "eng English EN-gb"),
+        ("de", "deu ger german"),
+        ("zh", "zho chi chi_sim Mandarin"),
+        ("no", "nor"),
+    ],
+)
+def test_a_language_is_known_by_its_codes_and_its_name(code, spellings):
+    assert {language(each).code for each in spellings.split()} == {code}
+
+
+def test_no_code_or_name_hides_another_language():
+    assert all(language(each.code) == language(each.name) == each for each in LANGUAGES.values())

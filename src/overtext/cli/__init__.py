@@ -27,6 +27,7 @@ from overtext.cli import (
     train,
 )
 from overtext.cli.command import Command
+from overtext.cli.group import Group
 from overtext.cli.messages import Warnings, complain
 from overtext.errors import InputError, OvertextError
 
@@ -34,6 +35,7 @@ CLOSED_PIPE_EXIT_CODE = 141
 """As the shell reports any program that `head` cuts short."""
 
 app = typer.Typer(
+    cls=Group,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,

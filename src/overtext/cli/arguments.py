@@ -7,19 +7,33 @@ import typer
 
 from overtext.options import Method, Region, as_region, as_seconds
 
-MethodOption = Annotated[Method, typer.Option("--method", help="The detector that locates lines.")]
+DETECTORS = "Other detectors, and the papers' methods"
+"""The heading in help for the options that few people need."""
+
+MethodOption = Annotated[
+    Method,
+    typer.Option(
+        "--method", help="The detector. adaboost and svm are the papers'.", rich_help_panel=DETECTORS
+    ),
+]
 AsPublishedOption = Annotated[
-    bool, typer.Option("--as-published", help="Run the paper's constants and nothing else (adaboost, svm).")
+    bool,
+    typer.Option(
+        "--as-published",
+        help="Run the paper's constants and nothing else (adaboost, svm).",
+        rich_help_panel=DETECTORS,
+    ),
 ]
 ModelOption = Annotated[
-    Path | None, typer.Option("--model", metavar="FILE", help="A classifier made by `overtext train`.")
+    Path | None,
+    typer.Option(
+        "--model", metavar="FILE", help="A classifier made by `overtext train`.", rich_help_panel=DETECTORS
+    ),
 ]
 NoReadOption = Annotated[bool, typer.Option("--no-read", help="Locate the lines without reading them.")]
 LangOption = Annotated[
     str | None,
-    typer.Option(
-        "--lang", metavar="CODE", help="Force a language's script and letters, as in ko. None is needed."
-    ),
+    typer.Option("--lang", metavar="CODE", help="Read as this language: ko, kor or korean. Seldom needed."),
 ]
 TesseractOption = Annotated[bool, typer.Option("--tesseract", help="Read --lang with Tesseract.")]
 StartOption = Annotated[

@@ -9,6 +9,7 @@ from typing import Any
 
 from typer.core import TyperCommand
 
+from overtext.cli.examples import EXAMPLES, write_examples
 from overtext.errors import UsageError
 
 SHELL_EXPANDS = os.name != "nt"
@@ -38,13 +39,20 @@ class Command(TyperCommand):
         return super().invoke(ctx)
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        """As Typer lists them, but with no Python types."""
-        for title, kind in ("Arguments", "argument"), ("Options", "option"):
-            parameters = (each for each in self.get_params(ctx) if each.param_type_name == kind)
-            rows = list(filter(None, (parameter.get_help_record(ctx) for parameter in parameters)))
+        """As Typer lists them, but with no Python types, and each panel of options under its own heading."""
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for parameter in self.get_params(ctx):
+            if row := parameter.get_help_record(ctx):
+                usual = "Arguments" if parameter.param_type_name == "argument" else "Options"
+                title = getattr(parameter, "rich_help_panel", None) or usual
+                sections.setdefault(title, []).append((_plain(row[0]), row[1]))
+        for title, rows in sections.items():
             if rows:
                 with formatter.section(title):
-                    formatter.write_dl([(_plain(name), text) for name, text in rows])
+                    formatter.write_dl(rows)
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        write_examples(formatter, EXAMPLES[self.name or ""])
 
 
 def _plain(name: str) -> str:

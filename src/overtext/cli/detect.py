@@ -10,7 +10,7 @@ import typer
 
 from overtext.cli import arguments
 from overtext.cli.destinations import STDOUT
-from overtext.cli.messages import complain, counted, harmless, say
+from overtext.cli.messages import complain, harmless, lines_summary, say
 from overtext.errors import PARTIAL_EXIT_CODE, OvertextError, UsageError
 from overtext.files import atomic_output, write_text
 from overtext.options import Options
@@ -83,7 +83,7 @@ def detect(
             else:
                 documents.append(picture_json(picture))
             if format == Format.TABLE or file or any(line.unreadable for line in picture.lines):
-                say(f"{source}: {_summary(picture)}")
+                say(f"{source}: {lines_summary(picture.lines, picture.engine)}")
             if drawings:
                 with atomic_output(drawings[source], force=force) as partial:
                     write_image(partial, draw_lines(read_image(source), picture))
@@ -113,15 +113,6 @@ def _chosen(format: Format | None, output: str | None) -> Format:
     if named not in (Format.JSON, Format.JSONL):
         raise UsageError(f"{output}: results are saved as json or jsonl; use that suffix, or --format")
     return Format(named)
-
-
-def _summary(picture: Picture) -> str:
-    if not picture.lines:
-        return "no text found"
-    unreadable = sum(line.unreadable for line in picture.lines)
-    engine = f", read by {picture.engine}" if picture.engine else ""
-    hint = f" ({unreadable} in a script that needs --lang)" if unreadable else ""
-    return f"{counted(len(picture.lines), 'line')}{engine}{hint}"
 
 
 def _print_table(picture: Picture) -> None:

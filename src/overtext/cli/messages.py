@@ -6,11 +6,13 @@ import sys
 from collections.abc import Sequence
 
 from overtext.errors import OvertextError
-from overtext.results import Span
+from overtext.results import Line, Span, Track
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 SPANS_LISTED = 8
 """More time ranges than this no longer fit a line that anyone reads."""
+USUAL_ENGINE = "Overtext"
+"""How the name of the shipped reader begins."""
 
 
 def harmless(text: str) -> str:
@@ -51,3 +53,16 @@ def time_ranges(spans: Sequence[Span]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def read_by(engine: str | None) -> str:
+    """The end of a summary. It names the first of the readers, unless that is the shipped one."""
+    return "" if not engine or engine.startswith(USUAL_ENGINE) else f", read by {engine.partition(';')[0]}"
+
+
+def lines_summary(lines: Sequence[Line | Track], engine: str | None) -> str:
+    if not lines:
+        return "no text found"
+    unreadable = sum(line.unreadable for line in lines)
+    hint = f" ({unreadable} in a script that needs --lang)" if unreadable else ""
+    return f"{counted(len(lines), 'line')}{read_by(engine)}{hint}"

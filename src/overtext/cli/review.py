@@ -33,6 +33,7 @@ def review(
     no_browser: NoBrowserOption = False,
 ) -> None:
     """Correct a video's subtitles in your browser. It is scanned first, if need be."""
+    from overtext.reading.languages import language
     from overtext.streams.catalogue import catalogue, main_file
     from overtext.streams.choice import ALL, NONE, as_choice, chosen, default_stream, foremost
     from overtext.web.server import require_extra
@@ -61,7 +62,7 @@ def review(
         has_video, streams = True, ()
     if streams and not choice and (has_video or len(streams) > 1):
         list_streams(video, streams)
-    default = None if choice else default_stream(streams, languages=[lang] if lang else ())
+    default = None if choice else default_stream(streams, languages=[language(lang).code] if lang else ())
     if choice not in (None, NONE):
         file = indexed(foremost(chosen(video, streams, choice or "")).number)
     elif default and not has_video:

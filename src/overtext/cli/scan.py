@@ -10,7 +10,7 @@ import typer
 
 from overtext.cli import arguments
 from overtext.cli.destinations import STDOUT, joint_file
-from overtext.cli.messages import clock, counted, harmless, say
+from overtext.cli.messages import clock, counted, harmless, lines_summary, say
 from overtext.errors import UsageError
 from overtext.files import check_writable, true_path, write_text
 from overtext.jobs.cores import limit_library_threads
@@ -121,23 +121,24 @@ def scan(
 
     def deliver(source: Path, result: Scan) -> None:
         nonlocal printed
+        summary = lines_summary(result.tracks, result.engine)
         # The long write goes first: if it is stopped, no output stands in the way of the same command.
         if drawings:
             draw_video(source, result, drawings[source], options, force=force, progress=run.bars.update)
             say(f"{source}: drawn as {drawings[source]}")
         if joint:
             gathered[source] = result
-            say(f"{source}: {_summary(result)}")
+            say(f"{source}: {summary}")
         elif outputs:
             if slides:
                 video = Path(result.source) if is_saved_scan(source) else source
                 save_illustrated(result, video, outputs[source], force=force)
             else:
                 save(result, outputs[source], format=chosen, force=force)
-            say(f"{source}: {_summary(result)}, saved as {outputs[source]}")
+            say(f"{source}: {summary}, saved as {outputs[source]}")
         elif format in (None, Format.TABLE):
             _print_table(result)
-            say(f"{source}: {_summary(result)}")
+            say(f"{source}: {summary}")
         else:
             print(render_scan(result, chosen, header=not printed), end="", flush=True)
             printed += 1
@@ -149,15 +150,6 @@ def scan(
         say(f"{counted(len(scans), 'scan')}, saved as {path}")
 
     run.each(deliver, options, jobs, cluster, finish=partial(save_jointly, joint) if joint else None)
-
-
-def _summary(result: Scan) -> str:
-    if not result.tracks:
-        return "no text found"
-    unreadable = sum(track.unreadable for track in result.tracks)
-    engine = f", read by {result.engine}" if result.engine else ""
-    hint = f" ({unreadable} in a script that needs --lang)" if unreadable else ""
-    return f"{counted(len(result.tracks), 'line')}{engine}{hint}"
 
 
 def _print_table(result: Scan) -> None:

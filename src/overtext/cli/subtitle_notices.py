@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from overtext.cli.messages import clock, counted, say, time_ranges
+from overtext.cli.messages import clock, counted, read_by, say, time_ranges
 from overtext.results import Role, Scan, StreamKind, Subtitles, SubtitleStream
 
 SECOND_LANGUAGE = 0.25
@@ -11,7 +11,7 @@ SECOND_LANGUAGE = 0.25
 
 
 def summary(result: Subtitles) -> str:
-    return counted(len(result.cues), "cue") + (f", read by {result.engine}" if result.engine else "")
+    return counted(len(result.cues), "cue") + read_by(result.engine)
 
 
 def subject(source: Path, result: Scan | Subtitles) -> str:
@@ -52,7 +52,7 @@ def report_languages(source: Path | str, result: Subtitles) -> None:
 
 def needs_language(source: Path, result: Subtitles) -> str:
     return (
-        f"{source}: subtitles in a script that {result.engine or 'the reader'} cannot read, at"
+        f"{source}: subtitles in a script that could not be read, at"
         f" {time_ranges(result.unreadable)}; name their language, as in --lang bn, and Tesseract reads them"
     )
 

@@ -25,7 +25,9 @@ def train(
         Path | None,
         typer.Argument(metavar="[FOLDER]", help="Labelled pictures. With none, frames are synthesised."),
     ] = None,
-    method: Annotated[Trainable, typer.Option(help="Whose classifier to fit.")] = Trainable.ADABOOST,
+    method: Annotated[
+        Trainable, typer.Option(help="Whose classifier to fit.", rich_help_panel=arguments.DETECTORS)
+    ] = Trainable.ADABOOST,
     as_published: arguments.AsPublishedOption = False,
     frames: Annotated[
         int | None,

@@ -26,6 +26,8 @@ class Language(NamedTuple):
     script: str
     """The head, or the class, that takes its lines."""
     tesseract: str
+    name: str
+    """In English, and in lower case."""
 
     @property
     def model(self) -> str:
@@ -33,52 +35,84 @@ class Language(NamedTuple):
         return _SHARED_MODELS.get(self.code, self.code)
 
 
-def _family(script: str, codes: str) -> dict[str, Language]:
-    pairs = (pair.split(":") for pair in codes.split())
-    return {code: Language(code, script, tesseract) for code, tesseract in pairs}
+def _family(script: str, entries: str) -> dict[str, Language]:
+    """Each entry is a language's ISO 639-1 code, Tesseract's code for it, and its name."""
+    fields = (entry.split(":") for entry in entries.split())
+    return {code: Language(code, script, tesseract, name) for code, tesseract, name in fields}
+
+
+def _pairs(entries: str) -> dict[str, str]:
+    return dict(entry.split(":") for entry in entries.split())
 
 
 LANGUAGES = {
-    **_family(WIDE, "zh:chi_sim ja:jpn"),
+    **_family(WIDE, "zh:chi_sim:chinese ja:jpn:japanese"),
     **_family(
         "Latn",
-        "af:afr az:aze bs:bos ca:cat cs:ces cy:cym da:dan de:deu en:eng es:spa et:est eu:eus fi:fin fr:fra "
-        "ga:gle gl:glg hr:hrv hu:hun id:ind is:isl it:ita la:lat lb:ltz lt:lit lv:lav mi:mri ms:msa mt:mlt "
-        "nb:nor nl:nld nn:nor no:nor oc:oci pl:pol pt:por ro:ron sk:slk sl:slv sq:sqi sv:swe sw:swa tl:fil "
-        "tr:tur uz:uzb vi:vie",
+        "af:afr:afrikaans az:aze:azerbaijani bs:bos:bosnian ca:cat:catalan cs:ces:czech cy:cym:welsh "
+        "da:dan:danish de:deu:german en:eng:english es:spa:spanish et:est:estonian eu:eus:basque "
+        "fi:fin:finnish fr:fra:french ga:gle:irish gl:glg:galician hr:hrv:croatian hu:hun:hungarian "
+        "id:ind:indonesian is:isl:icelandic it:ita:italian la:lat:latin lb:ltz:luxembourgish "
+        "lt:lit:lithuanian lv:lav:latvian mi:mri:maori ms:msa:malay mt:mlt:maltese nb:nor:bokmal "
+        "nl:nld:dutch nn:nor:nynorsk no:nor:norwegian oc:oci:occitan pl:pol:polish pt:por:portuguese "
+        "ro:ron:romanian sk:slk:slovak sl:slv:slovenian sq:sqi:albanian sv:swe:swedish sw:swa:swahili "
+        "tl:fil:tagalog tr:tur:turkish uz:uzb:uzbek vi:vie:vietnamese",
     ),
-    **_family("Hang", "ko:kor"),
-    **_family("Cyrl", "be:bel bg:bul kk:kaz ky:kir mk:mkd mn:mon ru:rus sr:srp tg:tgk tt:tat uk:ukr"),
-    **_family("Grek", "el:ell"),
-    **_family("Arab", "ar:ara fa:fas ps:pus sd:snd ug:uig ur:urd"),
-    **_family("Hebr", "he:heb yi:yid"),
-    **_family("Thai", "th:tha"),
-    **_family("Deva", "hi:hin mr:mar ne:nep sa:san"),
-    **_family("Taml", "ta:tam"),
-    **_family("Telu", "te:tel"),
-    **_family("Beng", "as:asm bn:ben"),
-    **_family("Knda", "kn:kan"),
-    **_family("Mlym", "ml:mal"),
-    **_family("Gujr", "gu:guj"),
-    **_family("Guru", "pa:pan"),
-    **_family("Sinh", "si:sin"),
-    **_family("Orya", "or:ori"),
-    **_family("Tibt", "bo:bod dz:dzo"),
-    **_family("Khmr", "km:khm"),
-    **_family("Laoo", "lo:lao"),
-    **_family("Mymr", "my:mya"),
-    **_family("Geor", "ka:kat"),
-    **_family("Armn", "hy:hye"),
-    **_family("Ethi", "am:amh ti:tir"),
+    **_family("Hang", "ko:kor:korean"),
+    **_family(
+        "Cyrl",
+        "be:bel:belarusian bg:bul:bulgarian kk:kaz:kazakh ky:kir:kyrgyz mk:mkd:macedonian mn:mon:mongolian "
+        "ru:rus:russian sr:srp:serbian tg:tgk:tajik tt:tat:tatar uk:ukr:ukrainian",
+    ),
+    **_family("Grek", "el:ell:greek"),
+    **_family(
+        "Arab",
+        "ar:ara:arabic fa:fas:persian ps:pus:pashto sd:snd:sindhi ug:uig:uyghur ur:urd:urdu",
+    ),
+    **_family("Hebr", "he:heb:hebrew yi:yid:yiddish"),
+    **_family("Thai", "th:tha:thai"),
+    **_family("Deva", "hi:hin:hindi mr:mar:marathi ne:nep:nepali sa:san:sanskrit"),
+    **_family("Taml", "ta:tam:tamil"),
+    **_family("Telu", "te:tel:telugu"),
+    **_family("Beng", "as:asm:assamese bn:ben:bengali"),
+    **_family("Knda", "kn:kan:kannada"),
+    **_family("Mlym", "ml:mal:malayalam"),
+    **_family("Gujr", "gu:guj:gujarati"),
+    **_family("Guru", "pa:pan:punjabi"),
+    **_family("Sinh", "si:sin:sinhala"),
+    **_family("Orya", "or:ori:odia"),
+    **_family("Tibt", "bo:bod:tibetan dz:dzo:dzongkha"),
+    **_family("Khmr", "km:khm:khmer"),
+    **_family("Laoo", "lo:lao:lao"),
+    **_family("Mymr", "my:mya:burmese"),
+    **_family("Geor", "ka:kat:georgian"),
+    **_family("Armn", "hy:hye:armenian"),
+    **_family("Ethi", "am:amh:amharic ti:tir:tigrinya"),
 }
+SHORT_CODES = {each.tesseract: code for code, each in LANGUAGES.items()} | _pairs(
+    "alb:sq arm:hy baq:eu bur:my chi:zh cze:cs dut:nl fre:fr geo:ka ger:de gre:el ice:is mac:mk mao:mi "
+    "may:ms nno:nn nob:nb nor:no per:fa rum:ro scc:sr scr:hr slo:sk tgl:tl tib:bo wel:cy zho:zh iw:he in:id"
+)
+"""ISO 639-1, by ISO 639-2. Tesseract goes by most of the latter; discs also use its codes for libraries."""
+_CODES_BY_NAME = {each.name: code for code, each in LANGUAGES.items()} | _pairs(
+    "bangla:bn bokmål:nb cantonese:zh farsi:fa filipino:tl mandarin:zh oriya:or sinhalese:si slovene:sl"
+)
 
 
-def language(code: str) -> Language:
-    """The language of an ISO 639-1 code. A region, as in `pt-BR`, makes no difference."""
-    try:
-        return LANGUAGES[code.lower().replace("_", "-").partition("-")[0]]
-    except KeyError:
-        raise UsageError(f"{code}: the language codes are {', '.join(sorted(LANGUAGES))}") from None
+def find_language(typed: str) -> Language | None:
+    """The language of a code or an English name: pt, por or Portuguese. A region, as in pt-BR, is ignored."""
+    word = typed.lower().replace("_", "-").partition("-")[0]
+    return LANGUAGES.get(SHORT_CODES.get(word) or _CODES_BY_NAME.get(word) or word)
+
+
+def language(typed: str) -> Language:
+    """As `find_language`, but an unknown one is refused."""
+    if found := find_language(typed):
+        return found
+    raise UsageError(
+        f"{typed}: is not a known language; name one as in en, eng or english."
+        f" The language codes are {', '.join(sorted(LANGUAGES))}"
+    )
 
 
 @cache

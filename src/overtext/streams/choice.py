@@ -5,19 +5,10 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from overtext.errors import InputError, UsageError
-from overtext.reading.languages import LANGUAGES
+from overtext.reading.languages import SHORT_CODES, find_language
 from overtext.results import StreamKind, SubtitleStream
 
 ALL, NONE = "all", "none"
-_OTHER_CODES = (
-    "alb:sq arm:hy baq:eu bur:my chi:zh cze:cs dut:nl fre:fr geo:ka ger:de gre:el ice:is mac:mk mao:mi "
-    "may:ms nno:nn nob:nb nor:no per:fa rum:ro scc:sr scr:hr slo:sk tgl:tl tib:bo wel:cy zho:zh iw:he in:id"
-)
-SHORT_CODES = {
-    **{each.tesseract: code for code, each in LANGUAGES.items()},
-    **dict(pair.split(":") for pair in _OTHER_CODES.split()),
-}
-"""ISO 639-1, by ISO 639-2. Tesseract goes by most of the latter; discs also use its codes for libraries."""
 NO_LANGUAGE = frozenset({"und", "mis", "mul", "zxx", "unk"})
 
 
@@ -32,7 +23,9 @@ def as_choice(wanted: int | str) -> str:
     text = str(wanted).strip().lower()
     if text in (ALL, NONE) or re.fullmatch(r"[1-9]\d{0,3}", text):
         return text
-    if code := short_code(text):
+    if known := find_language(text):
+        return known.code
+    if code := short_code(text):  # A text stream may be in a language that the reader does not know.
         return code
     raise UsageError(f"--stream takes a number from 1, a language such as en, {ALL} or {NONE}; not {wanted}")
 

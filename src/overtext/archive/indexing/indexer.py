@@ -21,6 +21,7 @@ from overtext.archive.store.identity import (
     choices_of,
     digest_of,
     stamp_of,
+    was_scanned_with,
     with_language,
 )
 from overtext.archive.store.readings import as_scan
@@ -136,7 +137,7 @@ class _Run:
         plan.links = {path: [name for name in names[path] if name != path] for path in plan.stamps}
         yield from (Indexed(path, Status.FAILED, error=error) for path, error in plan.failed.items())
         self._plans[number], known = plan, _settle_known(store, plan)
-        chosen = self._choices(number, options).items()
+        chosen = self._choices(number, options)
         for path in (path for path in plan.stamps if self._parts.is_wanted(path, number)):
             file = store.file_at(path)
             # The default method is stored as no choice, so asking for it by name is a case of its own.
@@ -144,7 +145,7 @@ class _Run:
                 file and not number and file.options.get("method", Options.method) != options.method
             )
             is_stale = self._rescan or (self._method_named and other_method)
-            if file and path in known and chosen <= file.options.items() and not is_stale:
+            if file and path in known and was_scanned_with(chosen, file.options) and not is_stale:
                 yield _outcome(store, file.id, known[path])
             else:
                 self._waiting.setdefault(number, {})[path] = with_language(

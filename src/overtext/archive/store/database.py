@@ -2,9 +2,7 @@
 
 import logging
 import os
-import shlex
 import sqlite3
-import subprocess
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
@@ -15,6 +13,7 @@ import platformdirs
 
 from overtext.archive.store import schema
 from overtext.errors import InputError, MissingError, OutputError
+from overtext.files import command_line
 
 OLDEST_SQLITE = (3, 35)
 """The first with RETURNING."""
@@ -36,8 +35,7 @@ def locate(db: str | os.PathLike[str] | None) -> Path:
 def index_command(db: Path, what: Path | str = "FOLDER") -> str:
     """What to run, from any folder, so that this index takes in a path, or what a placeholder stands for."""
     is_usual = db.resolve() == (_data_folder() / "index.db").resolve() and not os.environ.get("OVERTEXT_DB")
-    words = ["overtext", "index", str(what), *(() if is_usual else ("--db", str(db.absolute())))]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return command_line("overtext", "index", str(what), *(() if is_usual else ("--db", str(db.absolute()))))
 
 
 @contextmanager

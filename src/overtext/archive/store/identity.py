@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from overtext.errors import InputError
 from overtext.options import Options
+from overtext.reading.languages import language
 
 Choices = dict[str, str]
 """The options of a scan that were not at their defaults, by name."""
@@ -52,7 +53,17 @@ def choices_of(options: Options) -> Choices:
     chosen = {name: str(value) for name, value in asdict(options).items() if value != defaults[name]}
     if options.model:
         chosen["model"] = digest_of(options.model)
-    return chosen
+    return _with_short_code(chosen)
+
+
+def was_scanned_with(chosen: Choices, before: Choices) -> bool:
+    """Whether an entry's scan had all of these choices."""
+    return chosen.items() <= _with_short_code(before).items()
+
+
+def _with_short_code(choices: Choices) -> Choices:
+    """All the ways to type a language are one choice. Earlier releases stored it as it was typed."""
+    return choices | {"lang": language(choices["lang"]).code} if choices.get("lang") else choices
 
 
 def with_language(options: Options, before: Choices) -> Options:
