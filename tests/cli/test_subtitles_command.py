@@ -139,7 +139,7 @@ def test_keep_takes_one_language_of_two(export):
     both = [Track(1.0, 2.0, ROW_ABOVE, Role.SUBTITLE, 0.99, "你好"), HELLO]
     for keep, text in [((), "你好\nHello"), (("--keep", "zh"), "你好"), (("--keep", "en"), "Hello")]:
         assert export(both, "-o", "-", "--format", "txt", *keep).stdout == f"{text}\n\n"
-    assert export(both, "--keep", "english").returncode == 2
+    assert export(both, "--keep", "klingon").returncode == 2
 
 
 @pytest.mark.parametrize(("name", "opening"), [("b.vtt", "WEBVTT"), ("b.ass", "[Script"), ("b.txt", "Hello")])
