@@ -8,7 +8,7 @@ from counter import HEIGHT, WIDTH, make_counter, number_in, picture
 from PIL import Image
 from system import ffmpeg
 
-from overtext.export.subtitle_files import WHITE_FROM
+from overtext.export.colours import WHITE_FROM
 from overtext.media.video import Video
 
 COUNT = 12

@@ -34,7 +34,7 @@ SAME_EDGES = 0.65
 HOLDING = 0.3
 """Share of a line's contrast. A pixel that changes by less is as it was."""
 FAINTEST_PEAK, CLEAR = 40, 0.25
-"""Of 255, the ink that some pixel of a line must have; and the share of that which lies outside any stroke."""
+"""Of 255, the ink that some pixel of a line must have; and the share of that under which none is ink."""
 ALIGNING = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.01
 """Steps, and the gain in correlation, at which the search for a turn stops."""
 SAMPLES = 64
