@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from overtext.boxes import is_wordy
+from overtext.boxes import WITHIN, is_wordy
 from overtext.detection.ink.lines import FAINTEST_INK
 from overtext.geometry import Box
 from overtext.media import Pixels
@@ -17,7 +17,7 @@ from overtext.tracking.track import Place, Track
 
 FRESH_SHARE = 0.2
 """Of the ink of a stretch that has just come."""
-SHORTEST_END = 0.8
+SHORTEST_END = 1.3
 """Line heights. A single glyph is too easily like another."""
 OTHER_COLOUR = 40
 """Levels of luma and chroma between two inks that are not one."""
@@ -37,8 +37,8 @@ def parted(track: Track, before: Look, tracks: list[Track]) -> dict[Track, Place
     ):
         return {track: None}
     front, *ends = (Track(Line(box, line.confidence), now, crowded=True) for box in parts)
-    # Words that were just typed may lose their colour.
-    last = [each for each in tracks if _was_just_typed(each)]
+    # The last cue may have begun with a like word, and words that were just typed may lose their colour.
+    last = [each for each in tracks if _may_be_last_cue(each, line.box)]
     if any(end.box.share_inside(each.box) > SAME_LINE for each in last for end in ends):
         return {track: None}
     # A word that has only been lit has another colour too, but the same shapes.
@@ -50,8 +50,12 @@ def parted(track: Track, before: Look, tracks: list[Track]) -> dict[Track, Place
     return {front: None, **{end: Place(end.box, (0, 0), 1.0) for end in ends}}
 
 
-def _was_just_typed(track: Track) -> bool:
-    return track.duration < TYPING_PAUSE and not (track.front or track.line.quad or track.has_travelled)
+def _may_be_last_cue(track: Track, box: Box) -> bool:
+    if track.front or track.line.quad or track.has_travelled:
+        return False
+    return track.duration < TYPING_PAUSE or track.box.shared_rows(box) > WITHIN * min(
+        box.height, track.box.height
+    )
 
 
 def _was_there(end: Track, front: Box, before: Look) -> bool:

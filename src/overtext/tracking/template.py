@@ -51,6 +51,8 @@ class Template:
         room = (0, self.margin) if self.is_upright else (self.margin, 0)
         self._window = line.box.scale(1 / self.step).grow(*room).scale(self.step)
         self._known = self._within(look.bounds, self._window)
+        self.is_cut_off = not look.bounds.encloses(line.box.grow(1, 1))
+        """By the edge of the frame."""
         self._set(self._cut(look, self._window))
 
     def window(self, box: Box) -> Box:

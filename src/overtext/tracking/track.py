@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from overtext.boxes import are_level
+from overtext.boxes import WITHIN, are_level
 from overtext.geometry import Box
 from overtext.results import Line, Waypoint
 from overtext.tracking.looks import ROUNDING, Look
@@ -213,7 +213,8 @@ class Track:
             self.sighted = [*self.sighted[-AVERAGED:], line.box]
         # A line in motion also grows, turns and comes into view. One shift is no proof of motion:
         # halfway through a fade, a line may seem to have moved to where the next one is.
-        fits = line and line.confidence > BORN_ABOVE and line.box.iou(there.box) > SAME_BOX
+        has_entered = line and self.template.is_cut_off and there.box.share_inside(line.box) > WITHIN
+        fits = line and line.confidence > BORN_ABOVE and (has_entered or line.box.iou(there.box) > SAME_BOX)
         if line and (afresh or (fits and self.is_moving and self.shifts > 1 and not self.is_crowded)):
             self.line, self.template = line, Template(line, look, by_edges=self.template.by_edges)
         elif not (place.held or place.turned):
