@@ -24,9 +24,9 @@ from overtext.reading.alphabets import HEADS, UNREAD_SCRIPTS
 from overtext.reading.engines import load_reader
 from overtext.reading.languages import script_of_line
 from overtext.reading.look_alikes import same
-from overtext.training.reader.judging import unseen_lines
+from overtext.training.reader.judging import draw, unseen_lines
 from overtext.training.synthesis.fonts import Shelf
-from overtext.training.synthesis.lines import Drawn, draw_line, draw_scenery
+from overtext.training.synthesis.lines import Drawn, draw_scenery
 from overtext.training.synthesis.materials import load_materials
 from overtext.training.synthesis.texts import make_line
 from overtext.training.synthesis.words import LANGUAGES
@@ -68,8 +68,12 @@ def not_for_reading(reader: Reader, count: int, rng: Random) -> None:
     backgrounds = load_materials(held_out=True).backgrounds
     scripts = (rng.choice(UNREAD_SCRIPTS) for _ in range(count))
     foreign = [
-        draw_line(
-            make_line(LANGUAGES[script], rng.randint(3, 30), rng), LANGUAGES[script], script, backgrounds, rng
+        draw(
+            make_line(LANGUAGES[script], rng.randint(3, 30), rng),
+            LANGUAGES[script],
+            backgrounds,
+            {Shelf.TRAINING: 1},
+            rng,
         )
         for script in scripts
     ]

@@ -19,7 +19,7 @@ from overtext.reading.recogniser import MODELS
 from overtext.reading.tesseract import installed_languages
 from overtext.results import DOUBTFUL_BELOW
 
-BENGALI = "আমার নাম কি", "NotoSansBengali-Regular.ttf"
+GUJARATI = "મારું નામ શું છે", "NotoSansGujarati-Regular.ttf"
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +53,9 @@ def need_tesseract(code):
         ("Deva", "खिड़की बंद कर दीजिए।", "NotoSansDevanagari-Regular.ttf"),
         ("Taml", "கதவை மூடுங்கள்", "NotoSansTamil-Regular.ttf"),
         ("Telu", "తలుపు మూసివేయండి", "NotoSansTelugu-Regular.ttf"),
+        ("Beng", "জানালাটা বন্ধ করে দাও", "NotoSansBengali-Regular.ttf"),
+        ("Geor", "მატარებელი წავიდა", "DejaVuSans.ttf"),
+        ("Armn", "Գնացքը մեկնեց", "DejaVuSans.ttf"),
         ("Hani", "火车已经开走了", CJK_FONT),
         ("Jpan", "電車はもう出ました", CJK_FONT),
         ("Latn", "The train has left.", "DejaVuSans.ttf"),
@@ -74,9 +77,9 @@ def test_a_right_line_in_another_script_is_not_flagged(reader, text, font):
 @pytest.mark.parametrize(
     ("script", "text", "font"),
     [
-        ("Beng", *BENGALI),
-        ("Geor", "მატარებელი წავიდა", "DejaVuSans.ttf"),
-        ("Armn", "Գնացքը մեկնեց", "DejaVuSans.ttf"),
+        ("Gujr", *GUJARATI),
+        ("Mlym", "വാതിൽ അടയ്ക്കുക", "NotoSansMalayalam-Regular.ttf"),
+        ("Laoo", "ລົດໄຟອອກໄປແລ້ວ", "NotoSansLao-Regular.ttf"),
     ],
 )
 def test_a_script_with_no_head_is_named_and_not_read(reader, script, text, font):
@@ -113,12 +116,12 @@ def test_clear_pixels_outweigh_the_neighbours():
 
 
 def test_a_scrap_among_lines_that_cannot_be_read_is_not_written():
-    bengali = Reading(None, 0.0, unreadable=True, script="Beng")
+    gujarati = Reading(None, 0.0, unreadable=True, script="Gujr")
     scrap = Reading(
-        "ना", 0.5, script="Deva", rivals=(Rival("Deva", "ना", 0.9, 0.6), Rival("Beng", None, 0, 0.4))
+        "ना", 0.5, script="Deva", rivals=(Rival("Deva", "ना", 0.9, 0.6), Rival("Gujr", None, 0, 0.4))
     )
-    settled = settle([bengali, scrap, bengali])[1]
-    assert (settled.text, settled.unreadable, settled.script) == (None, True, "Beng")
+    settled = settle([gujarati, scrap, gujarati])[1]
+    assert (settled.text, settled.unreadable, settled.script) == (None, True, "Gujr")
 
 
 def test_a_weak_reading_is_written_only_among_others_of_its_script():
@@ -156,11 +159,11 @@ def test_the_command_reads_two_scripts_in_one_run_with_no_network(overtext, tmp_
 
 
 def test_tesseract_reads_a_named_language_that_no_head_does():
-    need_tesseract("bn")
-    reader = load_reader(Options(lang="bn"))
-    assert read(reader, *BENGALI).text == BENGALI[0]
+    need_tesseract("gu")
+    reader = load_reader(Options(lang="gu"))
+    assert read(reader, *GUJARATI).text == GUJARATI[0]
     assert read(reader, "A logo beside it").text == "A logo beside it"
-    assert reader.engine.startswith("Tesseract ben")
+    assert reader.engine.startswith("Tesseract guj")
 
 
 def test_tesseract_takes_a_language_from_the_heads_only_when_asked():
@@ -181,13 +184,13 @@ def test_with_no_engine_the_command_says_what_to_install(overtext, tmp_path, mon
 
 def test_a_broken_tesseract_is_an_error_and_not_an_empty_reading(tmp_path, monkeypatch):
     script = (
-        '#!/bin/sh\n[ "$1" = --list-langs ] && printf "List\\nben\\n" && exit\necho bad data >&2; exit 1\n'
+        '#!/bin/sh\n[ "$1" = --list-langs ] && printf "List\\nguj\\n" && exit\necho bad data >&2; exit 1\n'
     )
     (tmp_path / "tesseract").write_text(script)
     (tmp_path / "tesseract").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(MissingError, match="bad data"):
-        read(load_reader(Options(lang="bn")), *BENGALI)
+        read(load_reader(Options(lang="gu")), *GUJARATI)
 
 
 def test_another_trunk_than_the_heads_were_fitted_to_is_refused(monkeypatch):

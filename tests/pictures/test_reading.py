@@ -66,6 +66,30 @@ def test_small_grey_text_is_read_as_shown(reader, text):
     assert reader.read([np.asarray(image.convert("L"))], box).text == text
 
 
+def test_most_lines_of_code_and_sums_are_exact(reader):
+    lines = [
+        *(
+            "k = 48",
+            "total += price * 3",
+            "if (a <= b) {",
+            "items[0] = None",
+            "x = y / 2 + 7",
+            "self._size = 9",
+        ),
+        *(
+            "return {key: value}",
+            "a && b || c",
+            "mail@site.org",
+            "#include <math.h>",
+            "50% = 1/2",
+            "left → right",
+        ),
+    ]
+    drawn = (one_line(text, replace(PRINTED, font="DejaVuSansMono.ttf"), 240) for text in lines)
+    read = [reader.read([bgr(image)], box).text for image, box in drawn]
+    assert len(set(lines) - set(read)) <= 2, read
+
+
 def test_heavy_capitals_keep_their_spaces(reader):
     image, box = one_line(
         "WILL SAVE YOU A LOT", replace(OUTLINED, font="DejaVuSans-Bold.ttf", outline=6, size=34), 225

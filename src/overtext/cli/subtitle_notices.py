@@ -53,7 +53,7 @@ def report_languages(source: Path | str, result: Subtitles) -> None:
 def needs_language(source: Path, result: Subtitles) -> str:
     return (
         f"{source}: subtitles in a script that could not be read, at"
-        f" {time_ranges(result.unreadable)}; name their language, as in --lang bn, and Tesseract reads them"
+        f" {time_ranges(result.unreadable)}; name their language, as in --lang km, and Tesseract reads them"
     )
 
 

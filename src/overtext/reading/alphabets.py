@@ -30,13 +30,13 @@ def _between(*ranges: str) -> str:
     return "".join(chr(code) for code in codes if unicodedata.name(chr(code), ""))
 
 
-_SHARED = " " + string.digits + string.ascii_letters + string.punctuation + "‘’“”„«»¡¿–—♪♫°€£©®·•×"
+_SHARED = " " + string.digits + string.ascii_letters + string.punctuation + "‘’“”„«»¡¿–—♪♫°€£¥©®·•×←→↑↓"
 _ACCENTS = (
     "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u0309\u030a\u030b\u030c\u031b\u0323\u0326\u0327\u0328"
 )
 
 OWN_SYMBOLS = {
-    "Latn": _ACCENTS + "ßẞæÆœŒøØđĐðþÞłŁıħĦəƏŋŊºª",
+    "Latn": _ACCENTS + "ßẞæÆœŒøØđĐðþÞłŁıħĦəƏŋŊºª±÷≠≤≥≈§²³™αβθλμπσΔΩ",
     "Cyrl": _between("Ая", "ЁЌ", "ЎЏ", "ёќ", "ўџ") + "ҐґҒғҚқҢңҮүҰұҲҳҺһӘәӨөҶҷӢӣӮӯҖҗ№",
     "Grek": _between("ΑΩ", "αω") + "\u0301\u0308",
     "Hang": _between("\u1100\u1112", "\u1161\u1175", "\u11a8\u11c2") + "ㅋㅎㅠㅜ",
@@ -49,14 +49,14 @@ OWN_SYMBOLS = {
     + "ॐ₹",
     "Taml": _between("\u0b83\u0bcd") + "₹",
     "Telu": _between("\u0c01\u0c03", "\u0c05\u0c39", "\u0c3e\u0c4d") + "₹",
+    "Beng": _between("\u0981\u09b9", "\u09bc\u09c3", "\u09c7\u09ce", "\u09e6\u09f1") + "।৳₹",
+    "Geor": _between("აჰ") + "₾",
+    "Armn": _between("ԱՖ", "աև") + "՛՜՝՞։",
     WIDE: HAN + _between("ぁん", "ァヶ") + "ー・、。「」『』《》【】…～，？！：；（）￥",
 }
 """By ISO 15924 code, what a head writes beside the digits, Latin letters and marks that all share."""
 HEADS = tuple(OWN_SYMBOLS)
-UNREAD_SCRIPTS = (
-    *("Beng", "Gujr", "Guru", "Knda", "Mlym", "Orya", "Sinh", "Tibt"),
-    *("Khmr", "Laoo", "Mymr", "Geor", "Armn", "Ethi"),
-)
+UNREAD_SCRIPTS = "Gujr", "Guru", "Knda", "Mlym", "Khmr", "Orya", "Sinh", "Tibt", "Laoo", "Mymr", "Ethi"
 """These are told apart from the rest, so that they can be reported, but no head reads them."""
 SCENERY = "Zxxx"
 CLASSES = (*HEADS, *UNREAD_SCRIPTS, SCENERY)
@@ -71,7 +71,7 @@ WRITABLE = {head: frozenset(symbols) for head, symbols in ALPHABETS.items()}
 
 def to_symbols(text: str, head: str) -> str:
     """A text in logical order as a head writes it: from left to right, and in its own symbols."""
-    if head in RIGHT_TO_LEFT:
+    if head in RIGHT_TO_LEFT and not text.isascii():
         return str(get_display(text.translate(AS_ARABIC_DIGITS), base_dir="R"))
     if head == WIDE:
         return HAN_CHARACTERS.sub(HAN, text)
@@ -80,8 +80,9 @@ def to_symbols(text: str, head: str) -> str:
 
 def to_text(symbols: str, head: str) -> str:
     """The reverse of `to_symbols`, except that Chinese characters stay as they are given."""
-    if head in RIGHT_TO_LEFT:
+    if head in RIGHT_TO_LEFT and not symbols.isascii():
         symbols = str(get_display(symbols, base_dir="R"))
         if re.search("[پچژکگی۴۵۶]", symbols) and not re.search("[ةيك٤٥٦]", symbols):
             symbols = symbols.translate(_AS_PERSIAN_DIGITS)
-    return _LEFT_OVER.sub("", unicodedata.normalize("NFC", symbols))
+    # Armenian's full stop looks just like a colon, and keyboards give that for it.
+    return _LEFT_OVER.sub("", unicodedata.normalize("NFC", symbols)).replace("։", ":")

@@ -7,13 +7,16 @@ from overtext.reading.alphabets import HEADS
 from overtext.reading.languages import Language, language
 from overtext.reading.reader import HeadsReader
 
+NEVER_DRAWN = frozenset({"as"})
+"""Assamese has common letters that the head for Bengali was not shown."""
+
 
 def load_reader(options: Options, *, threads: int = 1) -> Reader:
     if not options.lang:
         return HeadsReader(threads=threads)
     wanted = language(options.lang)
     outside: dict[str, Reader] = {}
-    if options.tesseract or wanted.script not in HEADS:
+    if options.tesseract or wanted.script not in HEADS or wanted.code in NEVER_DRAWN:
         outside[wanted.script] = _tesseract(wanted)
     return HeadsReader(wanted, outside, threads=threads)
 

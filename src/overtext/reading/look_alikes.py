@@ -29,7 +29,7 @@ _ENDING_DOUBLES = {ending: {letter: 1.0} for letter, ending in ENDINGS.items()} 
 }
 _VOWELS, _JOINING = "\u064b-\u0652", "\u0622-\u064a\u0671-\u06d3"
 _LARGE_KANA = str.maketrans("ぁぃぅぇぉっゃゅょァィゥェォッャュョ", "あいうえおつやゆよアイウエオツヤユヨ")
-_PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_PLAIN_MARKS = str.maketrans("‘’“”։", "''\"\":")
 _OTHER = {pair[side]: pair[1 - side] for pair in PAIRS for side in (0, 1)}
 _SHAPE = {
     **{double: latin for twins in TWINS.values() for latin, double in zip(*twins, strict=True)},
@@ -57,7 +57,7 @@ def with_endings(symbols: str) -> str:
 @cache
 def plain(character: str) -> str:
     """One name for the forms that pixels barely tell apart, such as ? and ？."""
-    return unicodedata.normalize("NFKC", character).translate(_PLAIN_QUOTES | AS_ARABIC_DIGITS)
+    return unicodedata.normalize("NFKC", character).translate(_PLAIN_MARKS | AS_ARABIC_DIGITS)
 
 
 def same(text: str) -> str:

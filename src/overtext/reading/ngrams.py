@@ -20,9 +20,9 @@ CONTENDERS = 3
 """Languages that are asked about every text, once all have been asked about the first."""
 OPENING_MARKS, OPENED_IN = frozenset("¡¿"), ("es", "ca")
 """Unlike other marks, these belong to a language as its letters do."""
-_UNSPELT = re.compile("[\u064b-\u0652]|(?<=i)\u0307")
-"""Arabic vowels are optional, and lower-casing İ leaves a second dot."""
-_NO_LETTERS = re.compile(r"[\d\s!-&(-@\[-`{-¿×،؛؟۔।॥\u2010-\u2bff、-】・！-～]+")
+_UNSPELT = re.compile("[\u064b-\u0652՛՜՞]|(?<=i)\u0307")
+"""Arabic vowels are optional, Armenian has marks within words, and lower-casing İ leaves a second dot."""
+_NO_LETTERS = re.compile(r"[\d\s!-&(-@\[-`{-¿×،؛؟۔।॥՝։৳\u2010-\u2bff、-】・！-～]+")
 _ASCII_WORDS = re.compile("[a-z]+(?:'[a-z]+)?")
 
 

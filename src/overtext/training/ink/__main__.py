@@ -16,7 +16,8 @@ from overtext.tracking import change
 from overtext.training.ink.change import draw_sequences, fit_change, pairs_of
 from overtext.training.ink.fitting import fit
 from overtext.training.ink.network import export
-from overtext.training.ink.shards import draw_shard, stored_backgrounds
+from overtext.training.ink.shards import draw_shard
+from overtext.training.synthesis.backgrounds import stored_backgrounds
 from overtext.training.synthesis.recipes import BROAD, HARD
 
 HARD_SHARE = 0.4

@@ -24,9 +24,9 @@ from overtext.detection.ink.network import (
 )
 from overtext.files import atomic_output
 from overtext.media import Pixels
-from overtext.training.ink.muon import Muon
 from overtext.training.ink.network import Network
 from overtext.training.ink.shards import batch
+from overtext.training.muon import Muon
 
 BATCH_TILES = 12
 SAVING_STEPS = 500
@@ -63,7 +63,8 @@ def fit(checkpoint: Path, broad: list[Pixels], hard: list[Pixels], steps: int, s
         history.append([loss.item() for loss in losses.values()])
         pace = min(1, step / steps / WARMING, (1.003 - step / steps) / COOLING)
         for tuner, rate in zip(tuners, (MATRIX_RATE, OTHER_RATE), strict=True):
-            tuner.param_groups[0]["lr"] = rate * pace
+            for group in tuner.param_groups:
+                group["lr"] = rate * pace
             tuner.step()
             tuner.zero_grad()
         if step % SAVING_STEPS == 0 or step == steps:

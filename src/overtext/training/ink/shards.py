@@ -1,8 +1,6 @@
 """Drawn sheets, stored once, and the batches of tiles that are cut from them."""
 
 import logging
-import pickle
-from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -13,7 +11,7 @@ from overtext.detection.ink.network import CELL, network_inputs
 from overtext.files import atomic_output
 from overtext.media import Pixels
 from overtext.media.planes import Planes
-from overtext.training.synthesis.backgrounds import load_backgrounds
+from overtext.training.synthesis.backgrounds import stored_backgrounds
 from overtext.training.synthesis.layout import set_type
 from overtext.training.synthesis.recipes import Recipe
 from overtext.training.synthesis.sheets import HEIGHT, WIDTH, draw_sheet
@@ -61,15 +59,6 @@ def draw_shard(work: Path, seed: int, sheets: int, recipe: Recipe, number: int) 
             np.save(file, shard)
         log.info("drew %s", path.name)
     return path
-
-
-@cache
-def stored_backgrounds(work: Path) -> list[Pixels]:
-    path = work / "backgrounds.pickle"
-    if not path.exists():
-        with atomic_output(path, force=True) as partial:
-            partial.write_bytes(pickle.dumps(load_backgrounds()))
-    return pickle.loads(path.read_bytes())
 
 
 def batch(shards: list[Pixels], count: int, rng: Random) -> dict[str, Pixels]:

@@ -19,8 +19,8 @@ from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.media.planes import Planes
 from overtext.screening.evidence import Candidate, find_candidates
-from overtext.training.ink.shards import stored_backgrounds
 from overtext.training.overlays.clips import RECIPE, draw_clip
+from overtext.training.synthesis.backgrounds import stored_backgrounds
 from overtext.training.synthesis.layout import set_type
 
 SHARDS, SHARD_CLIPS, HELD_OUT = 8, 100, 0.1

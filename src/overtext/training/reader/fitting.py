@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from overtext.reading.alphabets import ALPHABETS, CLASSES, COLUMNS, SCENERY, to_symbols
+from overtext.training.muon import Muon
 from overtext.training.reader.network import OUTPUTS_PER_STEP, REACH, Heads
 from overtext.training.reader.shards import LEVELS_PER_DEVIATION, Sample
 
@@ -21,6 +22,8 @@ WEIGHT_DECAY = 0.05
 WARMING, COOLING = 0.01, 0.6
 """Shares of the run in which the rates rise from nothing, and fall to nothing."""
 DROPPED_CHANNELS = 0.05
+ILLEGIBLE = 12
+"""Nats. The loss of a line grows ever more slowly past this, since some drawn lines cannot be read."""
 _INDEX = {
     head: {symbol: index for index, symbol in enumerate(symbols)} for head, symbols in ALPHABETS.items()
 }
@@ -35,7 +38,7 @@ def optimisers(heads: Heads) -> list[torch.optim.Optimizer]:
     }
     rest = [p for name, p in heads.named_parameters() if name not in inner]
     return [
-        torch.optim.Muon(inner.values(), lr=MATRIX_RATE, weight_decay=WEIGHT_DECAY, ns_steps=4),
+        Muon(inner.values(), lr=MATRIX_RATE, weight_decay=WEIGHT_DECAY),
         torch.optim.AdamW(rest, lr=OTHER_RATE, betas=(0.9, 0.98), weight_decay=0.01, fused=True),
     ]
 
@@ -65,17 +68,16 @@ def forward(heads: Heads, batch: list[Sample]) -> tuple[list[Tensor], Tensor]:
         sizes += [OUTPUTS_PER_STEP * steps, OUTPUTS_PER_STEP * min(REACH, BATCH_STEPS - at - steps)]
         at += steps + REACH
     kept = functional.dropout(torch.ones(features.shape[1]), DROPPED_CHANNELS, heads.training)
-    with torch.autocast("cpu", torch.bfloat16):
-        inputs = torch.from_numpy(features).bfloat16().mul_((kept / LEVELS_PER_DEVIATION).bfloat16())
-        states, verdicts = heads(inputs, members.bfloat16())
+    inputs = torch.from_numpy(features).float().mul_(kept / LEVELS_PER_DEVIATION)
+    states, verdicts = heads(inputs, members)
     pieces = states.split([*sizes, len(states) - sum(sizes)])
-    return list(pieces[:-1:2]), verdicts.float()
+    return list(pieces[:-1:2]), verdicts
 
 
 def log_probabilities(heads: Heads, states: Tensor, head: str) -> Tensor:
     columns = torch.tensor(COLUMNS[head])
     weight, bias = heads.symbols.weight[columns], heads.symbols.bias[columns]
-    return functional.linear(states.float(), weight, bias).log_softmax(-1)
+    return functional.linear(states, weight, bias).log_softmax(-1)
 
 
 def loss_of(heads: Heads, batch: list[Sample]) -> Tensor:
@@ -96,9 +98,10 @@ def loss_of(heads: Heads, batch: list[Sample]) -> Tensor:
             target = torch.tensor(
                 [_INDEX[head][symbol] for symbol in to_symbols(sample.text, head)], dtype=torch.long
             )
-            total = total + functional.ctc_loss(
+            nats = functional.ctc_loss(
                 log, target, (len(log),), (len(target),), reduction="sum", zero_infinity=True
             )
+            total = total + ILLEGIBLE * torch.log1p(nats / ILLEGIBLE)
     return total / len(batch)
 
 

@@ -20,25 +20,29 @@ from overtext.reading.judge import Judge, panel_of, rank, script_evidence
 from overtext.reading.look_alikes import same
 from overtext.reading.reader import SURE, HeadsReader
 from overtext.reading.recogniser import SECOND_LOOK
-from overtext.training.synthesis.captions import captions
+from overtext.training.synthesis.captions import draw_caption
 from overtext.training.synthesis.fonts import Shelf
-from overtext.training.synthesis.lines import Drawn, as_filmed, draw_line, draw_scenery
+from overtext.training.synthesis.lines import Drawn, as_filmed, draw_scenery, show, usual_ems
 from overtext.training.synthesis.materials import load_materials
-from overtext.training.synthesis.mixture import SHARES, is_writable, pick_language
-from overtext.training.synthesis.texts import dress_phrase, make_line, make_sentence
-from overtext.training.synthesis.words import SCRIPT_OF, phrases
+from overtext.training.synthesis.mixture import SHARES
+from overtext.training.synthesis.notation import make_code
+from overtext.training.synthesis.texts import dress_phrase, is_writable, listed_word, make_line, make_sentence
+from overtext.training.synthesis.typesetting import set_line
+from overtext.training.synthesis.words import SCRIPT_OF, phrases, pick_language
 
 SUBTITLE_SHARE, SUBTITLE_SIZE = 0.5, 1.5
 """Half the lines are plain sentences, whose smallest type is this much larger: made to be read in passing."""
 PHRASE_SHARE = 0.5
 """Of the other lines. The rest are made up, with every mark."""
+CODE_SHARE = 0.15
+"""Of the other English lines."""
 MISSPELT_SHARE = 0.15
 """Of the made-up lines. They stand for names and new words."""
 SHELVES = {Shelf.TRAINING: 0.55, Shelf.HELD_OUT: 0.2, Shelf.ORNATE: 0.25}
 """Most subtitles are set in common fonts, or in ones much like them."""
 FILMED_SHARE = 0.6
 """Of the ornate lines."""
-STRANGE_SYMBOLS = "αβμπ→★½²§±√①"
+STRANGE_SYMBOLS = "γδ★☆½√①∞"
 """Only the stock head has these. The judge must learn to trust it with them."""
 SECOND_SHARE = {False: 0.5, True: 0.1}
 """Of the lines that our head doubts, and of those that it is sure of: these get the second look too."""
@@ -93,12 +97,12 @@ def unseen_lines(
             continue
         if script in STOCK_SCRIPTS and not is_subtitle and rng.random() < 0.05:
             text = re.sub(r"\b", rng.choice(STRANGE_SYMBOLS) + " ", text, count=1)
-        if drawn := _draw(text, language, backgrounds, shelves, rng, SUBTITLE_SIZE if is_subtitle else 1):
+        if drawn := draw(text, language, backgrounds, shelves, rng, SUBTITLE_SIZE if is_subtitle else 1):
             count -= 1
             yield drawn
 
 
-def _draw(
+def draw(
     text: str,
     language: str,
     backgrounds: list[Pixels],
@@ -108,20 +112,30 @@ def _draw(
 ) -> Drawn | None:
     script = SCRIPT_OF[language]
     [shelf] = rng.choices(list(shelves), list(shelves.values()))
-    line = draw_line(text, language, script, backgrounds, rng, shelf, enlarged=enlarged)
+    if not (typeset := set_line(text, script, rng, shelf)):
+        return None
+    line = show(typeset, text, script, backgrounds, rng, usual_ems(script, enlarged))
     is_sign = shelf == Shelf.ORNATE and script in STOCK_SCRIPTS and rng.random() < FILMED_SHARE
-    return as_filmed(line, rng) if line and is_sign else line
+    return as_filmed(line, rng) if is_sign else line
 
 
 def _text(language: str, is_subtitle: bool, rng: Random) -> str:
     longest = 16 if SCRIPT_OF[language] in (WIDE, "Hang") else 40
     if is_subtitle:
         return make_sentence(language, rng.randint(2, longest * 3 // 4), rng)
+    if language == "en" and rng.random() < CODE_SHARE:
+        return make_code(partial(listed_word, "en", rng), longest, rng)
     if rng.random() < PHRASE_SHARE and (
         short := [text for text in phrases(language) if 0 < len(text) <= longest]
     ):
         return dress_phrase(rng.choice(short), language, rng)
     return make_line(language, rng.randint(1, longest * 3 // 4), rng, misspelt=rng.random() < MISSPELT_SHARE)
+
+
+def captions(count: int, rng: Random) -> Iterator[Drawn]:
+    backgrounds = load_materials(held_out=True).backgrounds
+    drawn = (draw_caption(backgrounds, [Shelf.TRAINING, *SHELVES], rng) for _ in range(count))
+    return filter(None, drawn)
 
 
 def scraps(count: int, rng: Random) -> Iterator[Drawn]:
@@ -134,7 +148,7 @@ def scraps(count: int, rng: Random) -> Iterator[Drawn]:
             continue
         language = pick_language(script, rng)
         text = make_line(language, 1, rng, misspelt=False)[: rng.choice([1, 2, 9] if script == WIDE else [9])]
-        if is_writable(text, script) and (line := _draw(text, language, backgrounds, SHELVES, rng)):
+        if is_writable(text, script) and (line := draw(text, language, backgrounds, SHELVES, rng)):
             yield line
 
 

@@ -51,7 +51,7 @@ class Block(nn.Module):
             self.narrow.weight *= 0.3
 
     def forward(self, steps: Tensor, inside: Tensor, members: Tensor, means: Tensor) -> Tensor:
-        mixed = (_Along.apply if self.training else _along)(steps * inside, self.along.to(steps.dtype))
+        mixed = (_Along.apply if self.training else _along)(steps * inside, self.along)
         if self.context is not None:
             mixed = mixed + members @ self.context(means @ steps)
         return steps + self.narrow(torch.relu(self.widen(self.norm(mixed))))

@@ -38,6 +38,7 @@ def rounds(shards: int, passes: float, seed: int) -> list[list[int]]:
 
 def fit_heads(folder: Path, *, shards: int, passes: float, seed: int, jobs: int) -> Heads:
     """Carries on from the checkpoint in `folder`, if there is one."""
+    folder.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
     torch.manual_seed(seed)
     heads = Heads(feature_scale(folder, seed).shape[1])

@@ -14,8 +14,8 @@ from overtext import networks
 from overtext.files import atomic_output
 from overtext.media import Pixels
 from overtext.reading.strips import cut
+from overtext.training.synthesis.backgrounds import stored_backgrounds
 from overtext.training.synthesis.lines import Drawn
-from overtext.training.synthesis.materials import load_materials
 from overtext.training.synthesis.mixture import lines
 
 SHARD_LINES = 500
@@ -37,7 +37,7 @@ def make_shard(folder: Path, seed: int, number: int) -> Path:
     path = folder / f"shard-{number:04}.npz"
     if not path.exists():
         mean, deviation = feature_scale(folder, seed)
-        drawn, rows = zip(*_seen(Random(f"{seed}/{number}")), strict=True)
+        drawn, rows = zip(*_seen(folder, Random(f"{seed}/{number}")), strict=True)
         levels = np.rint((np.vstack(rows) - mean) * (LEVELS_PER_DEVIATION / deviation))
         with atomic_output(path, force=True) as partial:
             np.savez(
@@ -60,15 +60,15 @@ def feature_scale(folder: Path, seed: int) -> Pixels:
     """The mean and the deviation of each feature."""
     path = folder / "scale.npy"
     if not path.exists():
-        rows = np.vstack([rows for _, rows in _seen(Random(f"{seed}/scale"))])
+        rows = np.vstack([rows for _, rows in _seen(folder, Random(f"{seed}/scale"))])
         with atomic_output(path, force=True) as partial:
             np.save(partial, [rows.mean(0), rows.std(0) + 1e-3])
     return np.load(path)
 
 
-def _seen(rng: Random) -> Iterator[tuple[Drawn, Pixels]]:
+def _seen(folder: Path, rng: Random) -> Iterator[tuple[Drawn, Pixels]]:
     cv2.setNumThreads(1)
-    for line in islice(lines(_backgrounds(), rng), SHARD_LINES):
+    for line in islice(lines(stored_backgrounds(folder), rng), SHARD_LINES):
         margin, stretch = rng.uniform(0.15, 0.3), rng.choice([1, 1, 1, rng.uniform(1, 1.3)])
         strip = cut(
             line.image,
@@ -81,11 +81,6 @@ def _seen(rng: Random) -> Iterator[tuple[Drawn, Pixels]]:
         if strip.shape[1] <= WIDEST_STRIP:
             [features] = _trunk().run(None, {"x": networks.strip_tensor(strip)})
             yield line, networks.feature_rows(features, strip)
-
-
-@cache
-def _backgrounds() -> list[Pixels]:
-    return load_materials().backgrounds
 
 
 @cache

@@ -1,7 +1,9 @@
 """Pictures of buildings, streets, rooms, people and things, with their own text painted out."""
 
+import pickle
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -9,6 +11,7 @@ import numpy as np
 
 from overtext.detection.neural import NeuralDetector
 from overtext.errors import MissingError
+from overtext.files import atomic_output
 from overtext.media import Pixels
 from overtext.media.images import read_image
 from overtext.training.synthesis.materials import SHARE, load_materials
@@ -42,7 +45,17 @@ _LOOSE = {
 }
 
 
-def load_backgrounds() -> list[Pixels]:
+@cache
+def stored_backgrounds(work: Path) -> list[Pixels]:
+    """They take minutes to gather, so they are kept in the folder of a training run."""
+    path = work / "backgrounds.pickle"
+    if not path.exists():
+        with atomic_output(path, force=True) as partial:
+            partial.write_bytes(pickle.dumps(_gathered()))
+    return pickle.loads(path.read_bytes())
+
+
+def _gathered() -> list[Pixels]:
     detector = NeuralDetector()
 
     def cleared(pictures: list[Pixels]) -> list[Pixels]:

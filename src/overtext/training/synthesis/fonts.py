@@ -1,4 +1,4 @@
-"""Debian's fonts for each script. Some families are held out, for measuring on what no head has seen."""
+"""The fonts of each script. Some families are held out, for measuring on what no head has seen."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,11 @@ from enum import Enum, auto
 from functools import cache
 from pathlib import Path
 
+from PIL import ImageFont
+
 from overtext.errors import MissingError
+from overtext.reading.alphabets import UNREAD_SCRIPTS
+from overtext.training.synthesis import google_fonts
 
 FOLDER = Path("/usr/share/fonts")
 
@@ -61,30 +65,35 @@ _TRAINING = {
         NotoSansCJK-* NotoSansCJK-* NotoSansCJK-* NotoSansCJK-* NotoSerifCJK-* wqy-zenhei.* wqy-microhei.*
         ukai.* uming.* ipagp.* ipag.* ipaexm.* MTLmr3m.* Mplus[12]-* BIZUDPGothic-* SmileySans* RocknRoll*
         LXGWWenKai-*""",
-    **{
-        code: f"NotoS*{name}-*"
-        for code, name in {
-            **{
-                "Beng": "Bengali",
-                "Gujr": "Gujarati",
-                "Guru": "Gurmukhi",
-                "Knda": "Kannada",
-                "Mlym": "Malayalam",
-            },
-            **{"Orya": "Oriya", "Sinh": "Sinhala", "Tibt": "Tibetan", "Khmr": "Khmer", "Laoo": "Lao"},
-            **{"Mymr": "Myanmar", "Geor": "Georgian", "Armn": "Armenian", "Ethi": "Ethiopic"},
-        }.items()
-    },
-}
-_ALSO_TRAINING = {
-    **{
-        "Beng": "Lohit-Bengali.*",
-        "Gujr": "Lohit-Gujarati.*",
-        "Guru": "Lohit-Gurmukhi.*",
-        "Knda": "Lohit-Kannada.*",
-    },
-    **{"Mlym": "Lohit-Malayalam.*", "Khmr": "KhmerOS.*", "Mymr": "Padauk-*", "Ethi": "AbyssinicaSIL*"},
-    **dict.fromkeys(("Laoo", "Geor", "Armn"), "DejaVuSans.* DejaVuSans-Bold.*"),
+    "Beng": """
+        NotoSansBengali-* NotoSansBengali-[RB]* NotoSansBengaliUI-* NotoSerifBengali-* Lohit-Bengali.*
+        Mukti* JamrulNormal.* LikhanNormal.* FreeSans.* FreeSerif.*""",
+    "Gujr": """
+        NotoSansGujarati-* NotoSansGujarati-[RB]* NotoSerifGujarati-* Lohit-Gujarati.* Rekha.* aakar-*
+        padmaa* Samyak-Gujarati.*""",
+    "Guru": """
+        NotoSansGurmukhi-* NotoSansGurmukhi-[RB]* NotoSerifGurmukhi-* Lohit-Gurmukhi.* FreeSans.*
+        FreeSansBold.* FreeSerif.*""",
+    "Knda": "NotoSansKannada-* NotoSansKannada-[RB]* NotoSerifKannada-* Lohit-Kannada.* Gubbi.* Navilu.*",
+    "Mlym": """
+        NotoSansMalayalam-* NotoSansMalayalam-[RB]* NotoSansMalayalamUI-* NotoSerifMalayalam-*
+        Lohit-Malayalam.* Rachana-* Meera-* AnjaliOldLipi-* Suruma.* RaghuMalayalamSans-*""",
+    "Khmr": """
+        NotoSansKhmer-* NotoSansKhmer-[RB]* NotoSansKhmerUI-* NotoSerifKhmer-* KhmerOS.* KhmerOScontent.*
+        KhmerOSsys.* KhmerOSmuollight.*""",
+    "Geor": """
+        NotoSansGeorgian-* NotoSansGeorgian-[RB]* NotoSerifGeorgian-* DejaVuSans.* DejaVuSans-Bold.*
+        DejaVuSerif[.-]* FreeSerif.* BPG_Algeti* BPG_Chveulebrivi* BPG_Elite* BPG_Excelsior_[CG][oP]*
+        BPG_Ingiri* BPG_Mrgvlovani_G* BPG_Nateli_[CG][oP]* BPG_Nino* BPG_Sans* BPG_Serif*""",
+    "Armn": """
+        NotoSansArmenian-* NotoSansArmenian-[RB]* NotoSerifArmenian-* DejaVuSans.* DejaVuSans-[BO]*
+        DejaVuSansMono.* DejaVuSerif* FreeSans* FreeSerif*""",
+    "Orya": "NotoSansOriya-*",
+    "Sinh": "NotoS*Sinhala-*",
+    "Tibt": "NotoS*Tibetan-*",
+    "Laoo": "NotoS*Lao-* DejaVuSans.* DejaVuSans-Bold.*",
+    "Mymr": "NotoS*Myanmar-* Padauk-*",
+    "Ethi": "NotoS*Ethiopic-* AbyssinicaSIL*",
 }
 _HELD_OUT = {
     "Latn": "Carlito-* Caladea-* Cabin-* Quicksand-* P052-*",
@@ -98,6 +107,9 @@ _HELD_OUT = {
     "Taml": "MeeraInimai*",
     "Telu": "mallanna* Suravaram*",
     "Hani": "VL-PGothic* cwyen.*",
+    "Guru": "Saab.*",
+    "Geor": "BPG_Glaho*",
+    "Armn": "FreeMono.*",
 }
 _ORNATE = """
     Z003* chanui* NanumBrush* UnPen* UnTaza* UnYetgul* Bandal* Bangwool* Guseul* BMKIRANG* BMEuljiro10*
@@ -115,6 +127,7 @@ _DISPLAY = {
 _CODE = "Hack-* Inconsolata* LeagueMono-[RM]* JetBrainsMono-* DejaVuSansMono* LiberationMono-*"
 _STAND_INS = "DejaVuSans.* LiberationSans-Regular.* NotoSans-Regular.* Roboto-Regular.* DejaVuSans-Bold.*"
 """A player takes what a font lacks from another."""
+_SAMPLES = {"Cyrl": "Я", "Grek": "ΞΨ"}
 _HAIRLINE = re.compile("Thin|Hairline|ExtraLight|UltraLight|Initials", re.IGNORECASE)
 _SLANTED = re.compile(r"Ital|Obli|Slanted|Ita\.|_R.?I\.|Kaushan|lobster|Smiley|[ub]i_|PT.\d6F|It\.|_italic")
 
@@ -128,7 +141,9 @@ class Font:
         return bool(_SLANTED.search(self.path.name))
 
     def covers(self, text: str) -> bool:
-        return _characters(self.path).issuperset(text)
+        return _characters(self.path).issuperset(text) and (
+            text == text.upper() or _has_lower_case(self.path)
+        )
 
 
 class Shelf(Enum):
@@ -141,16 +156,31 @@ class Shelf(Enum):
 
 @cache
 def families(script: str, shelf: Shelf) -> list[list[Font]]:
-    special = {Shelf.ORNATE: {"Latn": _ORNATE}, Shelf.DISPLAY: _DISPLAY, Shelf.CODE: {"Latn": _CODE}}
-    if script in special.get(shelf, ()):
-        return [_matching(pattern) for pattern in special[shelf][script].split()]
-    if shelf in (Shelf.HELD_OUT, Shelf.ORNATE) and script in _HELD_OUT:
-        return [_matching(pattern) for pattern in _HELD_OUT[script].split()]
-    patterns = f"{_TRAINING[script]} {_ALSO_TRAINING.get(script, '')}".split()
-    unseen = {
-        font for patterns in _HELD_OUT.values() for each in patterns.split() for font in _matching(each)
-    }
-    return [[font for font in _matching(pattern) if font not in unseen] for pattern in patterns]
+    """Each is to be drawn equally often."""
+    match shelf:
+        case Shelf.ORNATE if script == "Latn":
+            return _installed(_ORNATE)
+        case Shelf.DISPLAY if script in _DISPLAY:
+            return _installed(_DISPLAY[script])
+        case Shelf.CODE:
+            return 2 * _installed(_CODE) + _fetched("code", script)
+        case Shelf.HELD_OUT | Shelf.ORNATE if script not in UNREAD_SCRIPTS:
+            return _installed(_HELD_OUT.get(script, "")) + _fetched("held_out", script)
+    unseen = {font for family in _installed(" ".join(_HELD_OUT.values())) for font in family}
+    common = [[font for font in family if font not in unseen] for family in _installed(_TRAINING[script])]
+    # Many of the Latin families have Cyrillic and Greek too.
+    more = _fetched("training", "Latn" if script in _SAMPLES else script)
+    more = [family for family in more if family[0].covers(_SAMPLES.get(script, ""))]
+    # Debian's are those that most subtitles are set in, so they keep about half of the lines.
+    return common * max(1, round(len(more) / len(common))) + more
+
+
+def _installed(patterns: str) -> list[list[Font]]:
+    return [_matching(pattern) for pattern in patterns.split()]
+
+
+def _fetched(shelf: str, script: str) -> list[list[Font]]:
+    return [list(map(Font, family)) for family in google_fonts.families(shelf, script)]
 
 
 @cache
@@ -173,6 +203,14 @@ def _matching(pattern: str) -> list[Font]:
     if not found:
         raise MissingError(f"no font {pattern} is installed: tools/training-packages lists them")
     return found
+
+
+@cache
+def _has_lower_case(path: Path) -> bool:
+    """Some fonts draw small letters as capitals. Their "n" is then as high as their "h"."""
+    face = ImageFont.truetype(path, 100)
+    n, h = (face.getbbox(letter, anchor="ls")[1] for letter in "nh")
+    return "n" not in _characters(path) or n - h > 5
 
 
 @cache

@@ -1,6 +1,7 @@
 """Blocks of set type: subtitles, paragraphs, code, columns and lone characters."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 import cv2
@@ -11,13 +12,15 @@ from overtext.media import Pixels
 from overtext.reading.alphabets import UNREAD_SCRIPTS, WIDE
 from overtext.reading.languages import is_wide
 from overtext.training.synthesis.fonts import Shelf
-from overtext.training.synthesis.mixture import pick_language
+from overtext.training.synthesis.notation import make_code
 from overtext.training.synthesis.recipes import BROAD, Recipe
-from overtext.training.synthesis.texts import make_code, make_line, make_sentence, upper
+from overtext.training.synthesis.texts import listed_word, make_line, make_sentence, upper
 from overtext.training.synthesis.typesetting import EM, set_line
+from overtext.training.synthesis.words import pick_language
 
-SCRIPTS: dict[str, float] = {"Latn": 52, WIDE: 21, "Hang": 4, "Arab": 5, "Cyrl": 3, "Deva": 3, "Thai": 4}
-SCRIPTS |= dict.fromkeys(("Grek", "Hebr", "Taml", "Telu"), 1) | dict.fromkeys(UNREAD_SCRIPTS, 0.3)
+SCRIPTS: dict[str, float] = {"Latn": 52, WIDE: 21, "Hang": 4, "Arab": 7, "Cyrl": 3, "Deva": 3, "Thai": 4}
+SCRIPTS |= dict.fromkeys(("Grek", "Hebr", "Taml", "Telu", "Beng"), 1)
+SCRIPTS |= dict.fromkeys(("Geor", "Armn", *UNREAD_SCRIPTS), 0.3)
 """How often each is set."""
 SHELVES = {Shelf.TRAINING: 6, Shelf.DISPLAY: 3, Shelf.ORNATE: 0.7}
 CODE_SHARE = 0.05
@@ -65,7 +68,7 @@ def set_type(count: int, rng: Random, recipe: Recipe = BROAD) -> TypeCase:
                 script,
             )
     while len(case.code) < CODE_SHARE * count:
-        add(case.code, make_code(rng), "Latn", Shelf.CODE)
+        add(case.code, make_code(partial(listed_word, "en", rng), 40, rng), "Latn", Shelf.CODE)
     while len(case.lone) < recipe.lone * count:
         characters = make_sentence(rng.choice(["zh", "ja"]), 3, rng)
         add(case.squares, characters[0], WIDE)

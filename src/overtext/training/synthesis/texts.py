@@ -7,25 +7,29 @@ from functools import cache
 from itertools import accumulate
 from random import Random
 
-from overtext.reading.alphabets import OWN_SYMBOLS, WIDE
+from overtext.reading.alphabets import OWN_SYMBOLS, WIDE, WRITABLE, to_symbols
+from overtext.training.synthesis.notation import make_acronym, make_notation, make_number
 from overtext.training.synthesis.words import SCRIPT_OF, is_elided, vocabulary
 
 FLATTENING = 0.75
 """Power of a word's frequency. Under 1, so that rare words and their letters are seen too."""
-UNSPACED = frozenset({"zh", "ja", "th"})
+NOTATION_SHARE = 0.2
+"""Of the English lines."""
 CASED = frozenset({"Latn", "Cyrl", "Grek", "Armn"})
 RARE_LETTERS = {
     "Latn": "àáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿāăąćċčďđēėęěğġģħīįıķĺļľłńņňŋőœŕřśşšţťūůűųŵŷźżžșțəßfjqwxz",
     "Hang": "".join(map(chr, range(0xAC00, 0xD7A4, 3))),
     **{
         script: "".join(filter(str.isalpha, OWN_SYMBOLS[script]))
-        for script in ("Cyrl", "Grek", "Arab", "Hebr", "Thai", WIDE)
+        for script in ("Cyrl", "Grek", "Arab", "Hebr", "Thai", "Armn", "Geor", WIDE)
     },
 }
 """Put into words at random, so that every letter is seen, and spelling is left to the priors."""
 _STOPS = {
     "Arab": [".", ".", "؟", "؟", "!", "...", "،", "۔"],
-    "Deva": ["।", "।", "।", "?", "!", "...", ",", "."],
+    **{script: ["।", "।", "।", "?", "!", "...", ",", "."] for script in ("Deva", "Beng", "Guru")},
+    "Khmr": ["។", " ។", " ។", " ?", " !", "?", "!", "ៗ", "...", "៖"],
+    "Armn": ["։", "։", "։", "։", ".", "...", ",", "՝", "?", "!"],
     "Grek": [".", ".", ".", ";", "!", "...", ","],
     "Thai": ["", "", "", "", "?", "!", "...", " ๆ", "ๆ", "."],
     WIDE: ["。", "。", "。", "？", "？", "！", "…", "……", "?", "!", "，", "、", "...", "～", "！？", "."],
@@ -39,6 +43,10 @@ _NATIVE_DIGITS = {
     "fa": "٠١٢٣۴۵۶٧٨٩",
     "ur": "٠١٢٣۴۵۶٧٨٩",
     "hi": "०१२३४५६७८९",
+    "bn": "০১২৩৪৫৬৭৮৯",
+    "gu": "૦૧૨૩૪૫૬૭૮૯",
+    "kn": "೦೧೨೩೪೫೬೭೮೯",
+    "km": "០១២៣៤៥៦៧៨៩",
     "th": "๐๑๒๓๔๕๖๗๘๙",
 }
 
@@ -46,8 +54,8 @@ _NATIVE_DIGITS = {
 def make_line(language: str, length: int, rng: Random, *, misspelt: bool = True) -> str:
     """About `length` characters, in logical order. If `misspelt`, some words get `RARE_LETTERS`."""
     script, text = SCRIPT_OF[language], ""
-    if language == "en" and rng.random() < 0.12:
-        return " ".join(_token(rng) for _ in range(1 + length // 12))
+    if language == "en" and rng.random() < NOTATION_SHARE:
+        return " ".join(make_notation(lambda: listed_word("en", rng), rng) for _ in range(1 + length // 14))
     capital = rng.random() < 0.8
     while len(text) < length:
         word = _word(language, misspelt, rng)
@@ -87,6 +95,13 @@ def dress_phrase(text: str, language: str, rng: Random) -> str:
     return unicodedata.normalize("NFC", _decorate(text, script, rng))
 
 
+def is_writable(text: str, script: str) -> bool:
+    """Whether the script's head has every symbol, and the line a letter that only this script has."""
+    if script != "Latn" and not any(letter.isalpha() and not letter.isascii() for letter in text):
+        return False
+    return script not in WRITABLE or WRITABLE[script].issuperset(to_symbols(text, script))
+
+
 def upper(text: str, language: str) -> str:
     return (text.replace("i", "İ") if language in ("tr", "az") else text).upper()
 
@@ -96,26 +111,31 @@ def _odds(language: str, power: float = FLATTENING) -> list[float]:
     return list(accumulate(frequency**power for frequency in vocabulary(language).frequencies))
 
 
-def _listed(language: str, rng: Random) -> str:
+def listed_word(language: str, rng: Random) -> str:
     return rng.choices(vocabulary(language).words, cum_weights=_odds(language))[0]
 
 
 def _word(language: str, misspelt: bool, rng: Random) -> str:
-    script, word, lot = SCRIPT_OF[language], _listed(language, rng), rng.random()
+    script, word, lot = SCRIPT_OF[language], listed_word(language, rng), rng.random()
     if lot < 0.025:
         digits = _NATIVE_DIGITS.get(language) if rng.random() < 0.5 else None
-        return _number(rng).translate(str.maketrans(string.digits, digits or string.digits))
-    if lot < 0.04:
-        return rng.choice([str.upper, str.capitalize, str.lower])(_listed("en", rng))
+        return make_number(rng).translate(str.maketrans(string.digits, digits or string.digits))
+    if lot < 0.035:
+        return rng.choice([str.upper, str.capitalize, str.lower])(listed_word("en", rng))
+    if lot < 0.045:
+        return rng.choice([make_acronym(rng), make_notation(lambda: listed_word("en", rng), rng)])
     if lot < 0.05 and script == "Latn":
-        return word[: rng.randint(1, 4)] + _listed(language, rng).capitalize()
+        return word[: rng.randint(1, 4)] + listed_word(language, rng).capitalize()
     if lot < 0.055 and script != WIDE:
-        return word + rng.choice(OWN_SYMBOLS[script][-3:] if script in ("Cyrl", "Hang") else "°®©%*")
+        return word + rng.choice(OWN_SYMBOLS[script][-3:] if script in ("Cyrl", "Hang", "Geor") else "°®©%*")
     if lot < 0.13 and script in RARE_LETTERS and language != "en":
         if not misspelt:
             return word
         at = rng.choice([index for index, letter in enumerate(word) if letter.isalpha()])
         return word[:at] + rng.choice(RARE_LETTERS[script]) + word[at + 1 :]
+    if language == "hy" and lot < 0.25 and (vowels := list(re.finditer("ու|[աեէըիոօ]", word))):
+        # The marks of a question, a call and stress stand over a word's last vowel.
+        return word[: vowels[-1].end()] + rng.choice("՞՞՞՛՛՜") + word[vowels[-1].end() :]
     if language == "de" and lot < 0.7:
         return word.replace("ss", "ß")
     if language == "en" and lot < 0.17:
@@ -135,8 +155,8 @@ def _joint(language: str, word: str, rng: Random) -> str:
     script, lot = SCRIPT_OF[language], rng.random()
     if script == WIDE:
         return rng.choice("，，、、。：・·？！") if lot < 0.09 else " " * (lot < 0.17)
-    if language == "th":
-        return " " * (lot < 0.15)
+    if language in ("th", "km"):
+        return " " * (lot < 0.2)
     if is_elided(word, language):
         return rng.choice("''’")
     if lot < 0.08:
@@ -146,7 +166,7 @@ def _joint(language: str, word: str, rng: Random) -> str:
             [". ", ". ", "? ", "! ", "... ", ": ", "-", "-", "-", "'", "'", "’", " - ", " — ", " – "]
         )
     if lot < 0.16:
-        return rng.choice(["/", " / ", " & ", " | ", " · ", " • ", "; ", " + ", "—"])
+        return rng.choice(["/", " / ", " & ", " | ", " · ", " • ", "; ", " + ", "—", " = ", " → ", "..."])
     # The Korean list holds stems and endings apart.
     return "" if language == "ko" and lot < 0.55 else " "
 
@@ -172,56 +192,14 @@ def _decorate(text: str, script: str, rng: Random) -> str:
         )
     if lot < 0.1:
         return _enclose(text, script, rng)
-    if lot < 0.115:
+    if lot < 0.11:
+        speaker = (
+            f"{listed_word('en', rng).capitalize()}{rng.choice(['', f' {rng.choice([0, 0, 1, 1, 2])}'])}"
+        )
+        return (
+            rng.choice(["{}: ", "[{}] ", "[{}]: ", "({}) "]).format(rng.choice([speaker, speaker.upper()]))
+            + text
+        )
+    if lot < 0.125:
         return rng.choice(["…" if script == WIDE else "...", "...", "• ", ">> ", "#", "@", "¡", "¿"]) + text
     return text
-
-
-def _number(rng: Random) -> str:
-    whole, part = rng.randrange(10 ** rng.randint(1, 3)), rng.randrange(60)
-    forms = (
-        "{0} {0} {0} {0}% {2}:{1:02} {0}.{1} {0},{1:03} 20{1:02} 19{1:02} ${0} {0}€ £{0} {0}-{2} {2}/{1} {0}°"
-    )
-    return rng.choice(forms.split()).format(whole, part, whole % 24)
-
-
-def _token(rng: Random) -> str:
-    """What is no word: a clock, an address, an acronym or a scrap of code."""
-    first, second = _listed("en", rng), _listed("en", rng)
-    letters = "".join(rng.choices(string.ascii_uppercase, k=rng.randint(1, 4)))
-    return rng.choice(
-        [
-            *(
-                _number(rng),
-                _number(rng),
-                letters,
-                letters + str(rng.randrange(100)),
-                ".".join(letters) + ".",
-            ),
-            ":".join(f"{rng.randrange(60):02}" for _ in range(rng.randint(2, 3))),
-            *(
-                f"www.{first}.com",
-                f"@{first}_{second}",
-                f"{first}.{second}()",
-                f"{rng.randrange(99)}×{rng.randrange(9)}",
-            ),
-            rng.choice(["", first]) + rng.choice(string.punctuation) + rng.choice([second, _number(rng)]),
-            "".join(rng.choices(string.ascii_letters + string.digits, k=rng.randint(1, 6))),
-        ]
-    )
-
-
-def make_code(rng: Random) -> str:
-    """A line of a program or a terminal."""
-    forms = [
-        *("{a} = {b}({c}, {n})", "def {a}_{b}(self, {c}):", "if {a} <= {n}:", "return {a}[{n}] + {b}", "}}"),
-        *(
-            "for {a} in {b}.{c}():",
-            "$ {a} --{b} ./{c}",
-            '{a}("{b} {c}");',
-            "# {a} {b} {c}",
-            "{a}: {{{b}: {n}}},",
-        ),
-        *("self.__{a}__ != {n}", "<{a} {b}='{n}'>", "{n}  {a}/{b}.py", "{a} -> {b} && {c}", "{a} *= {n};"),
-    ]
-    return rng.choice(forms).format(**{name: _listed("en", rng) for name in "abc"}, n=rng.randrange(200))

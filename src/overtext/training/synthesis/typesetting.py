@@ -16,9 +16,11 @@ from overtext.training.synthesis.fonts import Font, Shelf, families, stand_ins
 
 EM = 44
 """Pixels. Lines are set at this size and then reduced, as few show larger in a strip."""
-SEPARATE_LETTERS = frozenset({"Latn", "Cyrl", "Grek", "Hang", WIDE})
+SEPARATE_LETTERS = frozenset({"Latn", "Cyrl", "Grek", "Hang", "Geor", "Armn", WIDE})
 """Scripts whose letters can be moved apart, or into each other."""
-TRIES = 8
+TRIES = 12
+COLUMN_SHARE = 0.15
+"""Of the Chinese and Japanese lines. They stand for a column, laid level, in which ー stands upright."""
 _LEFT_TO_RIGHT_RUN = re.compile(r"[$£]?[A-Za-z0-9](?:[A-Za-z0-9 .,:/'’-]*[A-Za-z0-9])?[%€°]?|.")
 
 
@@ -31,6 +33,8 @@ class SetLine:
 
 def set_line(text: str, script: str, rng: Random, shelf: Shelf = Shelf.TRAINING) -> SetLine | None:
     """None if no font was found that has its letters."""
+    if script == WIDE and rng.random() < COLUMN_SHARE:
+        text = text.replace("ー", "｜")
     letters = "".join(c for c in text if c.isalpha() and (script == "Latn" or not c.isascii()))
     choices = (rng.choice(rng.choice(families(script, shelf))) for _ in range(TRIES))
     may_slant = rng.random() < 0.35

@@ -1,19 +1,31 @@
 """The words that lines are made of, with how often each is used. docs/training.md credits them."""
 
+import math
 import re
+import subprocess
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
 
 from overtext.errors import MissingError
 from overtext.reading.alphabets import WRITABLE, to_symbols
+from overtext.reading.languages import is_letter
 
 MOST_WORDS = 60_000
 CATALOGUES = "gtk30", "gtk30-properties", "glib20", "iso_3166-1"
 """Debian's translations, which stand in where no list of frequencies exists."""
+TESSERACT_LISTS = {"te": "tel", "ka": "kat", "hy": "hye"}
+"""The languages that have no list of frequencies, but one of words from the web in Tesseract's data."""
+TESSERACT_DATA = Path("/usr/share/tesseract-ocr/5/tessdata")
+PIECES = "FacebookAI/xlm-roberta-base", "sentencepiece.bpe.model"
+"""The probabilities of pieces of words in a hundred languages, from which those of whole words follow."""
+PIECE_POWER = 0.6
+"""The pieces of a word go together far more often than the product of their probabilities says."""
 LOCALES = Path("/usr/share/locale")
 
 LANGUAGES = {
@@ -32,6 +44,10 @@ LANGUAGES = {
     **{"Tibt": "dz", "Khmr": "km", "Laoo": "lo", "Mymr": "my", "Geor": "ka", "Armn": "hy", "Ethi": "am"},
 }
 SCRIPT_OF = {language: script for script, languages in LANGUAGES.items() for language in languages.split()}
+FAVOURED = {"en": 20, "vi": 10, "ru": 8, "uk": 4, "ar": 5, "fa": 3, "hi": 5} | dict.fromkeys(
+    ("tr", "cs", "pl", "es", "fr", "de"), 2
+)
+"""Times as often as the other languages of its script."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +84,11 @@ def phrases(language: str) -> list[str]:
     return sorted(unicodedata.normalize("NFC", text) for text in tidied if not re.search("[%\n<]", text))
 
 
+def pick_language(script: str, rng: Random) -> str:
+    languages = LANGUAGES[script].split()
+    return rng.choices(languages, [FAVOURED.get(language, 1) for language in languages])[0]
+
+
 def is_elided(word: str, language: str) -> bool:
     """Whether an apostrophe joins it to the next word. The lists hold the two apart."""
     return language in ("fr", "it", "ca") and word.lower() in ("l", "d", "c", "j", "n", "s", "qu", "m", "t")
@@ -82,6 +103,8 @@ def _frequencies(language: str) -> dict[str, float]:
         return {word: float(count) for word, count in rows}
     if language in wordfreq.available_languages():
         return wordfreq.get_frequency_dict(language, "small")
+    if language in TESSERACT_LISTS:
+        return _estimated(_listed_by_tesseract(TESSERACT_LISTS[language]))
     if not phrases(language):
         raise MissingError(
             f"no translations into {language} are installed: tools/training-packages lists them"
@@ -89,6 +112,30 @@ def _frequencies(language: str) -> dict[str, float]:
     return dict(
         Counter(word.strip(".,:;!?()“”«»'\"").lower() for text in phrases(language) for word in text.split())
     )
+
+
+def _listed_by_tesseract(name: str) -> list[str]:
+    with TemporaryDirectory() as folder:
+        for command in (
+            ["combine_tessdata", "-u", str(TESSERACT_DATA / f"{name}.traineddata"), "part."],
+            ["dawg2wordlist", "part.lstm-unicharset", "part.lstm-word-dawg", "words"],
+        ):
+            subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        listed = Path(folder, "words").read_text("utf-8")
+    words = unicodedata.normalize("NFC", re.sub("[\u200b-\u200d]", "", listed)).lower().split()
+    return sorted({word for word in words if all(map(is_letter, word))})
+
+
+def _estimated(words: list[str]) -> dict[str, float]:
+    from huggingface_hub import hf_hub_download
+    from sentencepiece import SentencePieceProcessor
+
+    model = SentencePieceProcessor(hf_hub_download(*PIECES))
+    return {
+        word: math.exp(PIECE_POWER * sum(map(model.get_score, pieces)))
+        for word, pieces in zip(words, model.encode(words), strict=True)
+        if model.unk_id() not in pieces
+    }
 
 
 def _is_word(word: str, script: str) -> bool:
