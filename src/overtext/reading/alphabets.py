@@ -56,6 +56,11 @@ OWN_SYMBOLS = {
 }
 """By ISO 15924 code, what a head writes beside the digits, Latin letters and marks that all share."""
 HEADS = tuple(OWN_SYMBOLS)
+SECOND_NETWORK = frozenset({"Cyrl", "Grek", "Hang", "Arab", "Hebr", "Thai", "Deva", "Taml", "Telu"})
+"""One network that is quick enough reads all the scripts less well, so these heads have another.
+
+The first has the rest, and tells the script of every line.
+"""
 UNREAD_SCRIPTS = "Gujr", "Guru", "Knda", "Mlym", "Khmr", "Orya", "Sinh", "Tibt", "Laoo", "Mymr", "Ethi"
 """These are told apart from the rest, so that they can be reported, but no head reads them."""
 SCENERY = "Zxxx"

@@ -1,20 +1,21 @@
 """One pass of the networks over a line: the trunk once, and every head on its features."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.networks import STEP_WIDTH, STRIP_HEIGHT, Trunk, open_session
-from overtext.reading.alphabets import ALPHABETS, COLUMNS
+from overtext.reading.alphabets import ALPHABETS, COLUMNS, SECOND_NETWORK
 from overtext.reading.posteriors import Posteriors
 from overtext.reading.strips import Strip, cut
 
 MODELS = Path(__file__).parent / "models"
-HEADS_FILE = "heads.onnx"
+HEADS_FILES = "heads.onnx", "second-heads.onnx"
 NEVER_READ = frozenset("þÿďĺľŋŕţťŵŷÆÌÏÐÞŸĄĊĎĐĒĖĚĞĢĦĪĮĶĹĻĽŃŅŇŊŐŒŔŢŤŪŮŰŲŴŶŹȘȚƏİ♪♫”–")
 """The stock head lists these, but gave none of them within a clean word in any of three fonts."""
 
@@ -35,40 +36,49 @@ SECOND_LOOK = Framing(0.17, 1.25)
 
 
 class Recognition:
-    def __init__(self, stock: Posteriors, logits: Pixels, verdicts: Pixels, strip: Strip) -> None:
+    def __init__(self, stock: Posteriors, heads: Callable[[int], list[Pixels]], strip: Strip) -> None:
+        """`heads` runs one of our networks, by its number, and gives its logits and its verdicts."""
+        self._heads = cache(heads)
+        verdicts = self._heads(0)[1]
         self.stock = stock
         """What the recogniser's own head makes of it. It knows Chinese, Japanese and most Latin letters."""
         self.classes, self.slant = verdicts[:-1], float(verdicts[-1])
         """Logits: of each of `CLASSES`, and of italics."""
-        self._logits, self._strip = logits, strip
+        self._strip = strip
         self._read: dict[tuple[str, str], Posteriors] = {}
 
     def places(self, script: str, box: Box) -> tuple[int, ...]:
         """The columns at which a script's head sees a character, in a picture where the line fills `box`."""
-        steps = np.flatnonzero(self._logits[:, COLUMNS[script]].argmax(axis=1))
+        logits = self._logits(script)
+        steps = np.flatnonzero(logits.argmax(axis=1))
         own = self._strip.box
-        along = ((steps + 0.5) * self._strip.pixels.shape[1] / len(self._logits) - own.left) / own.width
+        along = ((steps + 0.5) * self._strip.pixels.shape[1] / len(logits) - own.left) / own.width
         return tuple(np.rint(box.left + along * box.width).astype(int).tolist())
 
     def head(self, script: str, barred: str = "") -> Posteriors:
         """What our head for a script makes of it, if it may not write the `barred` symbols."""
         if (script, barred) not in self._read:
-            logits = self._logits[:, COLUMNS[script]]
+            logits = self._logits(script)
             logits[:, [ALPHABETS[script].index(symbol) for symbol in barred]] = -np.inf
             self._read[script, barred] = Posteriors(softmax(logits), ALPHABETS[script])
         return self._read[script, barred]
+
+    def _logits(self, script: str) -> Pixels:
+        return self._heads(int(script in SECOND_NETWORK))[0][:, COLUMNS[script]]
 
 
 class Recogniser:
     """The networks, which load on first use."""
 
     def __init__(self, models: Path = MODELS, *, threads: int = 1) -> None:
-        self._models, self._threads = models, threads
+        self._threads = threads
+        self._heads = cache(lambda number: open_session(models / HEADS_FILES[number], threads))
 
     def look(self, strip: Strip) -> Recognition:
         probabilities, features = self._trunk(strip.pixels)
-        logits, verdicts = self._heads.run(None, {"features": np.ascontiguousarray(features)})
-        return Recognition(Posteriors(probabilities, self._trunk.alphabet), logits, verdicts, strip)
+        inputs = {"features": np.ascontiguousarray(features)}
+        stock = Posteriors(probabilities, self._trunk.alphabet)
+        return Recognition(stock, lambda number: self._heads(number).run(None, inputs), strip)
 
     @cached_property
     def stock_characters(self) -> frozenset[str]:
@@ -77,10 +87,6 @@ class Recogniser:
     @cached_property
     def _trunk(self) -> Trunk:
         return Trunk(threads=self._threads)
-
-    @cached_property
-    def _heads(self) -> Any:
-        return open_session(self._models / HEADS_FILE, self._threads)
 
 
 def softmax(logits: Pixels) -> Pixels:

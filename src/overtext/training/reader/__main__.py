@@ -8,28 +8,31 @@ import typer
 from overtext.files import atomic_output
 from overtext.reading.judge import JUDGE_FILE
 from overtext.reading.ngrams import NGRAMS_FILE
-from overtext.reading.recogniser import HEADS_FILE, MODELS
+from overtext.reading.recogniser import HEADS_FILES, MODELS
 from overtext.training.reader.counting import count_ngrams
 from overtext.training.reader.exporting import export
 from overtext.training.reader.judging import fit_judge, hear
 from overtext.training.reader.quantising import quantise
 from overtext.training.reader.schedule import fit_heads
 from overtext.training.reader.shards import feature_scale
+from overtext.training.synthesis.mixture import FIRST_SHARES, SECOND_SHARES
 
 
 def rebuild(
     work: Path,
     output: Path = MODELS,
     seed: int = 1,
-    shards: int = 460,
+    shards: int = 300,
     passes: float = 3.2,
     lines: int = 6000,
     jobs: int = 1,
 ) -> None:
     """WORK holds the drawn lines, 40 MB a shard, and the checkpoint from which a stopped run carries on."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    heads = fit_heads(work, shards=shards, passes=passes, seed=seed, jobs=jobs)
-    quantise(export(heads, feature_scale(work, seed)), output / HEADS_FILE, seed)
+    for name, shares in zip(HEADS_FILES, (FIRST_SHARES, SECOND_SHARES), strict=True):
+        folder = work / Path(name).stem
+        heads = fit_heads(folder, shares, shards=shards, passes=passes, seed=seed, jobs=jobs)
+        quantise(export(heads, feature_scale(folder, seed)), output / name, seed)
     count_ngrams(output / NGRAMS_FILE, seed)
     with atomic_output(output / JUDGE_FILE, force=True) as partial:
         fit_judge(hear(output, lines, seed, jobs=jobs), seed).save(partial)

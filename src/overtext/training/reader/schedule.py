@@ -36,7 +36,9 @@ def rounds(shards: int, passes: float, seed: int) -> list[list[int]]:
     return planned
 
 
-def fit_heads(folder: Path, *, shards: int, passes: float, seed: int, jobs: int) -> Heads:
+def fit_heads(
+    folder: Path, shares: dict[str, float], *, shards: int, passes: float, seed: int, jobs: int
+) -> Heads:
     """Carries on from the checkpoint in `folder`, if there is one."""
     folder.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
@@ -51,7 +53,7 @@ def fit_heads(folder: Path, *, shards: int, passes: float, seed: int, jobs: int)
     pool = ProcessPoolExecutor(jobs, get_context("spawn"))
     try:
         needed = sorted({shard for chosen in planned[done:] for shard in chosen})
-        drawing = {shard: pool.submit(make_shard, folder, seed, shard) for shard in needed}
+        drawing = {shard: pool.submit(make_shard, folder, shares, seed, shard) for shard in needed}
         for index in range(done, len(planned)):
             samples = [sample for shard in planned[index] for sample in load_shard(drawing[shard].result())]
             Random(f"{seed}/round {index}").shuffle(samples)

@@ -16,7 +16,7 @@ from overtext.media import Pixels
 from overtext.reading.strips import cut
 from overtext.training.synthesis.backgrounds import stored_backgrounds
 from overtext.training.synthesis.lines import Drawn
-from overtext.training.synthesis.mixture import lines
+from overtext.training.synthesis.mixture import SHARES, lines
 
 SHARD_LINES = 500
 LEVELS_PER_DEVIATION = 16
@@ -32,12 +32,12 @@ class Sample(NamedTuple):
     italic: bool
 
 
-def make_shard(folder: Path, seed: int, number: int) -> Path:
+def make_shard(folder: Path, shares: dict[str, float], seed: int, number: int) -> Path:
     """Depends only on the seed and the number. One that exists is kept."""
     path = folder / f"shard-{number:04}.npz"
     if not path.exists():
         mean, deviation = feature_scale(folder, seed)
-        drawn, rows = zip(*_seen(folder, Random(f"{seed}/{number}")), strict=True)
+        drawn, rows = zip(*_seen(folder, shares, Random(f"{seed}/{number}")), strict=True)
         levels = np.rint((np.vstack(rows) - mean) * (LEVELS_PER_DEVIATION / deviation))
         with atomic_output(path, force=True) as partial:
             np.savez(
@@ -60,15 +60,15 @@ def feature_scale(folder: Path, seed: int) -> Pixels:
     """The mean and the deviation of each feature."""
     path = folder / "scale.npy"
     if not path.exists():
-        rows = np.vstack([rows for _, rows in _seen(folder, Random(f"{seed}/scale"))])
+        rows = np.vstack([rows for _, rows in _seen(folder, SHARES, Random(f"{seed}/scale"))])
         with atomic_output(path, force=True) as partial:
             np.save(partial, [rows.mean(0), rows.std(0) + 1e-3])
     return np.load(path)
 
 
-def _seen(folder: Path, rng: Random) -> Iterator[tuple[Drawn, Pixels]]:
+def _seen(folder: Path, shares: dict[str, float], rng: Random) -> Iterator[tuple[Drawn, Pixels]]:
     cv2.setNumThreads(1)
-    for line in islice(lines(stored_backgrounds(folder), rng), SHARD_LINES):
+    for line in islice(lines(stored_backgrounds(folder), rng, shares), SHARD_LINES):
         margin, stretch = rng.uniform(0.15, 0.3), rng.choice([1, 1, 1, rng.uniform(1, 1.3)])
         strip = cut(
             line.image,

@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 from overtext.media import Pixels
-from overtext.reading.alphabets import SCENERY, STOCK_SCRIPTS, UNREAD_SCRIPTS, WIDE
+from overtext.reading.alphabets import SCENERY, SECOND_NETWORK, STOCK_SCRIPTS, UNREAD_SCRIPTS, WIDE
 from overtext.training.synthesis.captions import draw_caption
 from overtext.training.synthesis.fonts import Shelf
 from overtext.training.synthesis.lines import Drawn, as_filmed, draw_scenery, show, usual_ems
@@ -16,11 +16,14 @@ from overtext.training.synthesis.typesetting import set_line
 from overtext.training.synthesis.words import pick_language
 
 SHARES = {
-    **{"Latn": 27, "Arab": 9, "Hang": 5, "Thai": 6, "Deva": 6, "Cyrl": 4, WIDE: 4, "Grek": 1.5, "Hebr": 2},
+    **{"Latn": 27, "Arab": 12, "Hang": 9, "Thai": 8, "Deva": 6, "Cyrl": 4, WIDE: 4, "Grek": 1.5, "Hebr": 2},
     **{"Taml": 2, "Telu": 8, "Beng": 12, "Geor": 3.5, "Armn": 4.5, SCENERY: 2},
     **dict.fromkeys(UNREAD_SCRIPTS, 0.2),
 }
 """A script gets more the harder it is, and the more it is used."""
+FIRST_SHARES = {script: share / (3 if script in SECOND_NETWORK else 1) for script, share in SHARES.items()}
+SECOND_SHARES = {script: share for script, share in SHARES.items() if script in SECOND_NETWORK}
+"""Of the lines of each network. The first must still tell the second's scripts."""
 LENGTHS = {WIDE: 10, "Hang": 13, "Taml": 18, "Telu": 18}
 USUAL_LENGTH = 24
 """Characters, at most, before the last word. Longer lines cost more and teach no more."""
@@ -33,11 +36,11 @@ FILMED_SHARE, CAPTION_SHARE = 0.1, 0.03
 """Of the Latin, Chinese and Japanese lines, and of all."""
 
 
-def lines(backgrounds: list[Pixels], rng: Random) -> Iterator[Drawn]:
+def lines(backgrounds: list[Pixels], rng: Random, shares: dict[str, float] = SHARES) -> Iterator[Drawn]:
     """Without end."""
     recent: deque[Pixels] = deque(maxlen=20)
     while True:
-        [script] = rng.choices(list(SHARES), list(SHARES.values()))
+        [script] = rng.choices(list(shares), list(shares.values()))
         if script == SCENERY:
             yield draw_scenery(backgrounds, rng)
         elif rng.random() < CAPTION_SHARE:
