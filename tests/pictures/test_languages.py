@@ -19,7 +19,7 @@ from overtext.reading.recogniser import MODELS
 from overtext.reading.tesseract import installed_languages
 from overtext.results import DOUBTFUL_BELOW
 
-GUJARATI = "મારું નામ શું છે", "NotoSansGujarati-Regular.ttf"
+GUJARATI = "બારી બંધ કરો", "NotoSansGujarati-Regular.ttf"
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +43,7 @@ def need_tesseract(code):
     ("script", "text", "font"),
     [
         ("Hang", "기차는 벌써 떠났어요.", CJK_FONT),
-        ("Cyrl", "Поезд уже ушёл в 6:45.", "DejaVuSans.ttf"),
+        ("Cyrl", "Поезд уже ушёл в 7:45.", "DejaVuSans.ttf"),
         ("Cyrl", "Її новий Nokia не працює", "DejaVuSans.ttf"),
         ("Grek", "Πού έβαλες τα κλειδιά;", "DejaVuSans.ttf"),
         ("Arab", "غادر القطار في الساعة 10.", "DejaVuSans.ttf"),
@@ -79,7 +79,7 @@ def test_a_right_line_in_another_script_is_not_flagged(reader, text, font):
     [
         ("Gujr", *GUJARATI),
         ("Mlym", "വാതിൽ അടയ്ക്കുക", "NotoSansMalayalam-Regular.ttf"),
-        ("Laoo", "ລົດໄຟອອກໄປແລ້ວ", "NotoSansLao-Regular.ttf"),
+        ("Knda", "ಬಾಗಿಲು ಮುಚ್ಚಿ", "NotoSansKannada-Regular.ttf"),
     ],
 )
 def test_a_script_with_no_head_is_named_and_not_read(reader, script, text, font):

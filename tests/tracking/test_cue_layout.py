@@ -95,7 +95,7 @@ def test_chinese_over_english_gives_both_or_either(scanned):
 
 def test_an_unknown_script_is_reported_and_not_written(scanned):
     texts = in_turn(
-        "დღეს კარგი ამინდია", "ერთად გავისეირნოთ", "რომელი საათია?", style=Style(font="DejaVuSans.ttf")
+        "ዛሬ አየሩ ጥሩ ነው", "አብረን እንሂድ", "ስንት ሰዓት ነው", style=Style(font="NotoSansEthiopic-Regular.ttf")
     )
     subtitles = overtext.subtitles(scanned(*texts, seconds=3.4))
     assert subtitles.cues == ()

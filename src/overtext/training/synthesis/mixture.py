@@ -18,7 +18,7 @@ from overtext.training.synthesis.words import pick_language
 SHARES = {
     **{"Latn": 27, "Arab": 12, "Hang": 9, "Thai": 8, "Deva": 6, "Cyrl": 4, WIDE: 4, "Grek": 1.5, "Hebr": 2},
     **{"Taml": 2, "Telu": 8, "Beng": 12, "Geor": 3.5, "Armn": 4.5, SCENERY: 2},
-    **dict.fromkeys(UNREAD_SCRIPTS, 0.2),
+    **dict.fromkeys(UNREAD_SCRIPTS, 0.4),
 }
 """A script gets more the harder it is, and the more it is used."""
 FIRST_SHARES = {script: share / (3 if script in SECOND_NETWORK else 1) for script, share in SHARES.items()}
