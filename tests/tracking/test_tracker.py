@@ -164,6 +164,15 @@ def test_small_print_on_a_still_page_lasts_as_long_as_the_page():
     assert times(watch(shown, size=(1920, 1080), scene=True)) == [(0, 3)] * 3
 
 
+def test_a_line_in_colour_alone_ends_when_it_goes():
+    def green(frame, time):
+        frame.paste((0, 130, 0), (0, 0, *frame.size))
+
+    text = Text("Mind the last step.", 0.2, 1.2, Style(size=30, colour=(255, 0, 0), outline=0))
+    [(_, end)] = times(watch(frames([text], 3, behind=green)))
+    assert end <= 1.3
+
+
 def test_a_video_of_one_frame_has_its_lines():
     assert times(watch([frame([Text("One frame is all.", 0, 1)], 0)])) == [(0, 0.04)]
 

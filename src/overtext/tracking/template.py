@@ -15,7 +15,6 @@ from overtext.results import Line
 from overtext.tracking.change import (
     FRESH,
     MARGIN,
-    UNCHANGED,
     chance_of_same,
     edges_of,
     ink_and_ground,
@@ -79,7 +78,7 @@ class Template:
             return False
         luma, least = look.luma(self._window, self.step), HOLDING * abs(self.level - self.ground)
         if least < FRESH:
-            return cv2.norm(luma, self.patch.luma, cv2.NORM_INF) <= UNCHANGED
+            return False  # Its colour may be all that shows it.
         changed = np.nonzero(cv2.absdiff(luma, self.patch.luma) > least)
         ink, is_inky = self.patch.ink[changed], np.abs(luma[changed] - np.float32(self.level)) < least
         peak = self.patch.ink.max()
