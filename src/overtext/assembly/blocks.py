@@ -10,9 +10,9 @@ from typing import Any, Protocol, TypeVar
 
 from overtext.assembly import wrapping
 from overtext.assembly.likeness import Timed, meetings
-from overtext.assembly.typography import font_size
+from overtext.assembly.typography import Lettering, font_size
 from overtext.boxes import are_level
-from overtext.geometry import Box, Quad, enclose
+from overtext.geometry import Box, enclose
 from overtext.rectify import COLUMN_SHAPE
 from overtext.results import runs_leftward
 
@@ -35,13 +35,7 @@ RUBY_SIZE = 0.65
 KANA, KANJI = re.compile(r"[\u3040-\u30ff]"), re.compile(r"[\u3400-\u9fff]")
 
 
-class Row(Timed, Protocol):
-    @property
-    def box(self) -> Box: ...
-    @property
-    def quad(self) -> Quad | None: ...
-    @property
-    def text(self) -> str | None: ...
+class Row(Timed, Lettering, Protocol):
     def box_at(self, time: float) -> Box: ...
 
 

@@ -74,15 +74,14 @@ class Template:
 
     def holds(self, look: Look, box: Box) -> bool:
         """Whether the luma alone shows that no stroke has gone, and none has come. That needs no network."""
-        if self.by_edges or box != self._box:
+        least, peak = HOLDING * abs(self.level - self.ground), self.patch.ink.max()
+        # With little contrast, its colour may be all that shows it.
+        if self.by_edges or box != self._box or least < FRESH or peak <= FAINTEST_PEAK:
             return False
-        luma, least = look.luma(self._window, self.step), HOLDING * abs(self.level - self.ground)
-        if least < FRESH:
-            return False  # Its colour may be all that shows it.
+        luma = look.luma(self._window, self.step)
         changed = np.nonzero(cv2.absdiff(luma, self.patch.luma) > least)
         ink, is_inky = self.patch.ink[changed], np.abs(luma[changed] - np.float32(self.level)) < least
-        peak = self.patch.ink.max()
-        return peak > FAINTEST_PEAK and not (is_inky | (ink > CLEAR * peak)).any()
+        return not (is_inky | (ink > CLEAR * peak)).any()
 
     def best_fit(self, look: Look, box: Box) -> Match:
         """The small shift from `box` at which the ink fits best."""

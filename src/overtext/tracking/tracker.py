@@ -96,7 +96,7 @@ class Tracker:
         result.born = {track: place for track, place in result.born.items() if self._is_wanted(track.line)}
 
         for track in result.born:
-            track.restless_since = self._restless_since(track, before, result.lost)
+            track.restless_since = _restless_since(track, before, result.lost)
         changed = _changed(result, looks)
         if len(looks) == 2 and now.has_spare_since(before):
             changed = [track for track in changed if track.is_crisp]
@@ -109,11 +109,6 @@ class Tracker:
             self._advance(looks[len(looks) // 2 :], band)
         self._apply(result, before, now, bands)
         self._mind_neighbours()
-
-    def _restless_since(self, track: Track, before: Look, lost: list[Track]) -> float:
-        unsteady = (each for each in lost if each.start == before.time and each.duration < STEADY)
-        earlier = (each.restless_since for each in unsteady if overlap(each.line, track.line) > SCRAP)
-        return min(earlier, default=track.start)
 
     def _is_wanted(self, line: Line) -> bool:
         return thickness_of(line) >= self._lowest
@@ -168,6 +163,12 @@ class Tracker:
         self._ended += [track] * (not track.template.by_edges)
         self._trace.note("ended", track, now.time)
         self._retire(track)
+
+
+def _restless_since(track: Track, before: Look, lost: list[Track]) -> float:
+    unsteady = (each for each in lost if each.start == before.time and each.duration < STEADY)
+    earlier = (each.restless_since for each in unsteady if overlap(each.line, track.line) > SCRAP)
+    return min(earlier, default=track.start)
 
 
 def _changed(result: Assignment, looks: list[Look]) -> list[Track]:
