@@ -9,7 +9,7 @@ import av
 
 from overtext.media.fields import paired
 from overtext.media.h264 import Header, Headers
-from overtext.media.sparing import DisorderError, Picture, Skippable, SparingCodec
+from overtext.media.sparing import DisorderError, Picture, Rows, Skippable, SparingCodec
 from overtext.media.timeline import GAP_FRAMES, REORDER_FRAMES, Timeline, VideoPacket
 
 Stamped = tuple[Picture, int]
@@ -85,6 +85,10 @@ class Decoder:
     def spare_none_before(self, time: float) -> None:
         if self._sparing:
             self._sparing.wary_until = round(time / self._timeline.tick)
+
+    def expect_text_in(self, rows: Rows) -> None:
+        if self._sparing:
+            self._sparing.text_rows = rows
 
     def first(self, packets: Iterable[VideoPacket]) -> First | None:
         decoded = (

@@ -14,6 +14,7 @@ from overtext.media.frame import Frame, Orientation
 from overtext.media.images import from_array, from_pillow
 from overtext.media.layout import VideoInfo
 from overtext.media.limits import check_pixels
+from overtext.media.sparing import Rows
 from overtext.media.video import TIME_DIGITS
 from overtext.results import Span
 
@@ -45,6 +46,9 @@ class HeldVideo:
 
     def __exit__(self, *exception: object) -> None:
         pass
+
+    def expect_text_in(self, rows: Rows) -> None:
+        """All the frames are decoded already."""
 
     def frames(self, start: float, end: float, *, size: tuple[int, int]) -> Iterator[Frame]:
         whole, length = (self.info.width, self.info.height), 1 / self.info.frame_rate

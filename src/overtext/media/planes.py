@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import cv2
+import numpy as np
 
 from overtext.geometry import Box
 from overtext.media import Pixels
@@ -44,6 +45,16 @@ def crop(image: Pixels, box: Box) -> Pixels:
     above, before = min(max(0, -box.top), box.height - 1), min(max(0, -box.left), box.width - 1)
     below, after = box.height - above - len(inner), box.width - before - inner.shape[1]
     return cv2.copyMakeBorder(inner, above, below, before, after, cv2.BORDER_REPLICATE)
+
+
+def magnified(image: Pixels, box: Box, size: tuple[int, int]) -> Pixels:
+    """The pixels in `box` of the picture at another size, over half its own, without scaling the rest."""
+    across, down = image.shape[1] / size[0], image.shape[0] / size[1]
+    if across == down == 1:
+        return crop(image, box)
+    source = np.array([[across, 0, (box.left + 0.5) * across - 0.5], [0, down, (box.top + 0.5) * down - 0.5]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(image, source, (box.width, box.height), None, flags, cv2.BORDER_REPLICATE)
 
 
 def resized(image: Pixels, size: tuple[int, int]) -> Pixels:

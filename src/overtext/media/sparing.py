@@ -8,6 +8,7 @@ on the container and the threads, and changes only the time taken.
 """
 
 from bisect import bisect, insort
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import av
@@ -33,6 +34,11 @@ LEAST_EDGES = 20
 
 Fewer would have a pan decoded in full. More would have too many pictures fetched, each at the cost of sixty.
 """
+LEAST_EDGES_ELSEWHERE = 45
+"""The same, outside the rows in which the caller has found text. Bold text there is still caught."""
+
+Rows = Sequence[tuple[float, float]]
+"""The top and the bottom of each band, as shares of a picture's height."""
 
 
 class DisorderError(Exception):
@@ -97,6 +103,7 @@ class SparingCodec:
         self._changes = Changes()
         self.wary_until = -1
         """No picture before this stamp is left out."""
+        self.text_rows: Rows = ()
 
     @staticmethod
     def suits(stream: av.VideoStream, timeline: Timeline) -> bool:
@@ -139,7 +146,7 @@ class SparingCodec:
         before, after = known[place : place + 2]
         if not (isinstance(before, av.VideoFrame) and isinstance(after, av.VideoFrame)):
             return False
-        return not self._changes.may_be_text(before, after)
+        return not self._changes.may_be_text(before, after, self.text_rows)
 
 
 class Changes:
@@ -149,7 +156,7 @@ class Changes:
         self._usual: Pixels | None = None
         self._sampled: tuple[av.VideoFrame, Pixels] | None = None
 
-    def may_be_text(self, before: av.VideoFrame, after: av.VideoFrame) -> bool:
+    def may_be_text(self, before: av.VideoFrame, after: av.VideoFrame, text_rows: Rows) -> bool:
         import cv2
 
         earlier, later = self._sample(before), self._sample(after)
@@ -159,7 +166,9 @@ class Changes:
         usual, self._usual = self._usual, cv2.dilate(edges, np.ones((3, 3), np.uint8))
         if usual is None or usual.shape != edges.shape:
             return True
-        return bool(cv2.subtract(edges, usual).max() > LEAST_EDGES)
+        sudden = cv2.subtract(edges, usual).max(axis=1)
+        rows = (sudden[int(top * len(sudden)) : int(bottom * len(sudden)) + 1] for top, bottom in text_rows or [(0, 1)])
+        return bool(sudden.max() > LEAST_EDGES_ELSEWHERE or any(each.max() > LEAST_EDGES for each in rows))
 
     def _sample(self, picture: av.VideoFrame) -> Pixels:
         import cv2

@@ -19,7 +19,7 @@ from overtext.media.frame import Frame, Spare
 from overtext.media.layout import HELD_FROM, VideoInfo, read_layout
 from overtext.media.matroska import is_finished
 from overtext.media.sampling import key_frames_before
-from overtext.media.sparing import WIDEST_GAP, DisorderError, LeftOut, is_spare
+from overtext.media.sparing import WIDEST_GAP, DisorderError, LeftOut, Rows, is_spare
 from overtext.media.timeline import GAP_FRAMES, PacketReader
 from overtext.results import Span
 
@@ -87,6 +87,11 @@ class Video:
             run = run_ahead(run, max(2, AHEAD_PIXELS // (size[0] * size[1])))
         self._runs.append(run)
         return run
+
+    def expect_text_in(self, rows: Rows) -> None:
+        """Say where text comes and goes, so that motion elsewhere costs less. The frames stay the same."""
+        if self._decoder and not any(self._layout.orientation):
+            self._decoder.expect_text_in(rows)
 
     def key_frames_before(self, times: Sequence[float]) -> list[float | None]:
         """For each of the rising `times`, where decoding must begin; None where damage hides that."""

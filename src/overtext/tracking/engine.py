@@ -64,6 +64,7 @@ def scan_segment(
             if progress and reached - done >= 1:
                 progress(reached - done)
                 done = reached
+            video.expect_text_in([(box.top / size[1], box.bottom / size[1]) for box in watcher.text_places])
         watcher.finish()
         if progress:
             progress(reached - done)

@@ -17,7 +17,7 @@ from overtext.detection.ink.lines import find_lines
 from overtext.detection.ink.network import STRIDE, InkMap, InkNetwork
 from overtext.geometry import Box
 from overtext.media import Pixels
-from overtext.media.planes import Planes, crop
+from overtext.media.planes import Planes, crop, magnified
 from overtext.media.video import Frame
 from overtext.rectify import as_quad, thickness_of
 from overtext.results import Line
@@ -35,6 +35,8 @@ SAME_PRINT = 0.4
 """Share of a box that lies in another, if both are sightings of one line. A coarse box is often a row off."""
 PIECEMEAL = 0.3
 """Share of the canvas that is seen in parts, at most."""
+ALONE = 0.04
+"""Share of the canvas. A smaller part is scaled by itself."""
 FAINTEST_LINE = 0.35
 """Confidence under which a line is worth no closer look."""
 
@@ -104,13 +106,12 @@ class Look:
 
     def planes(self, step: int) -> Planes:
         if step not in self._planes:
-            window = self.canvas.window
-            chroma = (plane[window.scale(0.5).slices] for plane in self.frame.planes[1:])
-            whole = Planes(self.frame.planes.luma[window.slices], *chroma)
-            self._planes[step] = whole.scaled(self.bounds.width // step, self.bounds.height // step)
+            self._planes[step] = self._window.scaled(self.bounds.width // step, self.bounds.height // step)
         return self._planes[step]
 
     def luma(self, area: Box, step: int) -> Pixels:
+        if self._is_small(area, step):
+            return magnified(self._window.luma, area, self.bounds[2:])
         return crop(self.planes(step).luma, area.scale(1 / step))
 
     def patch(self, area: Box, step: int) -> Patch:
@@ -156,6 +157,21 @@ class Look:
         return [self.canvas.from_frame(line.shifted(part.left, part.top)) for line in lines]
 
     @cached_property
+    def _window(self) -> Planes:
+        window, (luma, *chroma) = self.canvas.window, self.frame.planes
+        return Planes(luma[window.slices], *(plane[window.scale(0.5).slices] for plane in chroma))
+
+    def _is_small(self, area: Box, step: int) -> bool:
+        """Whether it costs less to scale this area alone than the whole frame."""
+        return step not in self._planes and step == FINE and area.area < ALONE * self.bounds.area
+
+    def _within(self, area: Box, step: int) -> Planes:
+        if not self._is_small(area, step):
+            return self.planes(step).within(area.scale(1 / step))
+        chroma = (magnified(plane, area.scale(0.5), self.bounds.scale(0.5)[2:]) for plane in self._window[1:])
+        return Planes(self.luma(area, step), *chroma)
+
+    @cached_property
     def _colour(self) -> Pixels:
         return self.frame.colour()
 
@@ -175,9 +191,7 @@ class Look:
         # On one grid, a line meets the same cells of the network in every frame.
         grid = STRIDE * step
         area = needed.scale(1 / grid).scale(grid).intersect(self.bounds)
-        self._maps.append(
-            seen := _Seen(area, step, self.canvas.network(self.planes(step).within(area.scale(1 / step))))
-        )
+        self._maps.append(seen := _Seen(area, step, self.canvas.network(self._within(area, step))))
         return seen
 
 

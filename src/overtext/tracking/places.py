@@ -46,12 +46,17 @@ class CuePlaces:
             if is_wordy(track.box) or not known:
                 self.boxes = [track.box, *(place for place in self.boxes if place not in known)][:REMEMBERED]
 
-    def unwatched(self, live: list[Track], seconds: float) -> list[Box]:
-        """The empty places in which a cue could come and go unseen within so many seconds."""
-        if seconds <= min(LONGEST_WAIT, max(SHORTEST_WAIT, self._shortest / 2)):
-            return []
-        crisp = [track.box for track in live if track.is_crisp]
-        return [place for place in self.boxes if not any(place.intersect(box).area for box in crisp)]
+    @property
+    def wait(self) -> float:
+        """The seconds within which no cue would come and go."""
+        return min(LONGEST_WAIT, max(SHORTEST_WAIT, self._shortest / 2))
+
+    def may_hold(self, box: Box) -> bool:
+        """Until a cue has shown, one may be anywhere."""
+        return not self.boxes or any(are_level(place, box) for place in self.boxes)
+
+    def empty(self, taken: list[Box]) -> list[Box]:
+        return [place for place in self.boxes if not any(place.intersect(box).area for box in taken)]
 
     def lines(self, look: Look, area: Box, found: list[Line]) -> Iterator[Line]:
         """What may be a cue in these places: an unsure line of those `found`, or ink that is in no line."""

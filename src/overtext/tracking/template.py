@@ -58,6 +58,13 @@ class Template:
         """Around the line when it is at `box`."""
         return self._window.shift(box.left - self._box.left, box.top - self._box.top)
 
+    @property
+    def own_pixels(self) -> Pixels:
+        """Which of the window's pixels lie in the line's box."""
+        own = np.zeros(self.patch.ink.shape, bool)
+        own[self._within(self._box, self._window).slices] = True
+        return own
+
     def drop_margins(self) -> None:
         inner = self._box.scale(1 / self.step).scale(self.step)
         part, known = self._within(inner, self._window), self._known
@@ -130,8 +137,7 @@ class Template:
 
     def over(self, area: Box, box: Box, step: int) -> Patch:
         """The line alone, as it shows within an area of the canvas when it is at `box`."""
-        own, ink = self._within(self._box, self._window), np.zeros_like(self.patch.ink)
-        ink[own.slices] = self.patch.ink[own.slices]
+        ink = self.patch.ink * self.own_pixels
         window, size = self.window(box), (max(1, area.width // step), max(1, area.height // step))
         part = area.shift(-window.left, -window.top).scale(1 / self.step)
         return Patch(

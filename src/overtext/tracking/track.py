@@ -131,7 +131,7 @@ class Track:
 
     @property
     def is_crisp(self) -> bool:
-        """Whether its times are worth a frame that may have to be decoded for them."""
+        """Whether it is at rest, and worth timing."""
         return self.is_timed and not self.is_moving
 
     @property
@@ -153,6 +153,11 @@ class Track:
         left, right = np.quantile(ends, OFTEN, axis=0).clip(0, self.box.height) / self.box.height
         return left, right
 
+    @property
+    def held(self) -> Place:
+        """Its place in a look in which its pixels are as they were."""
+        return Place(self.box, (0, 0), 1.0, held=True)
+
     def at(self, place: Place) -> Line:
         return (
             self.line.shifted(place.box.left - self.box.left, place.box.top - self.box.top)
@@ -165,7 +170,7 @@ class Track:
         elapsed = look.time - self.last.time
         shift = guess or (round(self.velocity[0] * elapsed), round(self.velocity[1] * elapsed))
         if not any(shift) and self.template.holds(look, self.box):
-            return Place(self.box, shift, 1.0, held=True)
+            return self.held
         fit = self._fit(look, shift) if any(shift) or self._is_turned else None
         place = self._place(look, fit[:2] if fit else shift, turned=self._is_turned)
         self.chance, tried, fits = place.chance, {place.shift}, [fit] if fit else []

@@ -12,8 +12,9 @@ from overtext.tracking.assignment import SCRAP, Assignment, are_rivals, assign
 from overtext.tracking.births import spawn
 from overtext.tracking.looks import Look
 from overtext.tracking.places import CuePlaces
+from overtext.tracking.switches import find_switch
 from overtext.tracking.trace import Trace
-from overtext.tracking.track import STEADY, SURE_LINE, Track
+from overtext.tracking.track import BOLD, STEADY, SURE_LINE, Track
 
 BAND_GAP = 48
 """Pixels of the canvas. Changes in rows that are closer than this share their looks."""
@@ -41,6 +42,13 @@ class Tracker:
     def is_calm(self) -> bool:
         """Whether all lines are known to rest, and so is the place in which a short one would come."""
         return bool(self._cue_places.boxes) and not any(each.is_new or each.is_moving for each in self.live)
+
+    @property
+    def places(self) -> list[Box]:
+        """Those of the cues, with a row above each, and of other crisp lines. None until a cue has shown."""
+        cues = [box._replace(top=max(0, box.top - 2 * box.height)) for box in self._cue_places.boxes]
+        lines = cues and [*cues, *(track.box for track in self.live if track.is_crisp)]
+        return [box for box in (each.intersect(self._past[-1].bounds) for each in lines) if box.area]
 
     def update(self, past: Sequence[Look], looks: list[Look]) -> None:
         """Go from the first of `looks`, where all is known, to the last. `past` are all the frames kept."""
@@ -98,17 +106,54 @@ class Tracker:
         for track in result.born:
             track.restless_since = _restless_since(track, before, result.lost)
         changed = _changed(result, looks)
+        frames = looks
         if len(looks) == 2 and now.has_spare_since(before):
-            changed = [track for track in changed if track.is_crisp]
+            changed = [track for track in changed if track.is_crisp and any(map(self._is_worth_a_spare, changed))]
             looks = [before, now.spare, now] if changed else looks
-        unwatched = self._cue_places.unwatched(self.live, now.time - before.time)
-        boxes = [*_with_page(changed, result), *(box for box in unwatched if area.holds(box.centre))]
-        bands = _bands(boxes, area) if len(looks) > 2 else []
-        for band in bands:
-            self._advance(looks[: len(looks) // 2 + 1], band)
-            self._advance(looks[len(looks) // 2 :], band)
-        self._apply(result, before, now, bands)
+        boxes = _with_page(changed, result)
+        if now.time - before.time > self._cue_places.wait:
+            unwatched = self._cue_places.empty([track.box for track in self.live if track.is_crisp])
+            boxes += [box for box in unwatched if area.holds(box.centre)]
+        bisected = []
+        for band in _bands(boxes, area) if len(looks) > 2 else ():
+            if not self._switch(frames, band, changed, result):
+                bisected.append(band)
+                self._advance(looks[: len(looks) // 2 + 1], band)
+                self._advance(looks[len(looks) // 2 :], band)
+        self._apply(result, before, now, bisected)
         self._mind_neighbours()
+
+    def _switch(self, looks: list[Look], band: Box, changed: list[Track], result: Assignment) -> bool:
+        """Time the changes in a band without bisection, if they are plain enough."""
+        blinking = [track for track in changed if track in result.kept]
+        going, coming, blinking = (
+            [track for track in tracks if band.holds(track.box.centre) and not track.template.by_edges]
+            for tracks in (result.lost, result.born, blinking)
+        )
+        scrolled = any(seen.place.scrolled for seen in result.kept.values())
+        if looks[0].canvas.detector or blinking or scrolled or any(result.born[track] for track in coming):
+            return False
+        if not all(self._is_worth_a_spare(track) and not track.front for track in (*going, *coming)):
+            return False
+        others = (each for each in (*self.live, *result.born) if each not in going and each not in coming)
+        staying = [*self._left, *(track.line for track in others if not track.template.by_edges)]
+        if not (switch := find_switch(looks, band, going, coming, staying, self._cue_places)):
+            return False
+        last = [look for look in looks if look.time < switch.off.time][-1]
+        for track in going:
+            if last.time > track.last.time:
+                track.follow(last, track.held, None)
+            self._end(track, switch.off)
+        for track in coming:
+            track.views.add_before(track.line, [look for look in looks if look.time < switch.on.time][-1])
+            if switch.on is not looks[-1]:
+                track.begin(switch.on, track.held)
+        return True
+
+    def _is_worth_a_spare(self, track: Track) -> bool:
+        """Whether its times are worth a frame that may have to be decoded for them."""
+        is_plain = track.score > SURE_LINE and track.template.contrast > BOLD and not track.template.is_cut_off
+        return track.is_crisp and (is_plain or self._cue_places.may_hold(track.box))
 
     def _is_wanted(self, line: Line) -> bool:
         return thickness_of(line) >= self._lowest
@@ -128,7 +173,7 @@ class Tracker:
             if not settled and not any(are_rivals(track.line, other.line) for other in rivals):
                 if earlier:
                     self._trace_back(track)
-                elif before is not now and track.is_exact:
+                elif before is not now and track.is_exact and not track.views.before:
                     track.views.add_before(track.line, before)
                 track.number = next(self._numbers)
                 self.live.append(track)
@@ -151,7 +196,7 @@ class Tracker:
         past = [look for look in self._past if freed <= look.time < track.start]
         first = bisect_left(past, True, key=lambda look: track.locate_earlier(look) is not None)
         if first < len(past):
-            spare = first and track.is_crisp and past[first].has_spare_since(past[first - 1])
+            spare = first and self._is_worth_a_spare(track) and past[first].has_spare_since(past[first - 1])
             for look in [past[first].spare, past[first]] if spare else [past[first]]:
                 if place := track.locate_earlier(look):
                     return track.begin(look, place)

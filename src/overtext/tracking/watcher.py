@@ -5,6 +5,7 @@ import math
 import cv2
 
 from overtext.detection import Detector
+from overtext.geometry import Box
 from overtext.media.video import Frame
 from overtext.reading import Reader
 from overtext.rectify import SAME_LINE, overlap
@@ -52,6 +53,8 @@ class Watcher:
         """The latest looks at the whole frame."""
         self._seen: Look | None = None
         """The latest that the network was run on."""
+        self.text_places: list[Box] = []
+        """Where text is likely to come or go next, in pixels of the frame."""
 
     @property
     def tracklets(self) -> list[Tracklet]:
@@ -67,7 +70,7 @@ class Watcher:
             self.finish()
         self._cuts.watch(frame)
         self._past.append(Look(frame, self._canvas))
-        seconds = LOOK_SECONDS * (2 if self._tracker.is_calm and not self._tickers else 1)
+        seconds = LOOK_SECONDS * (2 if self._tracker.is_calm and all(map(_has_run, self._tickers)) else 1)
         if not self._whole or _interval(frame.time, seconds) > _interval(self._whole[-1].time, seconds):
             self._look()
 
@@ -99,6 +102,7 @@ class Watcher:
             self._survey.add_lines(now, known, after_cut=bool(self.cuts) and self.cuts[-1] > looks[0].time)
         self._tracker.update(past, looks)
         self._transcribe(self._joiner.settle(now.time - KEPT_SECONDS - FLASH, self._tracker.live))
+        self.text_places = [self._canvas.box_in_frame(box) for box in self._tracker.places]
         most = max(2, KEPT_PIXELS // now.frame.planes.luma.size)
         self._past = [look for look in past[-most:] if look.time >= now.time - KEPT_SECONDS - ROUNDING]
 
@@ -116,7 +120,7 @@ class Watcher:
         self._tracker.leave([ticker.line for ticker in self._tickers])
 
     def _tell(self, ticker: Ticker) -> None:
-        if ticker.measured - ticker.start > SHORTEST_TICKER:
+        if _has_run(ticker):
             self._stories += read_stories(ticker, self._canvas, self._reader)
 
     def _retire(self, track: Track) -> None:
@@ -144,6 +148,10 @@ class Watcher:
             self._trace.note(
                 "read" if tracklet else "dropped", run.main, run.start, end=run.end, joins=joined, **said
             )
+
+
+def _has_run(ticker: Ticker) -> bool:
+    return ticker.measured - ticker.start > SHORTEST_TICKER
 
 
 def _interval(time: float, seconds: float) -> int:
