@@ -15,6 +15,7 @@ from overtext.reading import Reading
 from overtext.rectify import thickness_of
 from overtext.strokes import Ink
 from overtext.style import Gaps, gaps_in, with_style
+from overtext.tracking.backdrop import own_span
 from overtext.tracking.plates import plate_amid
 from overtext.tracking.views import View, average
 
@@ -41,10 +42,11 @@ class Portrait:
         as_framed: bool = False,
         crowded: bool = False,
         overhang: tuple[float, float] = (0, 0),
+        before: View | None = None,
     ) -> None:
         """A line that another detector has framed is read `as_framed`, and in colour.
 
-        Of a `crowded` line, the other text at its ends is wiped out.
+        Of a `crowded` line, the other text at its ends is wiped out. `before` is its place before it came.
         """
         self._lumas, self.planes, rough = (
             [view.planes.luma for view in views],
@@ -70,6 +72,12 @@ class Portrait:
             self.line = replace(self.line, box=enclose([self.line.box, span]).clip(width, height))
         if crowded and not as_framed:
             self._keep_only(self.line.box)
+        self._before = None if before is None else self._same_area(before)
+        if self._before is not None and not (as_framed or self.line.quad):
+            own = own_span(self._inked, self._full_colour, self._before, self.line.box)
+            if own != self.line.box:
+                self._keep_only(own.grow(1, 0).clip(width, height))
+                self.line = fitted(replace(self.line, box=own), lambda area: self.ink[area.slices], own)
         fill, ground = self._colours
         if not self.line.quad and (
             plate := plate_amid(self.planes.luma, self.line.box, light=fill[0] > ground[0])
@@ -133,9 +141,10 @@ class Portrait:
             for each in (luma, extreme)
         ]
 
-    def without_ground(self, before: View) -> Pixels | None:
+    def without_ground(self) -> Pixels | None:
         """The glyphs alone, if the picture behind them has held still since a frame without them."""
-        ground = crop(before.planes.luma, self.area.shift(-before.area.left, -before.area.top))
+        if (ground := self._before) is None:
+            return None
         added = cv2.subtract(self.planes.luma, ground, dtype=cv2.CV_32F)
         box, fill = self.line.box.slices, self._colours[0][0]
         if np.median(np.abs(added[box])) > STILL_GROUND:
@@ -143,6 +152,9 @@ class Portrait:
         room = fill - ground.astype(np.float32)
         # Where the ground has nearly the ink's shade, the share of ink cannot be told.
         return cv2.convertScaleAbs((added * room / (room**2 + STILL_GROUND**2 * 4)).clip(0, 1), alpha=255)
+
+    def _same_area(self, view: View) -> Pixels:
+        return crop(view.planes.luma, self.area.shift(-view.area.left, -view.area.top))
 
     def _cleaned(self, luma: Pixels) -> Pixels:
         """With all that is not close to ink painted in the shade that lies beside the strokes."""
@@ -161,7 +173,8 @@ class Portrait:
             *((luma, ground) for luma in self._lumas),
         ):
             picture[:, : box.left] = picture[:, box.right :] = level
-        del self._masks, self._colours
+        for name in "_masks", "_colours", "_inked":
+            self.__dict__.pop(name, None)
 
     @cached_property
     def _inked(self) -> Pixels:

@@ -61,19 +61,9 @@ class Transcriber:
             return None
         if not self._scene and (clock := self._run_on(run)):
             return clock
-        portrait, reading = self._read(main)
-        if (
-            self._reader
-            and main.is_exact
-            and reading.confidence < DOUBTFUL_BELOW
-            and (before := run.tracks[0].views.before)
-        ):
-            alone = portrait.without_ground(before)
-            other = (
-                reading
-                if alone is None
-                else self._reader.read([alone], portrait.line.box, portrait.line.quad)
-            )
+        portrait, reading = self._read(main, run.tracks[0].views.before if main.is_exact else None)
+        if self._reader and reading.confidence < DOUBTFUL_BELOW and (alone := portrait.without_ground()) is not None:
+            other = self._reader.read([alone], portrait.line.box, portrait.line.quad)
             reading = max(reading, other, key=lambda each: each.confidence * len(each.text or ""))
         if self._reader and not (reading.text or reading.unreadable or main.is_exact):
             return None
@@ -103,11 +93,11 @@ class Transcriber:
         self._lines += [tracklet] if main.has_scrolled else _by_rest(tracklet)
         return tracklet
 
-    def _read(self, track: Track) -> tuple[Portrait, Reading]:
+    def _read(self, track: Track, before: View | None) -> tuple[Portrait, Reading]:
         """Read the line's portraits until one is sure or two agree. Each votes for its text."""
         read: list[tuple[Portrait, Reading]] = []
         votes: dict[str, float] = {}
-        for portrait in self._portraits(track):
+        for portrait in self._portraits(track, before):
             if self._reader is None:
                 return portrait, Reading(None, track.score)
             reading = self._reader.read(portrait.pictures(), portrait.line.box, portrait.line.quad)
@@ -120,7 +110,7 @@ class Transcriber:
                 break
         return max(read, key=lambda each: (votes[squeezed(each[1].text)], each[1].confidence))
 
-    def _portraits(self, track: Track) -> Iterator[Portrait]:
+    def _portraits(self, track: Track, before: View | None) -> Iterator[Portrait]:
         """A line at rest is plainest in the average of its frames, and one in motion in its best frame."""
         views, by_edges = track.views, track.template.by_edges or self._canvas.detector is not None
         best = sorted(views.all, key=lambda view: -view.quality)[:VIEWS_READ]
@@ -144,6 +134,7 @@ class Transcriber:
                 as_framed=framed,
                 crowded=track.is_crowded,
                 overhang=track.overhang,
+                before=before,
             )
             for group, framed in order[:VIEWS_READ]
         )

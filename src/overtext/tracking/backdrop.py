@@ -1,0 +1,51 @@
+"""Parting a cue from still text behind it, whose last letters stick out at one of its ends."""
+
+import numpy as np
+
+from overtext.geometry import Box
+from overtext.media import Pixels
+
+SAME_PIXEL = 24
+"""Levels of luma by which a pixel that has not changed differs between two frames."""
+OLD_SHARE, NEW_SHARE = 0.9, 0.5
+"""Shares of ink: that was there before the cue, in older text; and that was not, in the cue itself."""
+OTHER_COLOUR = 30
+"""Levels of luma and chroma between two inks that are not one."""
+OFF_BASELINE, LOWEST_LETTER = 0.12, 0.45
+"""Line heights."""
+
+
+def own_span(inked: Pixels, colours: Pixels, before: Pixels, box: Box) -> Box:
+    """The line's box without any end that is older text. `before` is the luma of a frame without the line.
+
+    Such an end was there already, and has another colour and baseline. Each alone is common in a cue:
+    the last cue began with the same word, a speaker's name is coloured, or a lit word jumps.
+    """
+    inked, colours = inked[box.slices], colours[box.slices]
+    fresh = inked & (np.abs(colours[..., 0].astype(np.int16) - before[box.slices]) > SAME_PIXEL)
+    amounts = inked.sum(axis=0)
+    columns = np.flatnonzero(fresh.sum(axis=0) > np.maximum(1, (1 - OLD_SHARE) * 3 * amounts))
+    if not columns.size or fresh.sum() < NEW_SHARE * inked.sum():
+        return box
+    own = slice(int(columns[0]), int(columns[-1]) + 1)
+
+    def is_older(end: slice) -> bool:
+        letters = inked[:, end]
+        if letters.any(axis=1).sum() < LOWEST_LETTER * box.height:
+            return False
+        shades = [colours[:, part][inked[:, part]].mean(axis=0) for part in (end, own)]
+        return bool(
+            fresh[:, end].sum() < (1 - OLD_SHARE) * letters.sum()
+            and np.linalg.norm(shades[0] - shades[1]) > OTHER_COLOUR
+            and abs(_baseline(letters) - _baseline(inked[:, own])) > OFF_BASELINE * box.height
+        )
+
+    return box._replace(
+        left=box.left + own.start if is_older(slice(own.start)) else box.left,
+        right=box.left + own.stop if is_older(slice(own.stop, None)) else box.right,
+    )
+
+
+def _baseline(inked: Pixels) -> float:
+    """The row in which most columns of ink end, counted from the bottom."""
+    return float(np.median(inked[::-1, inked.any(axis=0)].argmax(axis=0)))
