@@ -167,7 +167,10 @@ class Changes:
         if usual is None or usual.shape != edges.shape:
             return True
         sudden = cv2.subtract(edges, usual).max(axis=1)
-        rows = (sudden[int(top * len(sudden)) : int(bottom * len(sudden)) + 1] for top, bottom in text_rows or [(0, 1)])
+        rows = (
+            sudden[int(top * len(sudden)) : int(bottom * len(sudden)) + 1]
+            for top, bottom in text_rows or [(0, 1)]
+        )
         return bool(sudden.max() > LEAST_EDGES_ELSEWHERE or any(each.max() > LEAST_EDGES for each in rows))
 
     def _sample(self, picture: av.VideoFrame) -> Pixels:

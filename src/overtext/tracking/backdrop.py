@@ -13,13 +13,15 @@ OTHER_COLOUR = 30
 """Levels of luma and chroma between two inks that are not one."""
 OFF_BASELINE, LOWEST_LETTER = 0.12, 0.45
 """Line heights."""
+WORD = 1.5
+"""Line heights of inked columns, from which a baseline is sure enough without a change of colour."""
 
 
 def own_span(inked: Pixels, colours: Pixels, before: Pixels, box: Box) -> Box:
     """The line's box without any end that is older text. `before` is the luma of a frame without the line.
 
-    Such an end was there already, and has another colour and baseline. Each alone is common in a cue:
-    the last cue began with the same word, a speaker's name is coloured, or a lit word jumps.
+    Such an end was there already, and stands on another baseline. Either alone is common in a cue:
+    the last cue began with the same word, or a lit word jumps.
     """
     inked, colours = inked[box.slices], colours[box.slices]
     fresh = inked & (np.abs(colours[..., 0].astype(np.int16) - before[box.slices]) > SAME_PIXEL)
@@ -36,7 +38,10 @@ def own_span(inked: Pixels, colours: Pixels, before: Pixels, box: Box) -> Box:
         shades = [colours[:, part][inked[:, part]].mean(axis=0) for part in (end, own)]
         return bool(
             fresh[:, end].sum() < (1 - OLD_SHARE) * letters.sum()
-            and np.linalg.norm(shades[0] - shades[1]) > OTHER_COLOUR
+            and (
+                letters.any(axis=0).sum() > WORD * box.height
+                or np.linalg.norm(shades[0] - shades[1]) > OTHER_COLOUR
+            )
             and abs(_baseline(letters) - _baseline(inked[:, own])) > OFF_BASELINE * box.height
         )
 

@@ -10,6 +10,7 @@ from overtext.results import Line
 from overtext.tracking.assignment import Assignment, are_rivals
 from overtext.tracking.fronts import parted
 from overtext.tracking.looks import COARSE, Look
+from overtext.tracking.pages import Page
 from overtext.tracking.track import BOLD, BORN_ABOVE, Place, Track
 
 SHORTEST_REST = 1.2
@@ -23,19 +24,25 @@ FILMED_ABOVE = 0.75
 
 
 def spawn(
-    result: Assignment, found: list[Line], likely: list[Line], others: Sequence[Line], before: Look, now: Look
+    result: Assignment,
+    found: list[Line],
+    likely: list[Line],
+    others: Sequence[Line],
+    looks: tuple[Look, Look],
+    page: Page,
 ) -> None:
     """Add the births to an assignment.
 
-    `found` are the lines of `now`, and `likely` those that count only if they are bold and have just come.
+    `found` are the lines of the later look, and `likely` those that count only if they are bold and have just come.
     `others` are followed already, but were not compared.
     """
+    (before, now), found = looks, list(filter(page.is_wanted, found))
     tracks = [*result.kept, *result.lost]
     kept = {track: track.at(seen.place) for track, seen in result.kept.items()}
     # What is followed only by its edges may be scenery, so it keeps no line from the network.
     claimed = [*others, *(line for track, line in kept.items() if not track.template.by_edges)]
     owned = [*others, *(track.line for track in tracks)]
-    for line in _new_lines(found, claimed, now):
+    for line in _new_lines(found, claimed, now, page):
         earlier = _place_before(track := Track(line, now), before, owned)
         result.born |= {track: earlier} if earlier else parted(track, before, tracks)
     for line in (each for each in likely if all(overlap(each, other) <= SAME_LINE for other in claimed)):
@@ -50,11 +57,17 @@ def spawn(
             claimed.append(line)
 
 
-def _new_lines(found: list[Line], claimed: list[Line], now: Look) -> Iterator[Line]:
+def _new_lines(found: list[Line], claimed: list[Line], now: Look, page: Page) -> Iterator[Line]:
     """Each sure line, or part of one, that no track has."""
     for rough in sorted(found, key=lambda line: -line.box.area):
-        for line in now.closer(rough) if any(_unclaimed(rough, claimed)) else ():
-            for part in list(_unclaimed(line, claimed)) if line.confidence > BORN_ABOVE else ():
+        if not any(_unclaimed(rough, claimed)) or page.is_dismissed(rough, now):
+            continue
+        # A closer look may show a line to be lower than it seemed.
+        sure = [line for line in now.closer(rough) if line.confidence > BORN_ABOVE and page.is_wanted(line)]
+        if not sure:
+            page.dismiss(rough, now)
+        for line in sure:
+            for part in list(_unclaimed(line, claimed)):
                 # The confidence is that of the whole line, and says nothing of a scrap at its end.
                 if part is line or (now.patch(part.box, COARSE).ink > SURE_INK).mean() > WORD_INK:
                     claimed.append(part)

@@ -24,6 +24,8 @@ DETAIL_WINDOW = 5, 5
 """Pixels. A pixel's detail is how it differs from the mean of these."""
 UNLIKE = 0.65
 """Correlation. A glyph that is less like itself has changed, whatever the model makes of the rest."""
+SAME_SHADING = 0.2
+"""Correlation of the detail of a whole line with itself elsewhere, when it has moved by part of a pixel."""
 UNCHANGED = 4
 """Levels of luma. No pixel of a still picture strays further."""
 FAINTEST = 2
@@ -45,11 +47,15 @@ def chance_of_same(old: Patch, new: Patch, size: float, margin: int, *, aligned:
     ):
         return 1.0
     stack = layers(old, new, size, margin)
-    return (
-        0.0
-        if least_likeness(stack, aligned=aligned) < UNLIKE
-        else float(_session().run(None, {"layers": stack[None]})[0][0])
-    )
+    if least_likeness(stack, aligned=aligned) < UNLIKE or not (aligned or _has_same_shading(stack)):
+        return 0.0
+    return float(_session().run(None, {"layers": stack[None]})[0][0])
+
+
+def _has_same_shading(stack: Pixels) -> bool:
+    """The model overlooks shade, for karaoke's sake. So a fading line may seem to move onto its shadow."""
+    old, new = stack[2:4] * np.sqrt(np.maximum(stack[0], stack[1]) * stack[4])
+    return bool(np.vdot(old, new) >= SAME_SHADING * np.linalg.norm(old) * np.linalg.norm(new))
 
 
 def least_likeness(stack: Pixels, *, aligned: bool) -> float:

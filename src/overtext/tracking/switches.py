@@ -3,7 +3,6 @@
 Most cues are. Bisection would find the same frames, but asks the network about each frame that it tries.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -17,12 +16,13 @@ from overtext.rectify import SAME_LINE, overlap
 from overtext.results import Line
 from overtext.tracking.change import FRESH
 from overtext.tracking.looks import ROUNDING, Look
+from overtext.tracking.pages import Page
 from overtext.tracking.places import CuePlaces
 from overtext.tracking.template import HOLDING
 from overtext.tracking.track import BORN_ABOVE, SAME_ABOVE, Track
 
 HEART, BESIDE = 0.75, 0.25
-"""Shares of a line's surest ink: above which a pixel is well within a stroke, and under which it is outside."""
+"""Shares of a line's surest ink: above which a pixel is well within a stroke, and under which outside."""
 NOISY_PIXELS = 0.004
 """Square line heights of ink that may stray in a line that is unchanged. A stop has five times as much."""
 GONE = 0.2
@@ -71,61 +71,72 @@ class Presence:
         return resized(crop(look.frame.planes.luma, self._area), self._size)
 
 
-def find_switch(
-    looks: list[Look], band: Box, going: list[Track], coming: list[Track], staying: list[Line], places: CuePlaces
-) -> Switch | None:
-    """When lines go and come in a band, between the first and the last of `looks`.
+@dataclass(frozen=True)
+class Band:
+    """Some rows between two looks, with the tracks that go and come there, and the lines that stay."""
+
+    box: Box
+    going: list[Track]
+    coming: list[Track]
+    staying: list[Line]
+
+
+def find_switch(looks: list[Look], band: Band, places: CuePlaces, page: Page) -> Switch | None:
+    """When the band's lines go and come, between the first and the last of `looks`.
 
     None if anything else may happen there: a fade, a changed glyph, or a brief line in between.
     """
-    if not all(track.is_exact for track in (*going, *coming)):
-        return None
-    old, new = [Presence(track) for track in going], [Presence(track) for track in coming]
-    off = 1 + len(list(takewhile(lambda look: old and all(shows(look) for shows in old), looks[1:])))
-    on = len(looks) - 1
-    on -= len(list(takewhile(lambda look: new and all(shows(look) for shows in new), looks[-2::-1])))
+    old, new = [Presence(track) for track in band.going], [Presence(track) for track in band.coming]
+    off, on = 1 + _run(old, looks[1:-1]), len(looks) - 1 - _run(new, looks[-2:0:-1])
     if off > on or not all(shows.is_bold for shows in (*old, *new)):
         return None
-    first_without, first_with = _exact(looks, off, old, shown=False), _exact(looks, on, new, shown=True)
-    if first_without is None or first_with is None:
+    if not ((left := _exact(looks, off, old, shown=False)) and (came := _exact(looks, on, new, shown=True))):
         return None
-    for index in _unexplained(looks, band, off, on, going, coming, staying, places):
-        look, showing = looks[index], [*going * (index < off), *coming * (index >= on)]
-        known, found = [*staying, *(track.line for track in showing)], look.lines(band)
-        lines = [*(line for line in found if line.confidence > BORN_ABOVE), *places.lines(look, band, found)]
-        if any(all(overlap(line, other) <= SAME_LINE for other in known) for line in lines):
-            return None
-        edge = [*going * (index == off), *coming * (index == on - 1)]
-        if any(track.chance_in(look) > SAME_ABOVE for track in edge if track not in showing):
-            return None
-    return Switch(first_without, first_with)
-
-
-def _unexplained(
-    looks: list[Look],
-    band: Box,
-    off: int,
-    on: int,
-    going: list[Track],
-    coming: list[Track],
-    staying: list[Line],
-    places: CuePlaces,
-) -> Iterator[int]:
-    """The frames that the network must see: those next to a switch, and enough to notice a brief cue."""
     seen = looks[0].time
     for index, (look, following) in enumerate(pairwise(looks[1:]), 1):
-        showing = [*staying, *(track.line for track in (*going * (index < off), *coming * (index >= on)))]
-        is_gap = off <= index < on
-        if not any(band.holds(place.centre) for place in places.empty([line.box for line in showing])):
+        showing = [*band.going * (index < off), *band.coming * (index >= on)]
+        known = [*band.staying, *(track.line for track in showing)]
+        if not any(band.box.holds(place.centre) for place in places.empty([line.box for line in known])):
             seen = look.time
-        is_due = following.time - seen > places.wait + ROUNDING
-        if is_due or (is_gap and ((going and index == off) or (coming and index == on - 1))):
-            seen = look.time
-            yield index
+        # The network sees the frames next to a switch, and enough of the others to notice a brief cue.
+        near = [*band.going * (index == off), *band.coming * (index == on - 1)] if off <= index < on else []
+        if near or following.time - seen > places.wait + ROUNDING:
+            seen, found = look.time, look.lines(band.box)
+            lines = [
+                *(line for line in found if line.confidence > BORN_ABOVE),
+                *places.lines(look, band.box, found),
+            ]
+            if any(
+                not page.has(line) and all(overlap(line, other) <= SAME_LINE for other in known)
+                for line in lines
+            ):
+                return None
+            if any(track.chance_in(look) > SAME_ABOVE for track in near):
+                return None
+    return Switch(left, came)
+
+
+def first_without(track: Track, looks: list[Look]) -> Look:
+    """The first frame that does not show a line as the first of `looks` does."""
+    shows = Presence(track)
+    index = 1 + _run([shows], looks[1:-1]) if shows.is_bold else len(looks) - 1
+    return (shows.is_bold and _exact(looks, index, [shows], shown=False)) or looks[index]
+
+
+def first_with(track: Track, looks: list[Look]) -> Look:
+    """The first frame that shows a line as the last of `looks` does."""
+    shows = Presence(track)
+    index = len(looks) - 1 - _run([shows], looks[-2:0:-1]) if shows.is_bold else len(looks) - 1
+    return (shows.is_bold and _exact(looks, index, [shows], shown=True)) or looks[index]
+
+
+def _run(lines: list[Presence], looks: list[Look]) -> int:
+    """How many of the frames, from the first on, show all the lines."""
+    return len(list(takewhile(lambda look: lines and all(shows(look) for shows in lines), looks)))
 
 
 def _exact(looks: list[Look], index: int, lines: list[Presence], *, shown: bool) -> Look | None:
-    """The frame at `index`, or the spare one before it, if that is the first in which the lines have switched."""
+    """The frame at `index`, or the spare one before it, in which the lines plainly switch."""
     if not lines:
         return looks[index]
     earlier, look = looks[index - 1 : index + 1]

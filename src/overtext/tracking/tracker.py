@@ -6,30 +6,26 @@ from itertools import chain, count
 
 from overtext.boxes import WITHIN
 from overtext.geometry import Box, enclose
-from overtext.rectify import SAME_LINE, overlap, thickness_of
+from overtext.rectify import SAME_LINE, overlap
 from overtext.results import Line
 from overtext.tracking.assignment import SCRAP, Assignment, are_rivals, assign
 from overtext.tracking.births import spawn
 from overtext.tracking.looks import Look
+from overtext.tracking.pages import Page
 from overtext.tracking.places import CuePlaces
-from overtext.tracking.switches import find_switch
+from overtext.tracking.switches import Band, find_switch, first_with, first_without
 from overtext.tracking.trace import Trace
 from overtext.tracking.track import BOLD, STEADY, SURE_LINE, Track
 
 BAND_GAP = 48
 """Pixels of the canvas. Changes in rows that are closer than this share their looks."""
-SMALL_PRINT, FULL_PAGE = 18, 16
-"""Pixels of the canvas, a fortieth of a frame's height; and the number of lower lines that make a page.
-
-Nobody could pick out subtitles of that size from such a page, so none are made that way.
-"""
 
 
 class Tracker:
     """`retire` is given each track as it ends. Without `pages`, a page of small print gets no tracks."""
 
     def __init__(self, retire: Callable[[Track], None], trace: Trace, *, pages: bool) -> None:
-        self._pages, self._lowest = pages, 0
+        self.page = Page(wanted=pages)
         self.live: list[Track] = []
         self._retire, self._trace, self._numbers = retire, trace, count(1)
         self._past: Sequence[Look] = ()
@@ -53,9 +49,7 @@ class Tracker:
     def update(self, past: Sequence[Look], looks: list[Look]) -> None:
         """Go from the first of `looks`, where all is known, to the last. `past` are all the frames kept."""
         self._past = past
-        if not self._pages:
-            small = sum(thickness_of(line) < SMALL_PRINT for line in looks[-1].lines(looks[-1].bounds))
-            self._lowest = SMALL_PRINT if small >= FULL_PAGE else 0
+        self.page.watch(looks[-1])
         for look in looks:
             look.hidden = [each.box for each in self._left]
         self._ended = [track for track in self._ended if track.end > past[0].time]
@@ -99,16 +93,18 @@ class Tracker:
         found = now.lines(area)
         likely = list(self._cue_places.lines(now, area, found)) if now.canvas.detector is None else []
         result = assign(tracks, found + likely + now.filmed, before, now)
-        spawn(result, list(filter(self._is_wanted, found)), likely, others, before, now)
-        # A closer look may have shown a line to be lower than it seemed.
-        result.born = {track: place for track, place in result.born.items() if self._is_wanted(track.line)}
+        spawn(result, found, likely, others, (before, now), self.page)
 
         for track in result.born:
             track.restless_since = _restless_since(track, before, result.lost)
         changed = _changed(result, looks)
+        printed = [each for each in changed if self.page.has(each.line)]
+        changed = [each for each in changed if each not in printed]
         frames = looks
         if len(looks) == 2 and now.has_spare_since(before):
-            changed = [track for track in changed if track.is_crisp and any(map(self._is_worth_a_spare, changed))]
+            changed = [
+                track for track in changed if track.is_crisp and any(map(self._is_worth_a_spare, changed))
+            ]
             looks = [before, now.spare, now] if changed else looks
         boxes = _with_page(changed, result)
         if now.time - before.time > self._cue_places.wait:
@@ -120,6 +116,9 @@ class Tracker:
                 bisected.append(band)
                 self._advance(looks[: len(looks) // 2 + 1], band)
                 self._advance(looks[len(looks) // 2 :], band)
+        for track in printed if len(frames) > 1 else ():
+            if not any(band.holds(track.box.centre) for band in bisected):
+                self._time_print(track, frames, result)
         self._apply(result, before, now, bisected)
         self._mind_neighbours()
 
@@ -127,17 +126,22 @@ class Tracker:
         """Time the changes in a band without bisection, if they are plain enough."""
         blinking = [track for track in changed if track in result.kept]
         going, coming, blinking = (
-            [track for track in tracks if band.holds(track.box.centre) and not track.template.by_edges]
+            [track for track in tracks if band.holds(track.box.centre) and self._is_apart(track)]
             for tracks in (result.lost, result.born, blinking)
         )
         scrolled = any(seen.place.scrolled for seen in result.kept.values())
         if looks[0].canvas.detector or blinking or scrolled or any(result.born[track] for track in coming):
             return False
-        if not all(self._is_worth_a_spare(track) and not track.front for track in (*going, *coming)):
+        if not all(
+            track.is_exact and self._is_worth_a_spare(track) and not track.front
+            for track in (*going, *coming)
+        ):
             return False
         others = (each for each in (*self.live, *result.born) if each not in going and each not in coming)
         staying = [*self._left, *(track.line for track in others if not track.template.by_edges)]
-        if not (switch := find_switch(looks, band, going, coming, staying, self._cue_places)):
+        if not (
+            switch := find_switch(looks, Band(band, going, coming, staying), self._cue_places, self.page)
+        ):
             return False
         last = [look for look in looks if look.time < switch.off.time][-1]
         for track in going:
@@ -150,13 +154,23 @@ class Tracker:
                 track.begin(switch.on, track.held)
         return True
 
+    def _is_apart(self, track: Track) -> bool:
+        """Whether it is timed with the care that a cue needs."""
+        return not (track.template.by_edges or self.page.has(track.line))
+
+    def _time_print(self, track: Track, looks: list[Look], result: Assignment) -> None:
+        """The lines of a page are too many to bisect for, so their luma alone must time them."""
+        if track in result.lost and track in self.live:
+            self._end(track, first_without(track, looks))
+        elif track in result.born and (first := first_with(track, looks)).time < track.start:
+            track.begin(first, track.held)
+
     def _is_worth_a_spare(self, track: Track) -> bool:
         """Whether its times are worth a frame that may have to be decoded for them."""
-        is_plain = track.score > SURE_LINE and track.template.contrast > BOLD and not track.template.is_cut_off
+        is_plain = (
+            track.score > SURE_LINE and track.template.contrast > BOLD and not track.template.is_cut_off
+        )
         return track.is_crisp and (is_plain or self._cue_places.may_hold(track.box))
-
-    def _is_wanted(self, line: Line) -> bool:
-        return thickness_of(line) >= self._lowest
 
     def _apply(self, result: Assignment, before: Look, now: Look, bands: list[Box]) -> None:
         """Take in what a look shows, but for what has been settled in `bands` already."""
@@ -204,7 +218,8 @@ class Tracker:
     def _end(self, track: Track, now: Look) -> None:
         track.stop(now)
         self.live.remove(track)
-        self._cue_places.note(track)
+        if not self.page.has(track.line):
+            self._cue_places.note(track)
         self._ended += [track] * (not track.template.by_edges)
         self._trace.note("ended", track, now.time)
         self._retire(track)

@@ -62,7 +62,11 @@ class Transcriber:
         if not self._scene and (clock := self._run_on(run)):
             return clock
         portrait, reading = self._read(main, run.tracks[0].views.before if main.is_exact else None)
-        if self._reader and reading.confidence < DOUBTFUL_BELOW and (alone := portrait.without_ground()) is not None:
+        if (
+            self._reader
+            and reading.confidence < DOUBTFUL_BELOW
+            and (alone := portrait.without_ground()) is not None
+        ):
             other = self._reader.read([alone], portrait.line.box, portrait.line.quad)
             reading = max(reading, other, key=lambda each: each.confidence * len(each.text or ""))
         if self._reader and not (reading.text or reading.unreadable or main.is_exact):

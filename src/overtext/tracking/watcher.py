@@ -94,7 +94,7 @@ class Watcher:
             self._seen = now
         self._whole = [*self._whole[-2:], now]
         lines = now.lines(now.bounds)
-        self._follow_tickers(lines)
+        self._follow_tickers(list(filter(self._tracker.page.is_wanted, lines)))
         if self._survey:
             known = [track.line for track in self._tracker.live if track.needs_no_framing]
             known += [ticker.line for ticker in self._tickers]

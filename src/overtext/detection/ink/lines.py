@@ -19,6 +19,8 @@ INK_SHARE = 0.36
 """Of a line's surest ink, from which a pixel belongs to its glyphs."""
 SMALLEST_CORE, LOWEST_LINE = 4, 4
 """Pixels of the half-size map, and pixels."""
+DISTINCT_GLYPHS = 8
+"""Pixels. The ink of a lower line is a smear, which tells no more of its box than its core does."""
 OUTLYING = 0.12
 """Share of a line's cells whose word on its top or bottom is passed over."""
 PHRASE_GAP = 1.3
@@ -47,9 +49,8 @@ def find_lines(seen: InkMap, least: float) -> list[Line]:
             ys, xs = np.nonzero(labels[top : top + height, left : left + width] == label)
             pieces += [line] if (line := _line_of(seen, xs + left, ys + top, least)) else []
     bounds = Box(0, 0, seen.width, seen.height)
-    lines = [
-        fitted(replace(line, box=line.box.intersect(bounds)), seen.ink, bounds) for line in joined(pieces)
-    ]
+    rough = (replace(line, box=line.box.intersect(bounds)) for line in joined(pieces))
+    lines = (fitted(line, seen.ink, bounds) if line.box.height >= DISTINCT_GLYPHS else line for line in rough)
     return [line for line in lines if line.box.area]
 
 
