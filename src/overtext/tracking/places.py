@@ -1,12 +1,14 @@
 """The places where cues have shown. Fainter signs of text count there, such as the one stroke of "I"."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
 from overtext.boxes import are_level, is_wordy
 from overtext.geometry import Box, enclose
+from overtext.media.planes import crop
 from overtext.results import Line
 from overtext.tracking.looks import COARSE, FAINTEST_LINE, Look
 from overtext.tracking.track import BORN_ABOVE, SURE_LINE, Track
@@ -21,6 +23,8 @@ STOP_AREA, TRACE_OF_INK = 0.02, 40
 """Square line heights of ink, as in a stop; and, of 255, how sure the network is of some of it."""
 SURE_CUE = 0.8
 """The network's confidence."""
+JUMP, JUMP_SHARE = 0.08, 0.25
+"""Square line heights, and a share of what was there: by so much the strokes in a place jump as a cue comes."""
 WIDEST = 3
 """Line heights. The network finds any longer line by itself."""
 
@@ -29,6 +33,8 @@ class CuePlaces:
     def __init__(self) -> None:
         self.boxes: list[Box] = []
         self._shortest = CUE_SECONDS[1]
+        self._shades = 255.0, 0.0
+        """The luma of the latest cue, and of what lay beside its strokes."""
 
     def note(self, track: Track) -> None:
         """Take in a track that has ended."""
@@ -45,6 +51,7 @@ class CuePlaces:
             known = [place for place in self.boxes if are_level(place, track.box)]
             if is_wordy(track.box) or not known:
                 self.boxes = [track.box, *(place for place in self.boxes if place not in known)][:REMEMBERED]
+                self._shades = track.template.level, track.template.ground
 
     @property
     def wait(self) -> float:
@@ -57,6 +64,24 @@ class CuePlaces:
 
     def empty(self, taken: list[Box]) -> list[Box]:
         return [place for place in self.boxes if not any(place.intersect(box).area for box in taken)]
+
+    def flashes(self, place: Box, looks: list[Look]) -> set[Look]:
+        """The frames that have far more strokes in a place than one next to them. A brief cue may be there."""
+        area = looks[0].canvas.box_in_frame(place)
+        counts = {look: self._strokes(look, area) for look in looks}
+        pairs = (sorted(pair, key=counts.__getitem__) for pair in pairwise(looks))
+        return {
+            more for less, more in pairs if counts[more] > (1 + JUMP_SHARE) * counts[less] + JUMP * area.height**2
+        }
+
+    def _strokes(self, look: Look, area: Box) -> int:
+        """Pixels of about the cues' shade that have about their ground's shade nearby."""
+        (level, ground), luma = self._shades, crop(look.frame.planes.luma, area)
+        if level < ground:
+            level, ground, luma = 255 - level, 255 - ground, ~luma
+        beside = cv2.erode(luma, np.ones((1, 2 * (area.height // 8) + 3), np.uint8))
+        contrast = level - ground
+        return int(np.count_nonzero((luma > round(level - contrast / 4)) & (beside < round(level - contrast / 2))))
 
     def lines(self, look: Look, area: Box, found: list[Line]) -> Iterator[Line]:
         """What may be a cue in these places: an unsure line of those `found`, or ink that is in no line."""

@@ -92,15 +92,16 @@ def find_switch(looks: list[Look], band: Band, places: CuePlaces, page: Page) ->
         return None
     if not ((left := _exact(looks, off, old, shown=False)) and (came := _exact(looks, on, new, shown=True))):
         return None
-    seen = looks[0].time
+    seen, watched = looks[0].time, [place for place in places.boxes if band.box.holds(place.centre)]
+    flashes = {place: places.flashes(place, looks) for place in watched}
     for index, (look, following) in enumerate(pairwise(looks[1:]), 1):
         showing = [*band.going * (index < off), *band.coming * (index >= on)]
         known = [*band.staying, *(track.line for track in showing)]
-        if not any(band.box.holds(place.centre) for place in places.empty([line.box for line in known])):
+        if not (empty := [place for place in places.empty([line.box for line in known]) if place in watched]):
             seen = look.time
         # The network sees the frames next to a switch, and enough of the others to notice a brief cue.
         near = [*band.going * (index == off), *band.coming * (index == on - 1)] if off <= index < on else []
-        if near or following.time - seen > places.wait + ROUNDING:
+        if near or any(look in flashes[place] for place in empty) or following.time - seen > places.wait + ROUNDING:
             seen, found = look.time, look.lines(band.box)
             lines = [
                 *(line for line in found if line.confidence > BORN_ABOVE),

@@ -107,9 +107,7 @@ class Tracker:
             ]
             looks = [before, now.spare, now] if changed else looks
         boxes = _with_page(changed, result)
-        if now.time - before.time > self._cue_places.wait:
-            unwatched = self._cue_places.empty([track.box for track in self.live if track.is_crisp])
-            boxes += [box for box in unwatched if area.holds(box.centre)]
+        boxes += self._unwatched(frames, area)
         bisected = []
         for band in _bands(boxes, area) if len(looks) > 2 else ():
             if not self._switch(frames, band, changed, result):
@@ -121,6 +119,15 @@ class Tracker:
                 self._time_print(track, frames, result)
         self._apply(result, before, now, bisected)
         self._mind_neighbours()
+
+    def _unwatched(self, looks: list[Look], area: Box) -> list[Box]:
+        """The empty places in which a cue may have come and gone between the first and the last look."""
+        places, is_long = self._cue_places, looks[-1].time - looks[0].time > self._cue_places.wait
+        return [
+            box
+            for box in places.empty([track.box for track in self.live if track.is_crisp])
+            if area.holds(box.centre) and (is_long or not places.flashes(box, looks).isdisjoint(looks[1:-1]))
+        ]
 
     def _switch(self, looks: list[Look], band: Box, changed: list[Track], result: Assignment) -> bool:
         """Time the changes in a band without bisection, if they are plain enough."""
