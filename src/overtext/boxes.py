@@ -43,6 +43,11 @@ def collide(one: Box, other: Box) -> bool:
     return rows and one.shared_columns(other) > SAME_GLYPHS[1] * min(one.width, other.width)
 
 
+def moved_across(box: Box, later: Box) -> int:
+    """The pixels by which a line has moved to the right. One end alone moves as glyphs are found or lost."""
+    return min(later.left - box.left, later.right - box.right, key=abs)
+
+
 def is_wordy(box: Box) -> bool:
     return box.width > WORDY * box.height
 

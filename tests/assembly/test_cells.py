@@ -55,6 +55,15 @@ def test_rows_of_a_page_are_parted_at_their_wide_gaps_but_not_from_their_bullets
     assert cells[1].box.left == pytest.approx(30 + FONT.getlength("Old mill     "), abs=3)
 
 
+def test_a_bullet_that_was_not_read_is_known_by_its_ink():
+    rows = [
+        drawn(text, 40 * n) for n, text in enumerate([*ROWS[:3], ".   Mooring is free", "I   am no bullet"])
+    ]
+    rows[3] = replace(rows[3], reading=Reading("Mooring is free", 1))
+    texts = [cell.text for cell in with_cells_apart(rows)]
+    assert "• Mooring is free" in texts and sum("•" in text for text in texts) == 1
+
+
 def test_a_cue_keeps_its_wide_spaces():
     over_film = [drawn(text, 40 * n, noise=25) for n, text in enumerate(ROWS)]
     in_turn = [replace(drawn(text), start=5 * n, end=5 * n + 5) for n, text in enumerate(ROWS)]

@@ -162,6 +162,23 @@ def test_menus_and_a_side_panel_hold_still_while_code_scrolls():
     assert [text.count(each.text) for each in menus + panel] == [1] * 13
 
 
+def test_a_line_that_has_scrolled_under_a_title_bar_is_kept():
+    bar = line("Editor of locks", 160, 80 - 2 * 27, 0, 9, size=14)
+    shown = [track for n, top in enumerate([0, 3, 3]) for track in screen(CODE, top, 3 * n, 3 * n + 3)]
+    assert fences(notes(bar, *shown))[0][:6] == CODE[:6]
+
+
+def test_a_paragraph_goes_on_after_a_row_that_ends_a_sentence():
+    rows = [
+        "The lock is drained each autumn, when few boats pass and the river is low.",
+        "Its gates are then scraped and tarred.",
+        "The weir needs less care than the lock does, since nothing in it moves at",
+        "all.",
+    ]
+    shown = [line(text, 80, top) for text, top in zip(rows, (160, 190, 245, 275), strict=True)]
+    assert body(title("Upkeep"), *shown)[1:] == ["\n".join(rows[:2]), "\n".join(rows[2:])]
+
+
 def test_code_that_never_rests_is_put_together_too():
     def rolling(track):
         start, end = max(0, (track.box.top - 270) / 27), (track.box.top - 30) / 27

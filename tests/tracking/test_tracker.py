@@ -34,6 +34,25 @@ def test_a_word_of_three_frames_is_found_between_two_looks():
     assert times(watch(frames(texts, 1))) == [(0, 0.44), (0.44, 0.56), (0.56, 1)]
 
 
+@pytest.mark.parametrize("start", [2.04, 2.12, 2.28, 2.36])
+def test_a_cue_of_three_frames_is_found_in_a_pause_between_long_ones(start):
+    texts = [Text("Who goes there?", 0.2, 1.4), Text("Halt!", start, round(start + 0.12, 2))]
+    assert times(watch(frames(texts, 3, pan=60))) == [(text.start, text.end) for text in texts]
+
+
+def test_a_plain_switch_costs_fewer_looks_than_bisection(monkeypatch):
+    passes, run = [], InkNetwork.__call__
+    monkeypatch.setattr(InkNetwork, "__call__", lambda *given: passes.append(1) or run(*given))
+    texts = [Text("The ferry is late.", 0.12, 1.08), Text("So is the bus.", 1.08, 2.12)]
+    counts = []
+    for _ in "by luma", "by bisection":
+        passes.clear()
+        assert times(watch(frames(texts, 2.6, pan=60))) == [(0.12, 1.08), (1.08, 2.12)]
+        counts.append(len(passes))
+        monkeypatch.setattr("overtext.tracking.tracker.find_switch", lambda *_: None)
+    assert counts[0] < counts[1]
+
+
 def test_a_gap_between_two_looks_parts_a_line_from_itself():
     texts = [Text("Knock again.", 0, 0.48), Text("Knock again.", 0.56, 1)]
     assert times(watch(frames(texts, 1, pan=60))) == [(0, 0.48), (0.56, 1)]

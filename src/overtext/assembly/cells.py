@@ -9,7 +9,8 @@ from itertools import pairwise
 from overtext.assembly.likeness import meetings
 from overtext.assembly.monospace import SLIP, are_monospaced, is_measurable, misfit, pitch_of, respaced
 from overtext.assembly.typography import font_size, width_in_ems
-from overtext.assembly.wrapping import BULLET, NUMBER
+from overtext.assembly.wrapping import BULLET, NUMBER, is_marked
+from overtext.boxes import moved_across
 from overtext.geometry import Box
 from overtext.results import Waypoint, runs_leftward
 from overtext.tracklets import Origin, Tracklet
@@ -24,6 +25,10 @@ WIDE, NARROWEST = 1.65, 0.55
 """A gap between cells is so many of the page's spaces, and at least so many ems."""
 ASTRAY, ASTRAY_SHARE = 0.8, 0.04
 """Ems, and a share of the line's width, by which a gap may lie off the place that its text gives it."""
+NARROW_SPACE = 0.85
+"""Columns. A monospaced font leaves at least one between words."""
+WIDEST_BULLET, BULLET_GAP = 0.55, 0.35
+"""Ems: of a bullet, and at the least between that and its text."""
 RUN_TOGETHER = re.compile(r"(?<=[0-9A-Za-z%]{2})(?=[0-9A-Za-z])")
 """Where a space may have been lost. Near a thin mark, a gap may only be ink that was not seen."""
 
@@ -52,14 +57,26 @@ def _spaced(line: Tracklet, page: Sequence[Tracklet]) -> list[Tracklet]:
     text, measured = line.text or "", list(filter(is_measurable, page))
     if runs_leftward(text):
         return [line]
-    if measured and are_monospaced(measured, pitch := pitch_of(measured)):
+    # In a table, most gaps may be between cells.
+    spaces = sorted(width for each in page for width in _spaces(each)) or [0]
+    space = spaces[len(spaces) // 3]
+    pitch = pitch_of(measured) if measured else 0
+    if pitch and not 0 < space < NARROW_SPACE * pitch and are_monospaced(measured, pitch):
         if abs(misfit(line, pitch)) < SLIP:
             return [line]
         if exact := respaced(text, line.box.width, line.gaps, pitch):
             return [replace(line, reading=replace(line.reading, text=exact))]
-    # In a table, most gaps may be between cells.
-    spaces = sorted(width for each in page for width in _spaces(each)) or [0]
-    return list(_cells(line, max(WIDE * spaces[len(spaces) // 3], NARROWEST * font_size(line))))
+    return list(_cells(_with_bullet(line), max(WIDE * space, NARROWEST * font_size(line))))
+
+
+def _with_bullet(line: Tracklet) -> Tracklet:
+    """Ink before the text that is too narrow for its first word is a bullet that was not read."""
+    text, ems = line.text or "", line.box.width / font_size(line)
+    start, stop = next(iter(line.gaps), (0, 0))
+    is_small = 0 < start * ems < min(WIDEST_BULLET, width_in_ems(text.split()[0]) - BULLET_GAP / 2)
+    if not is_small or (stop - start) * ems < BULLET_GAP or not text[0].isalnum() or is_marked(text):
+        return line
+    return replace(line, reading=replace(line.reading, text=f"• {text}"))
 
 
 def _spaces(line: Tracklet) -> list[float]:
@@ -100,17 +117,17 @@ def _cells(line: Tracklet, wider_than: float) -> Iterator[Tracklet]:
 
 def _part(line: Tracklet, left: float, right: float, text: str) -> Tracklet:
     """Between two shares of its width."""
-    before, after = round(left * line.box.width), round((1 - right) * line.box.width)
+    start = min(line.box.left + round(left * line.box.width), line.box.right - 1)
+    part = line.box._replace(left=start, right=max(start + 1, line.box.left + round(right * line.box.width)))
 
-    def trimmed(box: Box) -> Box:
-        start = min(box.left + before, box.right - 1)
-        return box._replace(left=start, right=max(start + 1, box.right - after))
+    def carried(box: Box) -> Box:
+        return part.shift(moved_across(line.box, box), 0)._replace(top=box.top, bottom=box.bottom)
 
     inner = ((start, stop) for start, stop in line.gaps if left < start and stop < right)
     return replace(
         line,
-        box=trimmed(line.box),
-        path=tuple(Waypoint(time, trimmed(box)) for time, box in line.path),
+        box=part,
+        path=tuple(Waypoint(time, carried(box)) for time, box in line.path),
         reading=replace(line.reading, text=text),
         gaps=tuple(
             ((start - left) / (right - left), (stop - left) / (right - left)) for start, stop in inner

@@ -62,7 +62,8 @@ def paragraph_starts(rows: Sequence[Row]) -> Iterator[int]:
     least = max(1.0, min(pitches, default=1))
     full = [_is_full(upper, lower, rows) for upper, lower in pairwise(rows)]
     # Where marks or wider gaps show how points begin, a row with neither is no new point.
-    is_signed = any(row.is_marked for row in rows) or max(pitches, default=0) > NEW_PITCH * least
+    is_spaced = max(pitches, default=0) > NEW_PITCH * least
+    is_signed = is_spaced or any(row.is_marked for row in rows)
     first = 0
     for index, (upper, lower) in enumerate(pairwise(rows)):
         pitch, ratio = pitches[index] / least, max(upper.size, lower.size) / min(upper.size, lower.size)
@@ -77,7 +78,7 @@ def paragraph_starts(rows: Sequence[Row]) -> Iterator[int]:
         else:
             hangs = _hangs(rows[first], lower)
             is_long = upper.box.width > LONG_ROW * upper.size and _keeps_margin(upper, lower)
-            is_open = index > first or not FINISHED.search(upper.text)
+            is_open = is_spaced or index > first or not FINISHED.search(upper.text)
             goes_on = (hangs or is_long) and is_open and (is_signed or sum(full) > len(full) / 2 + 0.5)
         if not goes_on:
             first = index + 1

@@ -33,7 +33,7 @@ def spawn(
 ) -> None:
     """Add the births to an assignment.
 
-    `found` are the lines of the later look, and `likely` those that count only if they are bold and have just come.
+    `found` are the lines of the later look, and `likely` those that count only if they are bold and new.
     `others` are followed already, but were not compared.
     """
     (before, now), found = looks, list(filter(page.is_wanted, found))

@@ -21,7 +21,7 @@ REMEMBERED = 100
 
 
 class Page:
-    """Unless its small print is `wanted`, that gets no tracks: nobody sets subtitles of that size on a page."""
+    """Unless its small print is `wanted`, that gets no tracks. Nobody sets subtitles so small there."""
 
     def __init__(self, *, wanted: bool) -> None:
         self._wanted, self._until, self.shows = wanted, -math.inf, False

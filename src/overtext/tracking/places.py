@@ -24,7 +24,7 @@ STOP_AREA, TRACE_OF_INK = 0.02, 40
 SURE_CUE = 0.8
 """The network's confidence."""
 JUMP, JUMP_SHARE = 0.08, 0.25
-"""Square line heights, and a share of what was there: by so much the strokes in a place jump as a cue comes."""
+"""Square line heights, and a share of what was there: by these a cue adds to the strokes in its place."""
 WIDEST = 3
 """Line heights. The network finds any longer line by itself."""
 
@@ -66,12 +66,14 @@ class CuePlaces:
         return [place for place in self.boxes if not any(place.intersect(box).area for box in taken)]
 
     def flashes(self, place: Box, looks: list[Look]) -> set[Look]:
-        """The frames that have far more strokes in a place than one next to them. A brief cue may be there."""
+        """The frames with far more strokes in a place than the next or the last. A brief cue may show."""
         area = looks[0].canvas.box_in_frame(place)
         counts = {look: self._strokes(look, area) for look in looks}
         pairs = (sorted(pair, key=counts.__getitem__) for pair in pairwise(looks))
         return {
-            more for less, more in pairs if counts[more] > (1 + JUMP_SHARE) * counts[less] + JUMP * area.height**2
+            more
+            for less, more in pairs
+            if counts[more] > (1 + JUMP_SHARE) * counts[less] + JUMP * area.height**2
         }
 
     def _strokes(self, look: Look, area: Box) -> int:
@@ -81,7 +83,9 @@ class CuePlaces:
             level, ground, luma = 255 - level, 255 - ground, ~luma
         beside = cv2.erode(luma, np.ones((1, 2 * (area.height // 8) + 3), np.uint8))
         contrast = level - ground
-        return int(np.count_nonzero((luma > round(level - contrast / 4)) & (beside < round(level - contrast / 2))))
+        return int(
+            np.count_nonzero((luma > round(level - contrast / 4)) & (beside < round(level - contrast / 2)))
+        )
 
     def lines(self, look: Look, area: Box, found: list[Line]) -> Iterator[Line]:
         """What may be a cue in these places: an unsure line of those `found`, or ink that is in no line."""

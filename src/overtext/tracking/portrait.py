@@ -17,6 +17,7 @@ from overtext.strokes import Ink
 from overtext.style import Gaps, gaps_in, with_style
 from overtext.tracking.backdrop import own_span
 from overtext.tracking.plates import plate_amid
+from overtext.tracking.printed import printed_ink
 from overtext.tracking.views import View, average
 
 BEST_HEIGHT, MOST_ENLARGED = 26, 3
@@ -70,6 +71,10 @@ class Portrait:
                 # A flat glyph says nothing of the size of its type.
                 span = span._replace(top=rough.box.top, bottom=rough.box.bottom)
             self.line = replace(self.line, box=enclose([self.line.box, span]).clip(width, height))
+        self._print = None if self.line.quad or crowded else printed_ink(self._full_colour, self.line.box)
+        if self._print:
+            self.line = replace(self.line, box=self._print.box)
+            self.ink[self._print.ends] = 255
         if crowded and not as_framed:
             self._keep_only(self.line.box)
         self._before = None if before is None else self._same_area(before)
@@ -93,7 +98,8 @@ class Portrait:
 
     @property
     def gaps(self) -> Gaps:
-        return () if self.line.quad else gaps_in(self._inked, self.line.box)
+        inked = self._inked | self._print.glyphs if self._print else self._inked
+        return () if self.line.quad else gaps_in(inked, self.line.box)
 
     @property
     def colour(self) -> str:

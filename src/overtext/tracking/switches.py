@@ -101,7 +101,11 @@ def find_switch(looks: list[Look], band: Band, places: CuePlaces, page: Page) ->
             seen = look.time
         # The network sees the frames next to a switch, and enough of the others to notice a brief cue.
         near = [*band.going * (index == off), *band.coming * (index == on - 1)] if off <= index < on else []
-        if near or any(look in flashes[place] for place in empty) or following.time - seen > places.wait + ROUNDING:
+        if (
+            near
+            or any(look in flashes[place] for place in empty)
+            or following.time - seen > places.wait + ROUNDING
+        ):
             seen, found = look.time, look.lines(band.box)
             lines = [
                 *(line for line in found if line.confidence > BORN_ABOVE),

@@ -74,7 +74,7 @@ class Page:
         if (step := self._likeliest_step(view)) and self._scroll(view, step):
             return True
         near = self._near(view)
-        under = {line: _under(line.box, near) for line in view.lines}
+        under = {line: _under(line.box, self._fixed) or _under(line.box, near) for line in view.lines}
         same = {line: [old for old in olds if _say_the_same(old, line)] for line, olds in under.items()}
         showing = {old for olds in same.values() for old in olds}
         gone = [old for old in self._on_screen if old.text and old not in showing and not old.quad]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from overtext.boxes import moved_across
 from overtext.export.notes.placed import Placed
 from overtext.geometry import Box
 from overtext.results import DOUBTFUL_BELOW, Span, Track, Waypoint
@@ -58,7 +59,7 @@ def _box_at(track: Track, time: float) -> Box:
         return track.box
     read_at = min(track.path, key=lambda point: abs(point.box.left - track.box.left)).box
     there = track.box_at(time)
-    return track.box.shift(there.left - read_at.left, round(there.centre[1] - track.box.centre[1]))
+    return track.box.shift(moved_across(read_at, there), round(there.centre[1] - track.box.centre[1]))
 
 
 def _rests(track: Track) -> Iterator[Span]:

@@ -1,0 +1,59 @@
+"""Where a line ends: past the marks on a flat ground, and short of older text behind it."""
+
+import numpy as np
+from clips import load_font
+from PIL import Image, ImageDraw
+
+from overtext.geometry import Box
+from overtext.tracking.backdrop import own_span
+from overtext.tracking.printed import printed_ink
+
+FONT = load_font(None, 24)
+GROUND, WHITE, DIM_RED = (40, 128, 128), (235, 128, 128), (70, 120, 200)
+
+
+def drawn(*pieces):
+    """In luma and chroma. Each piece is a text, its left end, its baseline and its colour."""
+    page, boxes = Image.new("RGB", (400, 60), GROUND), []
+    for text, x, y, colour in pieces:
+        (pen := ImageDraw.Draw(page)).text((x, y), text, colour, FONT, "ls")
+        boxes.append(Box(*map(round, pen.textbbox((x, y), text, FONT, "ls"))))
+    return np.array(page), boxes
+
+
+def test_a_bracket_that_stands_apart_and_a_stop_in_another_colour_are_taken_in():
+    colours, (first, line, last) = drawn(
+        ("}", 78, 38, WHITE), ("finally", 100, 38, WHITE), (".", 172, 38, DIM_RED)
+    )
+    found = printed_ink(colours, line)
+    assert first.left <= found.box.left < first.right and last.left < found.box.right <= last.right
+
+
+def test_the_next_cell_and_the_rule_of_a_table_are_not():
+    colours, (line, _) = drawn(("finally", 270, 38, WHITE), ("more words", 352, 38, WHITE))
+    colours[:, 260] = WHITE
+    found = printed_ink(colours, line)
+    assert found.box == line and not found.glyphs[:, 260].any()
+
+
+def test_a_picture_is_no_flat_ground():
+    colours, [line] = drawn(("finally", 100, 38, WHITE))
+    colours[..., 0] = np.maximum(colours[..., 0], np.linspace(20, 160, 400))
+    assert printed_ink(colours, line) is None
+
+
+def span_before(older):
+    before, _ = drawn(older)
+    colours, (old, cue) = drawn(older, ("a new cue stands", 30, 42, WHITE))
+    inked = colours[..., 0] > 100
+    return own_span(inked, colours, before[..., 0], Box(cue.left, 12, old.right, 44)), cue, old
+
+
+def test_older_text_on_another_baseline_is_left_out():
+    span, cue, old = span_before(("SIGNPOST", 230, 32, (160, 128, 128)))
+    assert cue.right - 3 <= span.right < old.left
+
+
+def test_a_word_that_the_last_cue_had_too_stays():
+    span, _, old = span_before(("here today", 230, 42, WHITE))
+    assert span.right == old.right
