@@ -164,7 +164,7 @@ def test_menus_and_a_side_panel_hold_still_while_code_scrolls():
 
 def test_a_line_that_has_scrolled_under_a_title_bar_is_kept():
     bar = line("Editor of locks", 160, 80 - 2 * 27, 0, 9, size=14)
-    shown = [track for n, top in enumerate([0, 3, 3]) for track in screen(CODE, top, 3 * n, 3 * n + 3)]
+    shown = [track for n, top in enumerate([0, 2, 2]) for track in screen(CODE, top, 3 * n, 3 * n + 3)]
     assert fences(notes(bar, *shown))[0][:6] == CODE[:6]
 
 

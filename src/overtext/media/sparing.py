@@ -27,14 +27,14 @@ SAMPLED_PIXELS = 640 * 360
 """The area at which neighbours are compared, on every second row."""
 CELL = 16, 8
 """Columns and rows of the samples: about a glyph and a half."""
-SHARP_LEVELS = 32
-"""Luma. The change from one picture to the other differs by this across the edge of a stroke."""
-LEAST_EDGES = 20
+SHARP_LEVELS = 16
+"""Luma. Half the change from one picture to the other differs by this across the edge of a stroke."""
+LEAST_EDGES = 26
 """255ths of a cell that text fills with such edges, on top of what motion just did there or next door.
 
 Fewer would have a pan decoded in full. More would have too many pictures fetched, each at the cost of sixty.
 """
-LEAST_EDGES_ELSEWHERE = 45
+LEAST_EDGES_ELSEWHERE = 70
 """The same, outside the rows in which the caller has found text. Bold text there is still caught."""
 
 Rows = Sequence[tuple[float, float]]
@@ -153,7 +153,7 @@ class Changes:
     """Text comes and goes as a crowd of sharp edges, all at once. Motion makes such edges all the time."""
 
     def __init__(self) -> None:
-        self._usual: Pixels | None = None
+        self._recent: list[Pixels] = []
         self._sampled: tuple[av.VideoFrame, Pixels] | None = None
 
     def may_be_text(self, before: av.VideoFrame, after: av.VideoFrame, text_rows: Rows) -> bool:
@@ -162,11 +162,14 @@ class Changes:
         earlier, later = self._sample(before), self._sample(after)
         if earlier.shape != later.shape:
             return True
-        edges = _edges(cv2.absdiff(earlier, later))
-        usual, self._usual = self._usual, cv2.dilate(edges, np.ones((3, 3), np.uint8))
-        if usual is None or usual.shape != edges.shape:
+        # With its sign, or a stroke that comes on grey would not differ from its outline.
+        edges = _edges(cv2.addWeighted(later, 0.5, earlier, -0.5, 128))
+        recent = [each for each in self._recent if each.shape == edges.shape]
+        self._recent = [*recent[-1:], cv2.dilate(edges, np.ones((3, 3), np.uint8))]
+        if not recent:
             return True
-        sudden = cv2.subtract(edges, usual).max(axis=1)
+        # Motion goes on, while the last change alone may have been the end of the cue before.
+        sudden = cv2.subtract(edges, np.minimum.reduce(recent)).max(axis=1)
         rows = (
             sudden[int(top * len(sudden)) : int(bottom * len(sudden)) + 1]
             for top, bottom in text_rows or [(0, 1)]

@@ -11,7 +11,7 @@ from overtext.training.roles.canvas import Appearance, Canvas
 
 def _print(canvas: Canvas) -> Ink:
     rng = canvas.rng
-    level = rng.choice([rng.randint(15, 110), rng.randint(15, 60), rng.randint(170, 240)])
+    level = rng.choice([rng.randint(15, 110), rng.randint(15, 60), rng.randint(150, 240)])
     plainness = rng.uniform(0.8, 1.05) * (canvas.flat or canvas.chance(0.6))
     return Ink(level, rng.randint(90, 220), canvas.between(0.045, 0.1), rng.randint(-8, 8), plainness)
 
@@ -33,11 +33,11 @@ def slides(canvas: Canvas) -> None:
     )
     time = first = canvas.seconds * rng.random() * canvas.chance(0.2)
     pace = canvas.between(2, 40)
-    for _ in range(rng.randint(1, 5)):
+    for number in range(rng.randint(1, 7)):
         if time > canvas.seconds:
             break
         end = time + pace * canvas.between(0.5, 2)
-        [fill] = rng.choices([_points, _prose, _table, _figure, None], [40, 12, 12, 22, 14])
+        [fill] = rng.choices([_points, _prose, _table, _figure, None], [40, 12, 12, 22, 14 if number else 70])
         if fill:
             canvas.write(
                 Role.CAPTION, [filler.heading(rng.randint(1, 6))] * canvas.chance(0.9), time, end, title
@@ -66,7 +66,7 @@ def _cover(canvas: Canvas, look: Appearance, start: float, end: float) -> None:
 
 def _points(canvas: Canvas, look: Appearance, start: float, end: float) -> None:
     rng, filler = canvas.rng, canvas.filler
-    mark, builds, punctuated = rng.choice(["", "", "• ", "• ", "- "]), canvas.chance(0.3), canvas.chance(0.35)
+    mark, builds, punctuated = rng.choice(["", "", "• ", "• ", "- "]), canvas.chance(0.4), canvas.chance(0.35)
     most, y, first = max(3, min(16, round(0.5 / look.size))), look.y, start
     if canvas.chance(0.15):
         look = replace(look, x=0.5, align=0.5)
