@@ -131,6 +131,20 @@ def test_a_page_that_scrolls_moves_as_one_and_each_line_is_read_once():
     assert reader.readings == len(rows)
 
 
+def test_a_bracket_in_a_row_of_its_own_is_a_line():
+    rows = [
+        "while (tide.rises) {",
+        "  if (boat.waits) {",
+        "    gate.open(boat);",
+        "  }",
+        "}",
+        "horn.sound();",
+    ]
+    style = Style(size=11, colour=BLACK, outline=0, x=0.1, y=0.5, align="l", font="DejaVuSansMono.ttf")
+    code = Text("\n".join(rows), 0, 1, style)
+    assert len(watch(frames([code], 1, behind=paper), scene=True)) == len(rows)
+
+
 def test_a_page_of_like_lines_that_is_turned_has_not_scrolled():
     texts = [
         Text(f"step {4 * page + row + 3} has passed", page, page + 1, replace(PLAIN, y=0.3 + 0.1 * row))

@@ -63,7 +63,8 @@ def _new_lines(found: list[Line], claimed: list[Line], now: Look, page: Page) ->
         if not any(_unclaimed(rough, claimed)) or page.is_dismissed(rough, now):
             continue
         # A closer look may show a line to be lower than it seemed.
-        sure = [line for line in now.closer(rough) if line.confidence > BORN_ABOVE and page.is_wanted(line)]
+        closer = (page.vouched(line, now, claimed) for line in now.closer(rough))
+        sure = [line for line in closer if line.confidence > BORN_ABOVE and page.is_wanted(line)]
         if not sure:
             page.dismiss(rough, now)
         for line in sure:

@@ -2,20 +2,25 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import cv2
 
+from overtext.boxes import is_wordy
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.rectify import thickness_of
 from overtext.results import Line
 from overtext.tracking.change import FRESH
-from overtext.tracking.looks import COARSE, Look
+from overtext.tracking.looks import COARSE, FINE, Look
+from overtext.tracking.printed import off_flat_ground
 
 SMALL_PRINT, FULL_PAGE = 18, 16
 """Pixels of the canvas, a fortieth of a frame's height; and the number of lower lines that make a page."""
 LINGERS = 5.0
 """Seconds. A page that scrolls or reloads shows few lines for a while, and is still a page."""
+LONE_MARK = 0.75
+"""The confidence that is given to a bracket in a row of its own."""
 REMEMBERED = 100
 """Lines: about a screen full."""
 
@@ -37,6 +42,20 @@ class Page:
 
     def is_wanted(self, line: Line) -> bool:
         return self._wanted or not self.has(line)
+
+    def vouched(self, line: Line, look: Look, others: list[Line]) -> Line:
+        """The network doubts a lone bracket. It is text if it is on bare ground, at a line's margin."""
+        box, size = line.box, line.box.height
+        if not self._wanted or line.confidence >= LONE_MARK or line.quad or is_wordy(box):
+            return line
+        at_margin = any(
+            is_wordy(other.box)
+            and abs(other.box.left - box.left) < size / 3
+            and other.box.height < 2.5 * size
+            for other in others
+        )
+        is_print = at_margin and off_flat_ground(look.luma(box.grow(size, size // 4), FINE)) is not None
+        return replace(line, confidence=LONE_MARK) if is_print else line
 
     def dismiss(self, line: Line, look: Look) -> None:
         """Note that a closer look at a rough line found nothing to follow."""

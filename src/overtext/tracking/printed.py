@@ -30,11 +30,16 @@ class Print(NamedTuple):
     """Which pixels are any of the line's glyphs."""
 
 
+def off_flat_ground(picture: Pixels) -> Pixels | None:
+    """By how much each pixel differs from the ground. None unless that is flat."""
+    ground = np.median(picture[::3, ::3], axis=(0, 1)).reshape(-1).tolist()
+    apart = np.maximum.reduce(cv2.split(cv2.absdiff(picture, (*ground, 0, 0, 0)[:4])))
+    return apart if np.count_nonzero(apart <= RUFFLED) >= FLAT * apart.size else None
+
+
 def printed_ink(colours: Pixels, box: Box) -> Print | None:
     """Of the line in `box`. None unless its ground is flat."""
-    ground = np.median(colours[::3, ::3].reshape(-1, 3), axis=0)
-    apart = np.maximum.reduce(cv2.split(cv2.absdiff(colours, (*ground.tolist(), 0))))
-    if np.count_nonzero(apart <= RUFFLED) < FLAT * apart.size:
+    if (apart := off_flat_ground(colours)) is None:
         return None
     _, labels, stats, _ = cv2.connectedComponentsWithStats((apart > INKED).view(np.uint8))
     blobs = [Box(x, y, x + w, y + h) for x, y, w, h, _ in stats.tolist()]
