@@ -104,6 +104,16 @@ def test_neighbouring_rows_of_credits_stay_apart(texts):
     assert in_order(link_moving(lines)) == lines
 
 
+def test_a_sign_is_joined_across_a_jerk_of_the_camera_but_not_with_its_like_far_away():
+    def piece(start, left):
+        still = replace(line("TICKETS", start, start + 2), origin=Origin.MOVING)
+        boxes = (still.box.shift(left + 40 * step, 50 * (step % 2)) for step in range(5))
+        return replace(still, path=tuple(Waypoint(start + step / 2, box) for step, box in enumerate(boxes)))
+
+    assert len(link_moving([piece(0, 0), piece(2.2, 90)])) == 1
+    assert len(link_moving([piece(0, 0), piece(2.2, -200)])) == 2
+
+
 def story(text, start, end):
     return replace(line("a band", start, end), reading=Reading(text, 1.0), origin=Origin.STORY)
 

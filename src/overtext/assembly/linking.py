@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
+from math import dist
 
 from overtext.assembly.likeness import best_read, may_be_one, say_the_same
 from overtext.boxes import OUTLINE, are_level, lies_in
@@ -13,6 +15,8 @@ DROPOUT, DROPOUT_FRAMES = 0.06, 1.5
 """Seconds and frames, at most. One lost frame is a fault of the tape; cues are two or more apart."""
 MOVING_DROPOUT = 2.0
 """Seconds for which a sign may be covered, blurred or overlooked."""
+JERK = 0.5
+"""Seconds of its usual motion by which a sign may be off its course."""
 SLIVER = 0.4
 """Seconds. So short a piece that cannot be read is the line beside it, being disturbed."""
 POP = 0.15
@@ -80,7 +84,8 @@ def link_moving(lines: Iterable[Tracklet]) -> list[Tracklet]:
         short, long = sorted((line, last), key=lambda piece: len(piece.text or ""))
         if long.origin == Origin.STILL and len(short.text or "") < SCRAP * len(long.text or ""):
             return False  # A cue in front of a sign may be read with the few letters that show beside it.
-        return loose and _takes_up_course(last, line) and may_be_one(best_read(chain[-VOTERS:]), line)
+        is_near = loose and (_takes_up_course(last, line) or _is_a_jerk_away(last, line))
+        return is_near and may_be_one(best_read(chain[-VOTERS:]), line)
 
     return [merged(chain) for chain in _chains(lines, goes_on, MOVING_DROPOUT)]
 
@@ -171,6 +176,15 @@ def _resumed(chain: Chain) -> Tracklet:
         (index for index in range(1, len(chain)) if _completes(*chain[index - 1 : index + 1])), default=0
     )
     return _grown(chain[0], merged(chain[whole:])) if whole else merged(chain)
+
+
+def _is_a_jerk_away(before: Tracklet, after: Tracklet) -> bool:
+    """Whether a camera that is as unsteady as the two show may have carried the one to the other."""
+    if (gap := after.start - before.end) < -JERK or not (before.travels or after.travels):
+        return False
+    way = sum(dist(a.box.centre, b.box.centre) for each in (before, after) for a, b in pairwise(each.path))
+    reach = way / (before.duration + after.duration) * (min(max(0, gap), 2 * JERK) + JERK)
+    return dist(before.box_at(before.end).centre, after.box_at(after.start).centre) < reach
 
 
 def _takes_up_course(before: Tracklet, after: Tracklet) -> bool:
