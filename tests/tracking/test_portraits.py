@@ -1,6 +1,7 @@
 """Where a line ends: past the marks on a flat ground, and short of older text behind it."""
 
 import numpy as np
+import pytest
 from clips import load_font
 from PIL import Image, ImageDraw
 
@@ -54,6 +55,7 @@ def test_older_text_on_another_baseline_is_left_out():
     assert cue.right - 3 <= span.right < old.left
 
 
-def test_a_word_that_the_last_cue_had_too_stays():
-    span, _, old = span_before(("here today", 230, 42, WHITE))
+@pytest.mark.parametrize("word", ["here today", "FIFTY", "gypsy"])
+def test_a_word_that_the_last_cue_had_too_stays(word):
+    span, _, old = span_before((word, 230, 42, WHITE))
     assert span.right == old.right

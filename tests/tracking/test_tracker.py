@@ -40,6 +40,21 @@ def test_a_cue_of_three_frames_is_found_in_a_pause_between_long_ones(start):
     assert times(watch(frames(texts, 3, pan=60))) == [(text.start, text.end) for text in texts]
 
 
+def test_a_brief_cue_is_found_right_after_the_first_one():
+    texts = [Text("Who goes there?", 0.04, 0.84), Text("Halt!", 0.88, 1.0)]
+    assert times(watch(frames(texts, 1.6, pan=60))) == [(0.04, 0.84), (0.88, 1.0)]
+
+
+def test_small_cues_count_again_as_soon_as_a_page_has_gone():
+    small = Style(size=20, x=0.1, y=0.9, align="l", colour=BLACK, outline=0)
+    page = Text("\n".join(f"Entry {n} of the harbour log" for n in range(24)), 0, 1, replace(small, size=15))
+    cue = Text("so we are not in a car", 2, 3, Style(size=20))
+    shown = frames(
+        [page, cue], 3.3, size=(1280, 720), behind=lambda frame, time: time < 1 and paper(frame, 0)
+    )
+    assert times(watch(shown, size=(1280, 720))) == [(2, 3)]
+
+
 def test_a_plain_switch_costs_fewer_looks_than_bisection(monkeypatch):
     passes, run = [], InkNetwork.__call__
     monkeypatch.setattr(InkNetwork, "__call__", lambda *given: passes.append(1) or run(*given))
@@ -51,6 +66,12 @@ def test_a_plain_switch_costs_fewer_looks_than_bisection(monkeypatch):
         counts.append(len(passes))
         monkeypatch.setattr("overtext.tracking.tracker.find_switch", lambda *_: None)
     assert counts[0] < counts[1]
+
+
+def test_a_brief_stroke_counts_as_a_word_among_other_words():
+    words = {"WHEN": (0, 0.4), "CAN": (0.4, 0.8), "I": (0.8, 0.92), "LEAVE": (0.92, 1.4)}
+    texts = [Text(word, *span, Style(size=40, outline=3)) for word, span in words.items()]
+    assert times(watch(frames(texts, 1.4))) == list(words.values())
 
 
 def test_a_gap_between_two_looks_parts_a_line_from_itself():

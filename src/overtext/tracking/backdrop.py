@@ -11,7 +11,7 @@ OLD_SHARE, NEW_SHARE = 0.9, 0.5
 """Shares of ink: that was there before the cue, in older text; and that was not, in the cue itself."""
 OTHER_COLOUR = 30
 """Levels of luma and chroma between two inks that are not one."""
-OFF_BASELINE, LOWEST_LETTER = 0.12, 0.45
+OFF_BASELINE, LOWEST_LETTER = 0.09, 0.45
 """Line heights."""
 WORD = 1.5
 """Line heights of inked columns, from which a baseline is sure enough without a change of colour."""
@@ -35,15 +35,16 @@ def own_span(inked: Pixels, colours: Pixels, before: Pixels, box: Box) -> Box:
         letters = inked[:, end]
         if letters.any(axis=1).sum() < LOWEST_LETTER * box.height:
             return False
+        if fresh[:, end].sum() >= (1 - OLD_SHARE) * letters.sum():
+            return False
+        (baseline, lowest), (own_baseline, _) = _feet(letters), _feet(inked[:, own])
+        # The arm of a T ends far above its baseline, so an end is higher only if its lowest ink is.
+        is_higher = lowest - own_baseline > OFF_BASELINE * box.height
+        is_lower = own_baseline - baseline > OFF_BASELINE * box.height
         shades = [colours[:, part][inked[:, part]].mean(axis=0) for part in (end, own)]
-        return bool(
-            fresh[:, end].sum() < (1 - OLD_SHARE) * letters.sum()
-            and (
-                letters.any(axis=0).sum() > WORD * box.height
-                or np.linalg.norm(shades[0] - shades[1]) > OTHER_COLOUR
-            )
-            and abs(_baseline(letters) - _baseline(inked[:, own])) > OFF_BASELINE * box.height
-        )
+        if np.linalg.norm(shades[0] - shades[1]) > OTHER_COLOUR:
+            return is_higher or is_lower
+        return bool(is_higher and letters.any(axis=0).sum() > WORD * box.height)
 
     return box._replace(
         left=box.left + own.start if is_older(slice(own.start)) else box.left,
@@ -51,6 +52,7 @@ def own_span(inked: Pixels, colours: Pixels, before: Pixels, box: Box) -> Box:
     )
 
 
-def _baseline(inked: Pixels) -> float:
-    """The row in which most columns of ink end, counted from the bottom."""
-    return float(np.median(inked[::-1, inked.any(axis=0)].argmax(axis=0)))
+def _feet(inked: Pixels) -> tuple[float, float]:
+    """The row in which most columns of ink end, and that in which the lowest do, counted from the bottom."""
+    usual, lowest = np.quantile(inked[::-1, inked.any(axis=0)].argmax(axis=0), (0.5, 0.03))
+    return float(usual), float(lowest)

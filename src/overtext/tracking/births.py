@@ -36,7 +36,8 @@ def spawn(
     `found` are the lines of the later look, and `likely` those that count only if they are bold and new.
     `others` are followed already, but were not compared.
     """
-    (before, now), found = looks, list(filter(page.is_wanted, found))
+    before, now = looks
+    found, likely = (list(filter(page.is_wanted, lines)) for lines in (found, likely))
     tracks = [*result.kept, *result.lost]
     kept = {track: track.at(seen.place) for track, seen in result.kept.items()}
     # What is followed only by its edges may be scenery, so it keeps no line from the network.

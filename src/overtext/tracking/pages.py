@@ -17,8 +17,8 @@ from overtext.tracking.printed import off_flat_ground
 
 SMALL_PRINT, FULL_PAGE = 18, 16
 """Pixels of the canvas, a fortieth of a frame's height; and the number of lower lines that make a page."""
-LINGERS = 5.0
-"""Seconds. A page that scrolls or reloads shows few lines for a while, and is still a page."""
+LINGERS, MOST_ROWS = 5.0, 4
+"""Seconds for which a page that scrolls or reloads is still a page, if it has more lines than a cue can."""
 LONE_MARK = 0.75
 """The confidence that is given to a bracket in a row of its own."""
 REMEMBERED = 100
@@ -33,9 +33,10 @@ class Page:
         self._dismissed: deque[tuple[Box, Pixels]] = deque(maxlen=REMEMBERED)
 
     def watch(self, look: Look) -> None:
-        if sum(thickness_of(line) < SMALL_PRINT for line in look.lines(look.bounds)) >= FULL_PAGE:
+        count = sum(thickness_of(line) < SMALL_PRINT for line in look.lines(look.bounds))
+        if count >= FULL_PAGE:
             self._until = look.time + LINGERS
-        self.shows = look.time < self._until
+        self.shows = look.time < self._until and count > MOST_ROWS
 
     def has(self, line: Line) -> bool:
         return self.shows and thickness_of(line) < SMALL_PRINT

@@ -58,6 +58,10 @@ class CuePlaces:
         """The seconds within which no cue would come and go."""
         return min(LONGEST_WAIT, max(SHORTEST_WAIT, self._shortest / 2))
 
+    def would_learn_from(self, track: Track) -> bool:
+        """Whether a track that ends now may show a new place."""
+        return track.duration < CUE_SECONDS[1] and not (self.boxes and self.may_hold(track.box))
+
     def may_hold(self, box: Box) -> bool:
         """Until a cue has shown, one may be anywhere."""
         return not self.boxes or any(are_level(place, box) for place in self.boxes)

@@ -77,10 +77,13 @@ class Portrait:
             self.ink[self._print.ends] = 255
         if crowded and not as_framed:
             self._keep_only(self.line.box)
+        self.hides_text = False
+        """Whether older text was cut off at one of its ends."""
         self._before = None if before is None else self._same_area(before)
         if self._before is not None and not (as_framed or self.line.quad):
             own = own_span(self._inked, self._full_colour, self._before, self.line.box)
             if own != self.line.box:
+                self.hides_text = True
                 self._keep_only(own.grow(1, 0).clip(width, height))
                 self.line = fitted(replace(self.line, box=own), lambda area: self.ink[area.slices], own)
         fill, ground = self._colours

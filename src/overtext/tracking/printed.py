@@ -32,8 +32,8 @@ class Print(NamedTuple):
 
 def off_flat_ground(picture: Pixels) -> Pixels | None:
     """By how much each pixel differs from the ground. None unless that is flat."""
-    ground = np.median(picture[::3, ::3], axis=(0, 1)).reshape(-1).tolist()
-    apart = np.maximum.reduce(cv2.split(cv2.absdiff(picture, (*ground, 0, 0, 0)[:4])))
+    ground = np.median(picture[::3, ::3], axis=(0, 1))
+    apart = np.maximum.reduce(cv2.split(cv2.absdiff(picture, np.full_like(picture, ground))))
     return apart if np.count_nonzero(apart <= RUFFLED) >= FLAT * apart.size else None
 
 

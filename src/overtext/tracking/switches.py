@@ -41,7 +41,7 @@ class Presence:
     """Tells whether other frames show a line just as its latest look does."""
 
     def __init__(self, track: Track) -> None:
-        template, ink = track.template, track.template.patch.ink
+        self.track, template, ink = track, track.template, track.template.patch.ink
         self._area, self._size = track.last.canvas.box_in_frame(template.window(track.box)), ink.shape[::-1]
         self._luma, self._level = self._cut(track.last), template.level
         self._hearts, outside = ink > HEART * ink.max(), ink < BESIDE * ink.max()
@@ -58,7 +58,7 @@ class Presence:
         changed = cv2.absdiff(luma, self._luma) > least
         added = np.abs(luma[changed & self._ends] - np.float32(self._level)) < least
         strays = np.count_nonzero(changed & self._hearts) + np.count_nonzero(added)
-        return strays <= self._noise and self._apart(luma) > self._contrast / 2
+        return bool(strays <= self._noise and self._apart(luma) > self._contrast / 2)
 
     def is_gone(self, look: Look) -> bool:
         changed = cv2.absdiff(self._cut(look), self._luma) > 2 * HOLDING * self._contrast
@@ -79,6 +79,8 @@ class Band:
     going: list[Track]
     coming: list[Track]
     staying: list[Line]
+    resting: list[Box]
+    """Those of the lines that stay which keep a cue out of their place."""
 
 
 def find_switch(looks: list[Look], band: Band, places: CuePlaces, page: Page) -> Switch | None:
@@ -97,7 +99,8 @@ def find_switch(looks: list[Look], band: Band, places: CuePlaces, page: Page) ->
     for index, (look, following) in enumerate(pairwise(looks[1:]), 1):
         showing = [*band.going * (index < off), *band.coming * (index >= on)]
         known = [*band.staying, *(track.line for track in showing)]
-        if not (empty := [place for place in places.empty([line.box for line in known]) if place in watched]):
+        filled = [*band.resting, *(track.box for track in showing)]
+        if not (empty := [place for place in places.empty(filled) if place in watched]):
             seen = look.time
         # The network sees the frames next to a switch, and enough of the others to notice a brief cue.
         near = [*band.going * (index == off), *band.coming * (index == on - 1)] if off <= index < on else []
@@ -149,5 +152,7 @@ def _exact(looks: list[Look], index: int, lines: list[Presence], *, shown: bool)
     for before, after in pairwise(frames):
         there, away = (after, before) if shown else (before, after)
         if all(shows(there) and shows.is_gone(away) for shows in lines):
-            return after
+            # The network sees no spare frame otherwise, and on tape a line may only have jittered.
+            is_spare = away not in (earlier, look)
+            return None if is_spare and any(shows.track.locate_earlier(away) for shows in lines) else after
     return None

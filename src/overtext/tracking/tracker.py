@@ -102,14 +102,12 @@ class Tracker:
         changed = [each for each in changed if each not in printed]
         frames = looks
         if len(looks) == 2 and now.has_spare_since(before):
-            changed = [
-                track for track in changed if track.is_crisp and any(map(self._is_worth_a_spare, changed))
-            ]
+            is_worth_it = any(map(self._is_worth_a_spare, changed))
+            changed = [track for track in changed if track.is_crisp and is_worth_it]
             looks = [before, now.spare, now] if changed else looks
-        boxes = _with_page(changed, result)
-        boxes += self._unwatched(frames, area)
+        boxes = [*_with_page(changed, result), *self._unwatched(frames, area)] if len(looks) > 2 else []
         bisected = []
-        for band in _bands(boxes, area) if len(looks) > 2 else ():
+        for band in _bands(boxes, area):
             if not self._switch(frames, band, changed, result):
                 bisected.append(band)
                 self._advance(looks[: len(looks) // 2 + 1], band)
@@ -144,11 +142,13 @@ class Tracker:
             for track in (*going, *coming)
         ):
             return False
-        others = (each for each in (*self.live, *result.born) if each not in going and each not in coming)
+        # Bisection watches a new place from the very frame in which it empties.
+        if any(map(self._cue_places.would_learn_from, going)):
+            return False
+        others = [each for each in (*self.live, *result.born) if each not in going and each not in coming]
         staying = [*self._left, *(track.line for track in others if not track.template.by_edges)]
-        if not (
-            switch := find_switch(looks, Band(band, going, coming, staying), self._cue_places, self.page)
-        ):
+        rows = Band(band, going, coming, staying, [track.box for track in others if track.is_crisp])
+        if not (switch := find_switch(looks, rows, self._cue_places, self.page)):
             return False
         last = [look for look in looks if look.time < switch.off.time][-1]
         for track in going:

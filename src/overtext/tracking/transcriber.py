@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from overtext.boxes import are_alike, is_tiny
+from overtext.boxes import are_alike, are_level, is_tiny
 from overtext.geometry import Box, move_quad
 from overtext.reading import Reader, Reading
 from overtext.rectify import sides_of, thickness_of
@@ -21,6 +21,8 @@ from overtext.tracklets import Origin, Tracklet, has_travelled
 
 SHORTEST_LINE, SHORTEST_WORD, SHORTEST_SIGN = 0.075, 0.15, 0.3
 """Seconds: for a bold line at rest, for one in the cues' place that the network doubts, and for any other."""
+TWO_FRAMES, LONGEST_WORD = 0.06, 0.6
+"""Seconds for which a word is shown alone as it is spoken: at the least, and at the most."""
 EXACT_SCORE = 0.8
 """The least confidence that a line is text, if it is bold and has held its very pixels."""
 SURE_FRAMING = 0.83
@@ -55,9 +57,9 @@ class Transcriber:
         main, canvas = run.main, self._canvas
         path = tuple(Waypoint(time, canvas.box_in_frame(box)) for time, box in main.path)
         travels = has_travelled(path)
-        if not _is_credible(main, math.inf if is_still else run.end - run.start + ROUNDING) or not (
-            self._scene or main.is_exact or main.score > SURE_LINE
-        ):
+        seconds = math.inf if is_still else run.end - run.start + ROUNDING
+        is_wanted = self._scene or main.score > SURE_LINE or (main.is_crisp and not main.has_travelled)
+        if not (is_wanted and _is_credible(main, seconds, among_words=self._follows_a_word(run))):
             return None
         if not self._scene and (clock := self._run_on(run)):
             return clock
@@ -73,7 +75,7 @@ class Transcriber:
             return None
         line, (left, top, *_) = portrait.line.shifted(*portrait.area[:2]), portrait.area
         is_sample = not main.is_steady and run.end - run.start > 2 * STEADY and not run.typed
-        is_cut = main.hides_text or (travels and not portrait.is_whole)
+        is_cut = main.hides_text or portrait.hides_text or (travels and not portrait.is_whole)
         if is_sample or is_cut or portrait.unread_ink(reading) > LEAST_GLYPH:
             reading = doubted(reading)
         tracklet = Tracklet(
@@ -143,6 +145,17 @@ class Transcriber:
             for group, framed in order[:VIEWS_READ]
         )
 
+    def _follows_a_word(self, run: Run) -> bool:
+        """Whether it comes right after a brief line in its rows, as where words are shown one by one."""
+        box = self._canvas.box_in_frame(run.main.box)
+        return any(
+            0 <= run.start - each.end < SHORTEST_WORD
+            and each.duration < LONGEST_WORD
+            and are_level(each.box, box)
+            for each in self._lines[-RECENT:]
+            if each.score > SURE_LINE
+        )
+
     def _starts_clock(self, line: Tracklet) -> bool:
         """Whether a line is an earlier one, a second on. If so, they become a clock that is left to run."""
         for earlier in self._lines[-RECENT:]:
@@ -169,7 +182,7 @@ def _ticks(earlier: Tracklet, box: Box, start: float, end: float) -> bool:
     )
 
 
-def _is_credible(main: Track, seconds: float) -> bool:
+def _is_credible(main: Track, seconds: float, *, among_words: bool) -> bool:
     """Whether it is worth a reading. Most of what is seen briefly, or once and unsurely, is scenery."""
     framings = [view.line.confidence for view in main.views.filmed]
     if framings and (main.is_timed or max(framings) >= SURE_FRAMING or len(framings) > 1):
@@ -177,7 +190,9 @@ def _is_credible(main: Track, seconds: float) -> bool:
     if main.template.by_edges:
         return False
     if main.is_timed and not main.shifts:
-        return seconds >= (SHORTEST_LINE if main.score > BORN_ABOVE else SHORTEST_WORD)
+        if among_words and main.score > SURE_LINE:
+            return seconds >= TWO_FRAMES
+        return seconds >= (SHORTEST_LINE if main.score > BORN_ABOVE or among_words else SHORTEST_WORD)
     return seconds >= SHORTEST_SIGN and main.score > BORN_ABOVE
 
 
