@@ -57,7 +57,7 @@ def test_rows_of_a_page_are_parted_at_their_wide_gaps_but_not_from_their_bullets
 
 def test_a_bullet_that_was_not_read_is_known_by_its_ink():
     rows = [
-        drawn(text, 40 * n) for n, text in enumerate([*ROWS[:3], ".   Mooring is free", "I   am no bullet"])
+        drawn(text, 40 * n) for n, text in enumerate([*ROWS[:3], ".   Mooring is free", "1   is no bullet"])
     ]
     rows[3] = replace(rows[3], reading=Reading("Mooring is free", 1))
     texts = [cell.text for cell in with_cells_apart(rows)]

@@ -56,6 +56,12 @@ def test_a_slide_that_builds_up_is_given_once_under_its_title():
     ]
 
 
+def test_a_poorly_read_scrap_neither_times_a_slide_nor_makes_it_new():
+    scrap = line("7 &b", 900, 600, 18, 30, confidence=0.1)
+    text = notes(title("Tides", 0, 10), title("Winds", 10, 20), title("Tides", 20, 30), scrap)
+    assert "## 0:00 Tides (again at 0:20)" in text and text.count("Tides") == 1
+
+
 def test_slides_that_share_a_title_each_have_it_and_a_footer_is_given_once():
     answers = [line(figure, 80, 200, 3 * n, 3 * n + 3) for n, figure in enumerate(["42", "57", "8"])]
     assert body(title("Answer", 0, 9), line("Physics for sailors", 80, 700, 0, 9), *answers) == [

@@ -9,7 +9,7 @@ from itertools import pairwise
 from overtext.assembly.likeness import meetings
 from overtext.assembly.monospace import SLIP, are_monospaced, is_measurable, misfit, pitch_of, respaced
 from overtext.assembly.typography import font_size, width_in_ems
-from overtext.assembly.wrapping import BULLET, NUMBER, is_marked
+from overtext.assembly.wrapping import BULLET, NUMBER
 from overtext.boxes import moved_across
 from overtext.geometry import Box
 from overtext.results import Waypoint, runs_leftward
@@ -27,8 +27,12 @@ ASTRAY, ASTRAY_SHARE = 0.8, 0.04
 """Ems, and a share of the line's width, by which a gap may lie off the place that its text gives it."""
 NARROW_SPACE = 0.85
 """Columns. A monospaced font leaves at least one between words."""
+EMBLEM = 1.5
+"""Ems. So little ink before a gap is more likely an emblem than a part of the first word."""
 WIDEST_BULLET, BULLET_GAP = 0.55, 0.35
 """Ems: of a bullet, and at the least between that and its text."""
+LONG_WORD = re.compile(r"[^\W\d_]{2}(?<![Iil]{2})")
+"""The start of a word that is wider than any bullet."""
 RUN_TOGETHER = re.compile(r"(?<=[0-9A-Za-z%]{2})(?=[0-9A-Za-z])")
 """Where a space may have been lost. Near a thin mark, a gap may only be ink that was not seen."""
 
@@ -73,8 +77,8 @@ def _with_bullet(line: Tracklet) -> Tracklet:
     """Ink before the text that is too narrow for its first word is a bullet that was not read."""
     text, ems = line.text or "", line.box.width / font_size(line)
     start, stop = next(iter(line.gaps), (0, 0))
-    is_small = 0 < start * ems < min(WIDEST_BULLET, width_in_ems(text.split()[0]) - BULLET_GAP / 2)
-    if not is_small or (stop - start) * ems < BULLET_GAP or not text[0].isalnum() or is_marked(text):
+    has_mark = 0 < start * ems < WIDEST_BULLET and (stop - start) * ems > BULLET_GAP
+    if not has_mark or not LONG_WORD.match(text):
         return line
     return replace(line, reading=replace(line.reading, text=f"• {text}"))
 
@@ -103,7 +107,7 @@ def _cells(line: Tracklet, wider_than: float) -> Iterator[Tracklet]:
     ems, cuts, passed = width_in_ems(text), [(0, 0.0, 0.0)], 0.0
     for start, stop in wide if inked > 0 else ():
         expected, passed = ems * (start - passed) / inked, passed + stop - start
-        for places in spaces, joints:
+        for places in spaces, joints if expected > EMBLEM else ():
             astray, index = min(
                 ((abs(width_in_ems(text[:at]) - expected), at) for at in places), default=(ems, 0)
             )

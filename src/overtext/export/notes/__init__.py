@@ -12,7 +12,7 @@ from overtext.export.notes.markdown import escaped, heading_text, rendered
 from overtext.export.notes.outline import Paragraph, Part, outline_of
 from overtext.export.notes.pages import Page, find_pages
 from overtext.results import DOUBTFUL_BELOW, Block, Role, Scan
-from overtext.text import squeezed
+from overtext.text import POOR_BELOW, squeezed
 
 FURNITURE_PAGES = 3
 """What stands in one place on so many pages is a footer or a programme's name, and is given only once."""
@@ -81,8 +81,9 @@ def _once(pages: Sequence[Page]) -> list[_Section]:
     """Each distinct page that has words."""
     seen: dict[str, _Section] = {}
     for page in pages:
-        # Two sights of one page differ most often in spaces and bullets, and in how their rows are parted.
+        # Two sights of one page differ most often in scraps, spaces and bullets, and in how rows are parted.
         lines = [*page.lines, *page.replaced]
+        lines = [line for line in lines if line.track.confidence >= POOR_BELOW] or lines
         words = sorted(
             squeezed(word) for line in lines for word in line.text.split() if any(map(str.isalnum, word))
         )

@@ -40,7 +40,8 @@ class Page:
     def __init__(self, view: View, after: "Page | None") -> None:
         carried = {id(line.track) for line in after._lines} if after else set()
         own = [line for line in view.lines if id(line.track) not in carried and line.text]
-        self.start = min(line.track.start for line in own or view.lines)
+        sure = [line for line in own if not line.is_doubtful]
+        self.start = min(line.track.start for line in sure or own or view.lines)
         self.moment, self._most = view.time, len(view.lines)
         """When it shows the most."""
         self.replaced: list[Placed] = []
