@@ -117,14 +117,17 @@ def test_no_subtitles_is_said_and_is_no_failure(export, tmp_path):
 def test_one_line_says_what_was_left_out_and_role_includes_it(export):
     result = export([HELLO, LOGO], "-o", "-")
     assert "TV 5" not in result.stdout
-    assert result.stderr.endswith("left out 1 watermark line; to include them, add --role watermark\n")
+    assert "left out 1 watermark line; to include them, add --role watermark\n" in result.stderr
+    assert result.stderr.endswith("no cue is doubtful\n")
     result = export([HELLO, LOGO], "-o", "-", "--role", "watermark", "--format", "txt")
     assert (result.stdout, "left out" in result.stderr) == ("TV 5\n\nHello\n\n", False)
 
 
 def test_doubtful_cues_are_listed_with_their_times(export):
     result = export([HELLO, Track(3.0, 4.5, ROW, Role.SUBTITLE, 0.4, "b1urred")])
-    assert result.stderr.endswith("1 doubtful cue to check:\n  0:03.00-0:04.50  0.40  b1urred\n")
+    assert result.stderr.endswith(
+        "1 doubtful cue to check, with the confidence of each:\n  0:03.00-0:04.50  0.40  b1urred\n"
+    )
 
 
 def test_an_unreadable_script_names_lang_and_writes_no_nonsense(export, tmp_path):

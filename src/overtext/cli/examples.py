@@ -30,7 +30,10 @@ EXAMPLES = {
     },
     "review": {"review film.mp4": "scan it, and open it in the browser"},
     "serve": {"serve --db archive.db": "open this index in the browser"},
-    "export": {"export film.mp4 -o film.srt": "write its subtitles, as corrected"},
+    "export": {
+        "export film.mp4 -o film.srt": "write its subtitles, as corrected",
+        "export videos/ --role caption -o all.csv": "write a spreadsheet of the captions",
+    },
     "forget": {"forget videos/ --missing": "remove the entries of deleted files"},
     "train": {"train labelled/ --method svm -o svm.npz": "fit on your own pictures"},
     "evaluate": {"evaluate labelled/ --draw mistakes/": "print scores, and draw the mistakes"},

@@ -54,7 +54,8 @@ def export(
         typer.Option(
             "--role",
             metavar="ROLE",
-            help="Add this text to subtitles; in other formats, write only it. May be repeated.",
+            help="subtitle, caption, watermark, ticker or scene. CSV, JSON and notes keep only these roles."
+            " Subtitle files include them beside the subtitles. May be repeated.",
         ),
     ] = None,
     stream: Annotated[

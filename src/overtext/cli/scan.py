@@ -135,7 +135,7 @@ def scan(
                 save_illustrated(result, video, outputs[source], force=force)
             else:
                 save(result, outputs[source], format=chosen, force=force)
-            say(f"{source}: {summary}, saved as {outputs[source]}")
+            say(f"{source}: {summary}, saved as {outputs[source]}{', with a picture of each slide' * slides}")
         elif format in (None, Format.TABLE):
             _print_table(result)
             say(f"{source}: {summary}")

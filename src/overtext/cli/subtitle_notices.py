@@ -53,7 +53,7 @@ def report_languages(source: Path | str, result: Subtitles) -> None:
 def needs_language(source: Path, result: Subtitles) -> str:
     return (
         f"{source}: subtitles in a script that could not be read, at"
-        f" {time_ranges(result.unreadable)}; name their language, as in --lang km, and Tesseract reads them"
+        f" {time_ranges(result.unreadable)}; name their language, as in --lang si, and Tesseract reads them"
     )
 
 
@@ -72,10 +72,12 @@ def report(source: Path, result: Subtitles) -> None:
     if result.unreadable:
         say(needs_language(source, result))
     if doubtful := [cue for cue in result.cues if cue.doubtful]:
-        say(f"{source}: {counted(len(doubtful), 'doubtful cue')} to check:")
+        say(f"{source}: {counted(len(doubtful), 'doubtful cue')} to check, with the confidence of each:")
         for cue in doubtful:
             rows = " / ".join(cue.text.splitlines())
             say(f"  {clock(cue.start)}-{clock(cue.end)}  {cue.confidence:.2f}  {rows}")
+    elif result.cues and not result.near_misses:
+        say(f"{source}: no cue is doubtful")
     if result.near_misses:
         say(f"{source}: {counted(len(result.near_misses), 'possible subtitle')} in no cue, to check:")
         for miss in result.near_misses:

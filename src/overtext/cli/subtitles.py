@@ -39,7 +39,8 @@ def subtitles(
         list[str] | None,
         typer.Option(
             metavar="CODE",
-            help="Of bilingual subtitles, keep this language, as in en. Repeated, or all: a file each.",
+            help="Of bilingual subtitles, keep this language, as in en."
+            " Repeat it, or give all, for one file for each language.",
         ),
     ] = None,
     stream: arguments.StreamOption = None,
@@ -48,7 +49,7 @@ def subtitles(
         bool, typer.Option("--sentences", help="Join captions of a word or two into readable cues.")
     ] = False,
     plain: Annotated[
-        bool, typer.Option("--plain", help="Write no tags for italics and top cues, as YouTube needs.")
+        bool, typer.Option("--plain", help="Write no tags for italics or position, as YouTube needs.")
     ] = False,
     lang: arguments.LangOption = None,
     tesseract: arguments.TesseractOption = False,
