@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint check-install check-versions
+.PHONY: demo test lint check-install check-versions check-rebuilds
 
 demo: $(VENV)/.installed
 	$(BIN)/overtext scan examples/harbour.mp4
@@ -25,6 +25,10 @@ check-install:
 # Runs a short test on the lowest declared versions, and on the newest Python.
 check-versions:
 	PYTHON=$(PYTHON) .ci/check-versions
+
+# Runs each command that rebuilds a model, on a tiny scale. docs/training.md lists what it needs.
+check-rebuilds:
+	PATH="$(abspath $(BIN)):$$PATH" tools/check-rebuilds
 
 node_modules/.installed: package.json
 	npm install --silent --no-package-lock --ignore-scripts --no-audit --no-fund

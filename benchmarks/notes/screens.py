@@ -2,21 +2,22 @@
 
 import inspect
 import random
-import shlex
 import textwrap
 from dataclasses import dataclass
-from fractions import Fraction
-from graphlib import TopologicalSorter
 from pathlib import Path
 
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
+from pygments.lexer import Lexer, RegexLexer
 from pygments.lexers import JavascriptLexer, PythonLexer, TextLexer
+from pygments.scanner import Scanner
+from pygments.style import StyleMeta
 
 import overtext
 
 FONTS = "DejaVu Sans Mono", "Liberation Mono", "Noto Sans Mono"
-PYTHON = shlex.shlex.read_token, textwrap.TextWrapper, Fraction, TopologicalSorter, random.Random
+PYTHON = Lexer, RegexLexer, HtmlFormatter, StyleMeta, Scanner
+"""Not Python's own library, from which the reader learnt."""
 LINES, WIDEST = 44, 92
 BAR = 36
 """Pixels of the window's title bar, which holds still."""

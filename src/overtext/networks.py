@@ -52,9 +52,8 @@ class Trunk:
     """The shipped recogniser, which also gives away the features that our heads read."""
 
     def __init__(self, *, threads: int) -> None:
-        model = shipped_model(SHIPPED_RECOGNISER)
         self._session = open_session(
-            model, threads, content=_with_weights(RECOGNISER_GRAPH, shipped_recogniser())
+            shipped_model(SHIPPED_RECOGNISER), threads, content=recogniser_in_8_bits()
         )
         characters = self._session.get_modelmeta().custom_metadata_map["character"]
         self.alphabet = ["", *characters.splitlines(), " "]
@@ -74,12 +73,13 @@ def shipped_recogniser() -> memoryview:
     return memoryview(content)
 
 
-def _with_weights(graph: Path, model: memoryview) -> bytes:
-    """One of our graphs, given the weights and the list of characters of the model that it was made from."""
+def recogniser_in_8_bits() -> bytes:
+    """Our graph, given the weights and the list of characters of the model that it was made from."""
+    model = shipped_recogniser()
     [own] = payloads(model, _GRAPH)
     weights = b"".join(field(_WEIGHTS, tensor) for tensor in payloads(own, _WEIGHTS))
     notes = (field(_NOTES, note) for note in payloads(model, _NOTES))
-    return b"".join([graph.read_bytes(), field(_GRAPH, weights), *notes])
+    return b"".join([RECOGNISER_GRAPH.read_bytes(), field(_GRAPH, weights), *notes])
 
 
 def feature_rows(features: Pixels, strip: Pixels) -> Pixels:
@@ -135,12 +135,26 @@ if hasattr(os, "register_at_fork"):  # Windows cannot fork.
     os.register_at_fork(after_in_child=_abandon_sessions)
 
 
-def _open(model: Path, threads: int, content: bytes | None) -> Any:
-    """By default a session would take every core, and spin."""
+def save_folded(content: bytes, path: Path) -> None:
+    """Write a model with all its constants worked out, in a form that suits every processor."""
+    onnxruntime = _runtime()
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.optimized_model_filepath, options.log_severity_level = str(path), 3
+    onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+
+
+def _runtime() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the runtime loads
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+def _open(model: Path, threads: int, content: bytes | None) -> Any:
+    """By default a session would take every core, and spin."""
+    onnxruntime = _runtime()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     options.intra_op_num_threads = threads

@@ -51,7 +51,7 @@ class Options:
         if not self.method.is_published and (self.as_published or self.model):
             raise UsageError("--as-published and --model go with --method adaboost or --method svm")
         if self.tesseract and not self.lang:
-            raise UsageError("--tesseract needs the language, as in --lang km")
+            raise UsageError("--tesseract needs the language, as in --lang si")
         if not self.start >= 0:
             raise UsageError("--start must be 0 or later")
         if self.end is not None and not self.end > self.start:

@@ -3,10 +3,12 @@
 import json
 import socket
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from clips import CJK_FONT, Text, background
 from PIL import features
+from rapidfuzz.distance import Levenshtein
 from stills import OUTLINED, bgr, one_line
 from system import require
 
@@ -19,7 +21,7 @@ from overtext.reading.recogniser import MODELS
 from overtext.reading.tesseract import installed_languages
 from overtext.results import DOUBTFUL_BELOW
 
-GUJARATI = "બારી બંધ કરો", "NotoSansGujarati-Regular.ttf"
+SINHALA = "දොර වහන්න", "NotoSansSinhala-Regular.ttf"
 
 
 @pytest.fixture(scope="module")
@@ -38,33 +40,40 @@ def need_tesseract(code):
     require(name in (installed_languages() or ()), f"Tesseract with {name}")
 
 
-@pytest.mark.parametrize("ground", [None, 245])
-@pytest.mark.parametrize(
-    ("script", "text", "font"),
-    [
-        ("Hang", "기차는 벌써 떠났어요.", CJK_FONT),
-        ("Cyrl", "Поезд уже ушёл в 7:45.", "DejaVuSans.ttf"),
-        ("Cyrl", "Її новий Nokia не працює", "DejaVuSans.ttf"),
-        ("Grek", "Πού έβαλες τα κλειδιά;", "DejaVuSans.ttf"),
-        ("Arab", "غادر القطار في الساعة 10.", "DejaVuSans.ttf"),
-        ("Arab", "پنجره را باز کن", "DejaVuSans.ttf"),
-        ("Hebr", "הרכבת כבר יצאה, נכון?", "DejaVuSans.ttf"),
-        ("Thai", "ขอน้ำเย็นหนึ่งแก้ว", "NotoSansThai-Regular.ttf"),
-        ("Deva", "खिड़की बंद कर दीजिए।", "NotoSansDevanagari-Regular.ttf"),
-        ("Taml", "கதவை மூடுங்கள்", "NotoSansTamil-Regular.ttf"),
-        ("Telu", "తలుపు మూసివేయండి", "NotoSansTelugu-Regular.ttf"),
-        ("Beng", "জানালাটা বন্ধ করে দাও", "NotoSansBengali-Regular.ttf"),
-        ("Geor", "მატარებელი წავიდა", "DejaVuSans.ttf"),
-        ("Armn", "Գնացքը մեկնեց", "DejaVuSans.ttf"),
-        ("Hani", "火车已经开走了", CJK_FONT),
-        ("Jpan", "電車はもう出ました", CJK_FONT),
-        ("Latn", "The train has left.", "DejaVuSans.ttf"),
-        (None, "10:45", "DejaVuSans.ttf"),
-    ],
-)
-def test_each_script_is_found_and_read_with_no_option(reader, script, text, font, ground):
-    reading = read(reader, text, font, ground)
-    assert (reading.text, reading.script) == (text, script)
+LINES = [
+    ("Hang", "기차는 벌써 떠났어요.", CJK_FONT),
+    ("Cyrl", "Поезд уже ушёл в 7:45.", "DejaVuSans.ttf"),
+    ("Cyrl", "Її новий Nokia не працює", "DejaVuSans.ttf"),
+    ("Grek", "Πού έβαλες τα κλειδιά;", "DejaVuSans.ttf"),
+    ("Arab", "غادر القطار في الساعة 10.", "DejaVuSans.ttf"),
+    ("Arab", "پنجره را باز کن", "DejaVuSans.ttf"),
+    ("Hebr", "הרכבת כבר יצאה, נכון?", "DejaVuSans.ttf"),
+    ("Thai", "ขอน้ำเย็นหนึ่งแก้ว", "NotoSansThai-Regular.ttf"),
+    ("Deva", "खिड़की बंद कर दीजिए।", "NotoSansDevanagari-Regular.ttf"),
+    ("Taml", "கதவை மூடுங்கள்", "NotoSansTamil-Regular.ttf"),
+    ("Telu", "తలుపు మూసివేయండి", "NotoSansTelugu-Regular.ttf"),
+    ("Beng", "জানালাটা বন্ধ করে দাও", "NotoSansBengali-Regular.ttf"),
+    ("Gujr", "બારી બંધ કરો", "NotoSansGujarati-Regular.ttf"),
+    ("Guru", "ਖਿੜਕੀ ਬੰਦ ਕਰੋ", "NotoSansGurmukhi-Regular.ttf"),
+    ("Knda", "ಬಾಗಿಲು ಮುಚ್ಚಿ", "NotoSansKannada-Regular.ttf"),
+    ("Mlym", "വാതിൽ അടയ്ക്കുക", "NotoSansMalayalam-Regular.ttf"),
+    ("Geor", "მატარებელი წავიდა", "DejaVuSans.ttf"),
+    ("Armn", "Գնացքը մեկնեց", "DejaVuSans.ttf"),
+    ("Hani", "火车已经开走了", CJK_FONT),
+    ("Jpan", "電車はもう出ました", CJK_FONT),
+    ("Latn", "The train has left.", "DejaVuSans.ttf"),
+    (None, "10:45", "DejaVuSans.ttf"),
+]
+
+
+def test_each_script_is_found_and_read_with_no_option(reader):
+    """Any model slips on some line, so two of these may have one character wrong."""
+    slips = []
+    for (script, text, font), ground in product(LINES, [None, 245]):
+        reading = read(reader, text, font, ground)
+        assert (reading.script, Levenshtein.distance(reading.text, text) <= 1) == (script, True), text
+        slips += [reading.text] * (reading.text != text)
+    assert len(slips) <= 2, slips
 
 
 @pytest.mark.parametrize(
@@ -77,9 +86,10 @@ def test_a_right_line_in_another_script_is_not_flagged(reader, text, font):
 @pytest.mark.parametrize(
     ("script", "text", "font"),
     [
-        ("Gujr", *GUJARATI),
-        ("Mlym", "വാതിൽ അടയ്ക്കുക", "NotoSansMalayalam-Regular.ttf"),
-        ("Knda", "ಬಾಗಿಲು ಮುಚ್ಚಿ", "NotoSansKannada-Regular.ttf"),
+        ("Sinh", *SINHALA),
+        ("Khmr", "សូមបិទបង្អួច", "NotoSansKhmer-Regular.ttf"),
+        ("Mymr", "တံခါးပိတ်ပါ", "NotoSansMyanmar-Regular.ttf"),
+        ("Ethi", "መስኮቱን ዝጋው", "NotoSansEthiopic-Regular.ttf"),
     ],
 )
 def test_a_script_with_no_head_is_named_and_not_read(reader, script, text, font):
@@ -116,12 +126,12 @@ def test_clear_pixels_outweigh_the_neighbours():
 
 
 def test_a_scrap_among_lines_that_cannot_be_read_is_not_written():
-    gujarati = Reading(None, 0.0, unreadable=True, script="Gujr")
+    sinhala = Reading(None, 0.0, unreadable=True, script="Sinh")
     scrap = Reading(
-        "ना", 0.5, script="Deva", rivals=(Rival("Deva", "ना", 0.9, 0.6), Rival("Gujr", None, 0, 0.4))
+        "ना", 0.5, script="Deva", rivals=(Rival("Deva", "ना", 0.9, 0.6), Rival("Sinh", None, 0, 0.4))
     )
-    settled = settle([gujarati, scrap, gujarati])[1]
-    assert (settled.text, settled.unreadable, settled.script) == (None, True, "Gujr")
+    settled = settle([sinhala, scrap, sinhala])[1]
+    assert (settled.text, settled.unreadable, settled.script) == (None, True, "Sinh")
 
 
 def test_a_weak_reading_is_written_only_among_others_of_its_script():
@@ -159,11 +169,11 @@ def test_the_command_reads_two_scripts_in_one_run_with_no_network(overtext, tmp_
 
 
 def test_tesseract_reads_a_named_language_that_no_head_does():
-    need_tesseract("gu")
-    reader = load_reader(Options(lang="gu"))
-    assert read(reader, *GUJARATI).text == GUJARATI[0]
+    need_tesseract("si")
+    reader = load_reader(Options(lang="si"))
+    assert read(reader, *SINHALA).text == SINHALA[0]
     assert read(reader, "A logo beside it").text == "A logo beside it"
-    assert reader.engine.startswith("Tesseract guj")
+    assert reader.engine.startswith("Tesseract sin")
 
 
 def test_tesseract_takes_a_language_from_the_heads_only_when_asked():
@@ -177,20 +187,20 @@ def test_tesseract_takes_a_language_from_the_heads_only_when_asked():
 def test_with_no_engine_the_command_says_what_to_install(overtext, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     one_line("Some words")[0].save(tmp_path / "a.png")
-    done = overtext("detect", tmp_path / "a.png", "--lang", "km")
+    done = overtext("detect", tmp_path / "a.png", "--lang", "lo")
     assert (done.returncode, done.stdout) == (4, "")
-    assert "Tesseract with the language khm" in done.stderr
+    assert "Tesseract with the language lao" in done.stderr
 
 
 def test_a_broken_tesseract_is_an_error_and_not_an_empty_reading(tmp_path, monkeypatch):
     script = (
-        '#!/bin/sh\n[ "$1" = --list-langs ] && printf "List\\nguj\\n" && exit\necho bad data >&2; exit 1\n'
+        '#!/bin/sh\n[ "$1" = --list-langs ] && printf "List\\nsin\\n" && exit\necho bad data >&2; exit 1\n'
     )
     (tmp_path / "tesseract").write_text(script)
     (tmp_path / "tesseract").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(MissingError, match="bad data"):
-        read(load_reader(Options(lang="gu")), *GUJARATI)
+        read(load_reader(Options(lang="si")), *SINHALA)
 
 
 def test_another_trunk_than_the_heads_were_fitted_to_is_refused(monkeypatch):

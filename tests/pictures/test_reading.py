@@ -116,6 +116,12 @@ def test_a_stack_of_upright_letters_is_read_downward(reader):
     assert reader.read([bgr(image)], box, corners_of(box)).text == "HOTEL"
 
 
+def test_a_long_vowel_stands_upright_in_a_column(reader):
+    image, box = background((120, 260), seed=2), Box(47, 45, 73, 215)
+    paste_turned(image, "\n".join("ケ丨キとコ"), (60, 130), 0, CJK_FONT)
+    assert reader.read([bgr(image)], box, corners_of(box)).text == "ケーキとコ"
+
+
 def test_a_box_that_ends_within_a_word_still_gives_the_word(reader):
     image, box = one_line("Where is my coat?", ground=90)
     assert reader.read([bgr(image)], box._replace(left=box.left + 20)).text == "Where is my coat?"

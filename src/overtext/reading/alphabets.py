@@ -53,15 +53,23 @@ OWN_SYMBOLS = {
     "Geor": _between("აჰ") + "₾",
     "Armn": _between("ԱՖ", "աև") + "՛՜՝՞։",
     WIDE: HAN + _between("ぁん", "ァヶ") + "ー・、。「」『』《》【】…～，？！：；（）￥",
+    "Gujr": _between("\u0a81\u0ab9", "\u0abe\u0ac3", "\u0ac5\u0acd", "\u0ae6\u0aef") + "₹",
+    "Guru": _between("\u0a02\u0a4d", "\u0a5c\u0a5c", "\u0a70\u0a71") + "।₹",
+    "Knda": _between("\u0c82\u0c83", "\u0c85\u0cb9", "\u0cbe\u0ccd", "\u0ce6\u0cef") + "₹",
+    "Mlym": _between("\u0d02\u0d03", "\u0d05\u0d39", "\u0d3e\u0d4d", "\u0d57\u0d57", "\u0d7a\u0d7e") + "₹",
 }
 """By ISO 15924 code, what a head writes beside the digits, Latin letters and marks that all share."""
 HEADS = tuple(OWN_SYMBOLS)
-SECOND_NETWORK = frozenset({"Cyrl", "Grek", "Hang", "Arab", "Hebr", "Thai", "Deva", "Taml", "Telu"})
-"""One network that is quick enough reads all the scripts less well, so these heads have another.
-
-The first has the rest, and tells the script of every line.
-"""
-UNREAD_SCRIPTS = "Gujr", "Guru", "Knda", "Mlym", "Khmr", "Orya", "Sinh", "Tibt", "Laoo", "Mymr", "Ethi"
+NETWORKS = {
+    "heads.onnx": ("Latn", WIDE, "Beng", "Geor", "Armn"),
+    "second-heads.onnx": ("Cyrl", "Grek", "Hang", "Arab", "Hebr", "Thai", "Deva", "Taml"),
+    "third-heads.onnx": ("Telu", "Gujr", "Guru", "Knda", "Mlym"),
+}
+"""By its file, the heads of each network. One that is quick enough reads all the scripts less well."""
+FIRST_NETWORK = "heads.onnx"
+"""It also tells the script of every line."""
+NETWORK_OF = {head: network for network, heads in NETWORKS.items() for head in heads}
+UNREAD_SCRIPTS = "Khmr", "Orya", "Sinh", "Tibt", "Laoo", "Mymr", "Ethi"
 """These are told apart from the rest, so that they can be reported, but no head reads them."""
 SCENERY = "Zxxx"
 CLASSES = (*HEADS, *UNREAD_SCRIPTS, SCENERY)

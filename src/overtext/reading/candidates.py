@@ -66,19 +66,25 @@ COUNTS = {
     "digits": _matches(r"\d"),
     "spaces": _matches(" "),
     "marks": lambda text: sum(not is_letter(each) for each in re.findall(r"[^\w ]|_", text)),
-    "odd opening mark": _matches(r"^[^\w\-–—♪♫¡¿]"),
+    "odd opening mark": _matches(r"^[^\w\-–—♪♫¡¿•]"),
     "final stop": _matches("[.?!。？！]$"),
     "case changes": _case_changes,
     "script changes": _script_changes,
     "unpaired marks": _unpaired_marks,
+    "letters for digits": _matches(r"(?<=\d)[OolI]|[OolI](?=\d)"),
 }
 """What is counted in a text itself."""
+CODE = re.compile(r"[=_{}<>|\\]|^[$#] |\w[(\[]|[a-z]{2}\.[a-z]{2}|[a-z] -[a-zA-Z1]\b")
+"""What gives away a line of a program or a terminal."""
+IN_CODE = "head strong", "spelling mild", "spelling strong", "marks", "odd opening mark", "case changes"
+"""Code keeps to other habits than speech does, so this evidence has a further weight there."""
 EVIDENCE = (
     *(f"{voice} {reach}" for voice in (*VOICES, "spelling") for reach in ("mild", "strong")),
     *(f"{voice} if {other} doubts" for voice in VOICES[:2] for other in VOICES[:2]),
     "spelling whole",
     *COUNTS,
     "unknown to head",
+    *(f"{name} in code" for name in IN_CODE),
 )
 
 
@@ -126,9 +132,10 @@ def gather(
     behind += [behind[EVIDENCE.index(f"{voice} strong")] * doubt for voice in VOICES[:2] for doubt in doubts]
     behind.append((costs.min() - costs) / STRONG)
     unknown = [sum(symbol not in known for symbol in symbols) for symbols in written]
-    return Candidates(
-        script, texts, np.column_stack([*behind, list(map(_counts, texts)), unknown]), votes, costs
-    )
+    evidence = np.column_stack([*behind, list(map(_counts, texts)), unknown])
+    is_code = script == "Latn" and bool(CODE.search(texts[0]))
+    in_code = evidence[:, list(map(EVIDENCE.index, IN_CODE))] * is_code
+    return Candidates(script, texts, np.hstack([evidence, in_code]), votes, costs)
 
 
 def _behind(votes: Pixels) -> Pixels:

@@ -8,7 +8,7 @@ from functools import cache
 from overtext.reading.alphabets import AS_ARABIC_DIGITS
 
 TWINS = {
-    "Cyrl": ("ABCEHIJKMOPSTXaceijopsxy", "АВСЕНІЈКМОРЅТХасеіјорѕху"),
+    "Cyrl": ("ABCEHIJKMOPSTXaceijkopsxy", "АВСЕНІЈКМОРЅТХасеіјкорѕху"),
     "Grek": ("ABEHIKMNOPTXYZov", "ΑΒΕΗΙΚΜΝΟΡΤΧΥΖον"),
 }
 """Latin letters, and their doubles in another script."""
@@ -88,11 +88,14 @@ def as_arabic(text: str) -> str:
 
 
 def swaps(text: str, script: str) -> Iterator[str]:
-    """The text with its look-alikes all from one alphabet."""
+    """The text with its look-alikes all from one alphabet, or of one case."""
     if script == "Arab":
         yield from (as_persian(text), as_arabic(text), text.translate(str.maketrans(PERSIAN, ARABIC)))
     if script in TWINS:
         yield re.sub(r"\w+", lambda word: _in_one_script(word[0], *TWINS[script]), text)
+    if script == "Cyrl" and not text.isupper():
+        # Most of its small letters are capitals at a smaller size.
+        yield text[0] + text[1:].lower()
 
 
 def in_other_scripts(text: str, script: str) -> dict[str, str]:

@@ -19,6 +19,8 @@ Row = tuple[Pixels, Box]
 
 TALLEST_CELL = 1.2
 """Column widths. Ink within this height belongs to one character."""
+STROKE = 3.5
+"""Height over width, from which the ink of a character is one upright stroke."""
 SURE_COLUMN = 0.9
 """Confidence from which upright square characters need no other pose."""
 SIDEWAYS = 0.1
@@ -40,8 +42,13 @@ def best_pose(
     if not is_column(quad):
         return read(_level(picture, quad) for picture in pictures)
     readings = [_unspaced(read(_side_by_side(*_level(picture, quad)) for picture in pictures))]
-    if readings[0].confidence > SURE_COLUMN and any(map(is_wide, readings[0].text or "")):
-        return readings[0]
+    if any(map(is_wide, readings[0].text or "")):
+        # In a column ー stands upright, like the 1 of a date. Either way of laying it may be the right one.
+        rows = [_side_by_side(*_level(picture, quad), strokes_flat=True) for picture in pictures]
+        if not np.array_equal(rows[0][0], _side_by_side(*_level(pictures[0], quad))[0]):
+            readings.append(_unspaced(read(rows)))
+        if (best := max(readings, key=_merit)).confidence > SURE_COLUMN:
+            return best
     for turn in (turned(quad, 1), turned(quad, -1)):
         reading = read(_level(picture, turn) for picture in pictures)
         if any(map(is_wide, reading.text or "")):
@@ -75,7 +82,7 @@ def _level(picture: Pixels, quad: Quad) -> Row:
     return flat.patch, flat.box
 
 
-def _side_by_side(patch: Pixels, column: Box) -> Row:
+def _side_by_side(patch: Pixels, column: Box, *, strokes_flat: bool = False) -> Row:
     size = column.width
     grey = to_grey(patch)
     lying = Box(column.top, column.left, column.bottom, column.right)
@@ -87,6 +94,9 @@ def _side_by_side(patch: Pixels, column: Box) -> Row:
     pieces = []
     for top, bottom in cells:
         piece = patch[max(0, top - rim) : bottom + rim, column.left - rim : column.right + rim]
+        width = np.count_nonzero(inked[:, top - column.top : bottom - column.top].any(axis=1))
+        if strokes_flat and STROKE * width < bottom - top:
+            piece = np.rot90(piece)[:tall]
         spare = tall - len(piece)
         pieces.append(cv2.copyMakeBorder(piece, spare // 2, spare - spare // 2, 0, 0, cv2.BORDER_REPLICATE))
     row = np.hstack(pieces)

@@ -53,6 +53,8 @@ NAMED_LINES = 24
 """Among rivals, it counts as if all the lines around were in it."""
 LEGIBLE = 0.5
 """Clarity under which the letters are guesswork."""
+HANGING, HANGING_REACH = ("Telu", "Knda"), 0.3
+"""Scripts whose second consonants hang below the line, and the line heights of them that a box may lack."""
 LONGEST_LINE = 300
 """Line heights. A longer box is a rule or a border, and reading it would take gigabytes."""
 
@@ -94,6 +96,8 @@ class HeadsReader:
         if not reading.text or box.height < SMALL_PRINT:
             return reading
         wider = run_on(image, box)
+        if reading.script in HANGING:
+            wider = wider._replace(bottom=min(len(image), box.bottom + round(HANGING_REACH * box.height)))
         if wider == box:
             return reading
         other = self._read_within([(view, wider) for view, _ in rows])

@@ -10,12 +10,11 @@ import numpy as np
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.networks import STEP_WIDTH, STRIP_HEIGHT, Trunk, open_session
-from overtext.reading.alphabets import ALPHABETS, COLUMNS, SECOND_NETWORK
+from overtext.reading.alphabets import ALPHABETS, COLUMNS, FIRST_NETWORK, NETWORK_OF
 from overtext.reading.posteriors import Posteriors
 from overtext.reading.strips import Strip, cut
 
 MODELS = Path(__file__).parent / "models"
-HEADS_FILES = "heads.onnx", "second-heads.onnx"
 NEVER_READ = frozenset("þÿďĺľŋŕţťŵŷÆÌÏÐÞŸĄĊĎĐĒĖĚĞĢĦĪĮĶĹĻĽŃŅŇŊŐŒŔŢŤŪŮŰŲŴŶŹȘȚƏİ♪♫”–")
 """The stock head lists these, but gave none of them within a clean word in any of three fonts."""
 
@@ -36,10 +35,10 @@ SECOND_LOOK = Framing(0.17, 1.25)
 
 
 class Recognition:
-    def __init__(self, stock: Posteriors, heads: Callable[[int], list[Pixels]], strip: Strip) -> None:
-        """`heads` runs one of our networks, by its number, and gives its logits and its verdicts."""
+    def __init__(self, stock: Posteriors, heads: Callable[[str], list[Pixels]], strip: Strip) -> None:
+        """`heads` runs one of our networks, by its file, and gives its logits and its verdicts."""
         self._heads = cache(heads)
-        verdicts = self._heads(0)[1]
+        verdicts = self._heads(FIRST_NETWORK)[1]
         self.stock = stock
         """What the recogniser's own head makes of it. It knows Chinese, Japanese and most Latin letters."""
         self.classes, self.slant = verdicts[:-1], float(verdicts[-1])
@@ -64,7 +63,7 @@ class Recognition:
         return self._read[script, barred]
 
     def _logits(self, script: str) -> Pixels:
-        return self._heads(int(script in SECOND_NETWORK))[0][:, COLUMNS[script]]
+        return self._heads(NETWORK_OF[script])[0][:, COLUMNS[script]]
 
 
 class Recogniser:
@@ -72,13 +71,13 @@ class Recogniser:
 
     def __init__(self, models: Path = MODELS, *, threads: int = 1) -> None:
         self._threads = threads
-        self._heads = cache(lambda number: open_session(models / HEADS_FILES[number], threads))
+        self._heads = cache(lambda network: open_session(models / network, threads))
 
     def look(self, strip: Strip) -> Recognition:
         probabilities, features = self._trunk(strip.pixels)
         inputs = {"features": np.ascontiguousarray(features)}
         stock = Posteriors(probabilities, self._trunk.alphabet)
-        return Recognition(stock, lambda number: self._heads(number).run(None, inputs), strip)
+        return Recognition(stock, lambda network: self._heads(network).run(None, inputs), strip)
 
     @cached_property
     def stock_characters(self) -> frozenset[str]:

@@ -6,16 +6,17 @@ from pathlib import Path
 import typer
 
 from overtext.files import atomic_output
+from overtext.networks import RECOGNISER_GRAPH
+from overtext.reading.alphabets import NETWORKS
 from overtext.reading.judge import JUDGE_FILE
 from overtext.reading.ngrams import NGRAMS_FILE
-from overtext.reading.recogniser import HEADS_FILES, MODELS
+from overtext.reading.recogniser import MODELS
 from overtext.training.reader.counting import count_ngrams
 from overtext.training.reader.exporting import export
 from overtext.training.reader.judging import fit_judge, hear
-from overtext.training.reader.quantising import quantise
+from overtext.training.reader.quantising import measured_strips, quantise_heads, quantise_recogniser
 from overtext.training.reader.schedule import fit_heads
 from overtext.training.reader.shards import feature_scale
-from overtext.training.synthesis.mixture import FIRST_SHARES, SECOND_SHARES
 
 
 def rebuild(
@@ -28,11 +29,14 @@ def rebuild(
     jobs: int = 1,
 ) -> None:
     """WORK holds the drawn lines, 40 MB a shard, and the checkpoint from which a stopped run carries on."""
+    output.mkdir(parents=True, exist_ok=True)
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    for name, shares in zip(HEADS_FILES, (FIRST_SHARES, SECOND_SHARES), strict=True):
+    strips = measured_strips(seed)
+    quantise_recogniser(strips, RECOGNISER_GRAPH if output == MODELS else output / RECOGNISER_GRAPH.name)
+    for name in NETWORKS:
         folder = work / Path(name).stem
-        heads = fit_heads(folder, shares, shards=shards, passes=passes, seed=seed, jobs=jobs)
-        quantise(export(heads, feature_scale(folder, seed)), output / name, seed)
+        heads = fit_heads(folder, name, shards=shards, passes=passes, seed=seed, jobs=jobs)
+        quantise_heads(export(heads, feature_scale(folder, seed)), strips, output / name)
     count_ngrams(output / NGRAMS_FILE, seed)
     with atomic_output(output / JUDGE_FILE, force=True) as partial:
         fit_judge(hear(output, lines, seed, jobs=jobs), seed).save(partial)

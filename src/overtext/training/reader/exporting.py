@@ -2,18 +2,14 @@
 
 import io
 
-import numpy as np
 import onnx
 import torch
-from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from overtext.media import Pixels
 from overtext.training.reader.network import Heads
 
 OPSET = 17
-SMALLEST_HALVED = 1000
-"""Weights in a tensor from which it is stored in 16 bits."""
 
 
 class _OneLine(nn.Module):
@@ -40,12 +36,4 @@ def export(heads: Heads, scale: Pixels) -> onnx.ModelProto:
         opset_version=OPSET,
         dynamo=False,
     )
-    model = onnx.load_from_string(traced.getvalue())
-    for tensor in model.graph.initializer:
-        if (weights := numpy_helper.to_array(tensor)).size > SMALLEST_HALVED:
-            name = tensor.name
-            tensor.CopyFrom(numpy_helper.from_array(weights.astype(np.float16), f"{name}.half"))
-            model.graph.node.insert(
-                0, helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
-            )
-    return model
+    return onnx.load_from_string(traced.getvalue())

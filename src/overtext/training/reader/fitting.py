@@ -1,7 +1,7 @@
 """Fitting the heads by CTC (Graves et al., 2006), on features that were stored once."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -80,8 +80,8 @@ def log_probabilities(heads: Heads, states: Tensor, head: str) -> Tensor:
     return functional.linear(states, weight, bias).log_softmax(-1)
 
 
-def loss_of(heads: Heads, batch: list[Sample]) -> Tensor:
-    """The mean over the lines of minus the log probability of their text, class and slant."""
+def loss_of(heads: Heads, batch: list[Sample], own_heads: Container[str]) -> Tensor:
+    """The mean over the lines of minus the log probability of their class, slant and, if read here, text."""
     states, verdicts = forward(heads, batch)
     classes = torch.tensor([CLASSES.index(sample.script) for sample in batch])
     slants = torch.tensor([float(sample.italic) for sample in batch])
@@ -89,7 +89,7 @@ def loss_of(heads: Heads, batch: list[Sample]) -> Tensor:
     total = total + functional.binary_cross_entropy_with_logits(verdicts[:, -1], slants, reduction="sum") / 2
     for script, group in groupby(zip(batch, states, strict=True), lambda pair: pair[0].script):
         head = "Latn" if script == SCENERY else script
-        if head not in COLUMNS:
+        if head not in own_heads:
             continue
         samples, own = zip(*group, strict=True)
         lengths = [len(each) for each in own]
@@ -105,9 +105,8 @@ def loss_of(heads: Heads, batch: list[Sample]) -> Tensor:
     return total / len(batch)
 
 
-def step(heads: Heads, tuners: list[torch.optim.Optimizer], batch: list[Sample], progress: float) -> float:
-    """Learn from one batch, at `progress` from 0 to 1 through the run, and give its loss."""
-    loss = loss_of(heads, batch)
+def step(heads: Heads, tuners: list[torch.optim.Optimizer], loss: Tensor, progress: float) -> float:
+    """Learn from one batch's loss, at `progress` from 0 to 1 through the run, and give that loss."""
     loss.backward()
     torch.nn.utils.clip_grad_norm_(heads.parameters(), 20.0, foreach=True)
     for tuner in tuners:

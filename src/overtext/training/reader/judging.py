@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from overtext.media import Pixels
-from overtext.reading.alphabets import CLASSES, HEADS, SCENERY, STOCK_SCRIPTS, WIDE
+from overtext.reading.alphabets import CLASSES, FIRST_NETWORK, HEADS, SCENERY, STOCK_SCRIPTS, WIDE
 from overtext.reading.candidates import EVIDENCE, Candidates
 from overtext.reading.judge import Judge, panel_of, rank, script_evidence
 from overtext.reading.look_alikes import same
@@ -24,8 +24,9 @@ from overtext.training.synthesis.captions import draw_caption
 from overtext.training.synthesis.fonts import Shelf
 from overtext.training.synthesis.lines import Drawn, as_filmed, draw_scenery, show, usual_ems
 from overtext.training.synthesis.materials import load_materials
-from overtext.training.synthesis.mixture import SHARES
+from overtext.training.synthesis.mixture import SHARES, shares_of
 from overtext.training.synthesis.notation import make_code
+from overtext.training.synthesis.screens import draw_screen_line
 from overtext.training.synthesis.texts import dress_phrase, is_writable, listed_word, make_line, make_sentence
 from overtext.training.synthesis.typesetting import set_line
 from overtext.training.synthesis.words import SCRIPT_OF, phrases, pick_language
@@ -46,10 +47,14 @@ STRANGE_SYMBOLS = "γδ★☆½√①∞"
 """Only the stock head has these. The judge must learn to trust it with them."""
 SECOND_SHARE = {False: 0.5, True: 0.1}
 """Of the lines that our head doubts, and of those that it is sure of: these get the second look too."""
+STOCK_FAVOUR = {"Latn": 1.6, WIDE: 3}
+"""Times the heads' share of the lines. Each of these scripts has weights of its own to fit."""
 ENGLISH_SHARE = 0.3
 """The heads see more Vietnamese than English. A judge that did so too would believe in every accent."""
 CAPTION_SHARE = 0.15
 """Captions for each of the other lines. With twice as many, plain subtitles begin to lose their marks."""
+SCREEN_SHARE = 0.2
+"""Lines of a slide or a screen, for each of the other lines."""
 PARTS = 2
 """Each has its own seed, so that they can be heard side by side."""
 HIDDEN_UNITS = 12
@@ -57,6 +62,8 @@ LEAST_VOTE = 0.15
 """Our heads were trained on lines like these, which flatters them. Every voice keeps this much weight."""
 LEAST_SPELLING = 0.6
 """Only spelling tells look-alikes apart, and too few drawn Japanese lines have one to show that."""
+LEAST_FOR_LANGUAGE = 1.5
+"""A letter that a line's language lacks is far rarer on screen than in the lines that are misspelt here."""
 STRANGE_COST = 1.5
 """Nats, at least, for a symbol that our head lacks: it cannot vote against one."""
 RIDGE = 0.5
@@ -85,7 +92,7 @@ def unseen_lines(
 ) -> Iterator[Drawn]:
     """The share `english` of the Latin lines is English, whatever their language would have been."""
     backgrounds = load_materials(held_out=True).backgrounds
-    shares = [SHARES[script] * (2 if script in STOCK_SCRIPTS else 1) for script in HEADS]
+    shares = [SHARES[script] * STOCK_FAVOUR.get(script, 1) for script in HEADS]
     while count:
         [script] = rng.choices(HEADS, shares)
         language = (
@@ -141,7 +148,7 @@ def captions(count: int, rng: Random) -> Iterator[Drawn]:
 def scraps(count: int, rng: Random) -> Iterator[Drawn]:
     """What is hardest to class: a word or a character in any script, and scenery."""
     backgrounds = load_materials(held_out=True).backgrounds
-    shares = SHARES | {WIDE: SHARES["Latn"], SCENERY: SHARES["Latn"]}
+    shares = shares_of(FIRST_NETWORK) | dict.fromkeys((*STOCK_SCRIPTS, SCENERY), SHARES["Latn"] / 4)
     for script in rng.choices(list(shares), list(shares.values()), k=count):
         if script == SCENERY:
             yield draw_scenery(backgrounds, rng)
@@ -153,7 +160,7 @@ def scraps(count: int, rng: Random) -> Iterator[Drawn]:
 
 
 def hear(models: Path, count: int, seed: int, *, jobs: int) -> Hearing:
-    """Show the networks `count` lines, some captions, and half as many scraps."""
+    """Show the networks `count` lines, some captions and lines of screens, and half as many scraps."""
     seeds = [f"{seed}/judge {part}" for part in range(PARTS)]
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
         cases, classes = zip(*pool.map(partial(hear_part, models, count // PARTS), seeds), strict=True)
@@ -164,7 +171,9 @@ def hear_part(models: Path, count: int, seed: str) -> Hearing:
     cv2.setNumThreads(1)
     reader, rng, hearing = HeadsReader(models=models), Random(seed), Hearing([], [])
     for line in chain(
-        unseen_lines(count, rng, english=ENGLISH_SHARE), captions(round(CAPTION_SHARE * count), rng)
+        unseen_lines(count, rng, english=ENGLISH_SHARE),
+        captions(round(CAPTION_SHARE * count), rng),
+        filter(None, (draw_screen_line(rng) for _ in range(round(SCREEN_SHARE * count)))),
     ):
         looks = [reader.look((line.image, line.box))]
         hearing.classes.append(Choice(script_evidence(looks), CLASSES.index(line.script)))
@@ -186,7 +195,8 @@ def hear_part(models: Path, count: int, seed: str) -> Hearing:
 def fit_judge(hearing: Hearing, seed: int) -> Judge:
     from sklearn.neural_network import MLPClassifier
 
-    panels: list[list[Choice]] = [[] for _ in range(len(STOCK_SCRIPTS) + 1)]
+    # A choice with one option says nothing, but leaves no panel empty.
+    panels = [[Choice(np.zeros((1, len(EVIDENCE))), 0)] for _ in range(len(STOCK_SCRIPTS) + 1)]
     for candidates, right in hearing.cases:
         if right.any():
             panels[panel_of(candidates.script)].append(Choice(candidates.evidence, int(right.argmax())))
@@ -207,6 +217,8 @@ def _bounds(name: str) -> tuple[float, float]:
     """Whatever the quirks of the drawn lines, a vote counts for a text, and a strange letter does not."""
     if name == "spelling mild":
         return LEAST_SPELLING, np.inf
+    if name == "spelling whole":
+        return LEAST_FOR_LANGUAGE, np.inf
     if name == "unknown to head":
         return -np.inf, -STRANGE_COST
     if name.endswith(("mild", "strong", "whole")):

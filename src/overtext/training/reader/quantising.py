@@ -1,9 +1,9 @@
 """Rewriting the graphs of the recogniser and the heads so that their large products are taken in 8 bits.
 
-The weights stay as they are: operators in the graph round them, which ONNX Runtime works out once as it
-loads. Each bias makes up for what that rounding does to an average input (Nagel et al., "Data-Free
-Quantization Through Weight Equalization and Bias Correction", 2019). Activations are scaled by their own
-range in each line.
+Operators in the graph round the weights. For the recogniser, whose weights are not ours to ship, ONNX
+Runtime works that out as it loads. Each bias makes up for what that rounding does to an average input
+(Nagel et al., "Data-Free Quantization Through Weight Equalization and Bias Correction", 2019).
+Activations are scaled by their own range in each line.
 """
 
 from collections.abc import Sequence
@@ -34,28 +34,37 @@ MIXER = ["Conv", "Add", "Div", "Erf", "Add", "Mul", "Mul", "Conv", "Add"]
 LAST_LAYER = ["MatMul", "Add", "Softmax"]
 
 
-def quantise(heads: ModelProto, heads_path: Path, seed: int) -> None:
-    """Write the heads, and the recogniser's graph, which holds none of RapidOCR's weights."""
+def measured_strips(seed: int) -> list[Pixels]:
     drawn = islice(lines(load_materials().backgrounds, Random(f"{seed}/quantising")), MEASURED_LINES)
-    strips = [FIRST_LOOK.cut(line.image, line.box).pixels for line in drawn]
+    return [FIRST_LOOK.cut(line.image, line.box).pixels for line in drawn]
+
+
+def quantise_recogniser(strips: list[Pixels], path: Path) -> None:
+    """Write its graph, which holds none of RapidOCR's weights."""
     recogniser = onnx.load_from_string(bytes(networks.shipped_recogniser()))
     recogniser.graph.output.add().name = networks.TRUNK_OUTPUT
     nodes, means = _Rewriter(recogniser, [networks.strip_tensor(strip) for strip in strips]).rewrite()
     for repeated in recogniser.graph.initializer, recogniser.graph.value_info, recogniser.metadata_props:
         del repeated[:]
-    _save(recogniser, nodes, means, networks.RECOGNISER_GRAPH)
+    with atomic_output(path, force=True) as partial:
+        partial.write_bytes(_rewritten(recogniser, nodes, means))
+
+
+def quantise_heads(heads: ModelProto, strips: list[Pixels], path: Path) -> None:
+    """Write them with their weights already rounded, at a byte each."""
     trunk = networks.Trunk(threads=1)
-    _save(heads, *_Rewriter(heads, [trunk(strip)[1] for strip in strips]).rewrite(), heads_path)
+    content = _rewritten(heads, *_Rewriter(heads, [trunk(strip)[1] for strip in strips]).rewrite())
+    with atomic_output(path, force=True) as partial:
+        networks.save_folded(content, partial)
 
 
-def _save(model: ModelProto, nodes: list[NodeProto], means: dict[str, Pixels], path: Path) -> None:
+def _rewritten(model: ModelProto, nodes: list[NodeProto], means: dict[str, Pixels]) -> bytes:
     del model.graph.node[:]
     model.graph.node.extend(nodes)
     constants = means | {"levels": np.float32(LEVELS), "least": np.float32(1e-8), "flat": np.array([-1])}
     model.graph.initializer.extend(numpy_helper.from_array(value, name) for name, value in constants.items())
     model.opset_import.append(helper.make_opsetid(RUNTIME_DOMAIN, 1))
-    with atomic_output(path, force=True) as partial:
-        partial.write_bytes(model.SerializeToString())
+    return model.SerializeToString()
 
 
 class _Rewriter:

@@ -11,9 +11,11 @@ from statistics import fmean
 import torch
 
 from overtext.files import atomic_output
+from overtext.reading.alphabets import NETWORKS
 from overtext.training.reader import fitting
 from overtext.training.reader.network import Heads
 from overtext.training.reader.shards import feature_scale, load_shard, make_shard
+from overtext.training.synthesis.mixture import shares_of
 
 logger = logging.getLogger(__name__)
 
@@ -36,12 +38,13 @@ def rounds(shards: int, passes: float, seed: int) -> list[list[int]]:
     return planned
 
 
-def fit_heads(
-    folder: Path, shares: dict[str, float], *, shards: int, passes: float, seed: int, jobs: int
-) -> Heads:
+def fit_heads(folder: Path, network: str, *, shards: int, passes: float, seed: int, jobs: int) -> Heads:
     """Carries on from the checkpoint in `folder`, if there is one."""
+    shares = shares_of(network)
     folder.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
+    # This halves the time on a processor that has bfloat16, and is ignored on any other.
+    torch.backends.mkldnn.matmul.fp32_precision = "bf16"
     torch.manual_seed(seed)
     heads = Heads(feature_scale(folder, seed).shape[1])
     tuners, checkpoint, done = fitting.optimisers(heads), folder / "checkpoint.pt", 0
@@ -60,7 +63,12 @@ def fit_heads(
             torch.manual_seed(seed + index)
             batches = fitting.batches(samples)
             losses = [
-                fitting.step(heads, tuners, batch, (index + number / len(batches)) / len(planned))
+                fitting.step(
+                    heads,
+                    tuners,
+                    fitting.loss_of(heads, batch, NETWORKS[network]),
+                    (index + number / len(batches)) / len(planned),
+                )
                 for number, batch in enumerate(batches)
             ]
             logger.info("round %d of %d: loss %.2f", index + 1, len(planned), fmean(losses))

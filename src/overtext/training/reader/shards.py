@@ -88,9 +88,8 @@ def _trunk() -> Any:
     """Cut off at the features, which spares nearly half of its work."""
     import onnx
 
-    model = onnx.load_from_string(bytes(networks.shipped_recogniser()))
+    model = onnx.load_from_string(networks.recogniser_in_8_bits())
     del model.graph.output[0]
-    model.graph.output.add().name = networks.TRUNK_OUTPUT
     last = next(index for index, node in enumerate(model.graph.node) if networks.TRUNK_OUTPUT in node.output)
     del model.graph.node[last + 1 :]
     return networks.open_session(Path(networks.SHIPPED_RECOGNISER), 1, content=model.SerializeToString())

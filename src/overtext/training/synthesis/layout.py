@@ -20,7 +20,7 @@ from overtext.training.synthesis.words import pick_language
 
 SCRIPTS: dict[str, float] = {"Latn": 52, WIDE: 21, "Hang": 4, "Arab": 7, "Cyrl": 3, "Deva": 3, "Thai": 4}
 SCRIPTS |= dict.fromkeys(("Grek", "Hebr", "Taml", "Telu", "Beng"), 1)
-SCRIPTS |= dict.fromkeys(("Geor", "Armn", *UNREAD_SCRIPTS), 0.3)
+SCRIPTS |= dict.fromkeys(("Geor", "Armn", "Gujr", "Guru", "Knda", "Mlym", *UNREAD_SCRIPTS), 0.3)
 """How often each is set."""
 SHELVES = {Shelf.TRAINING: 6, Shelf.DISPLAY: 3, Shelf.ORNATE: 0.7}
 CODE_SHARE = 0.05

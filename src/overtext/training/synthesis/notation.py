@@ -1,5 +1,6 @@
 """What people put on screen beside words: numbers, sums, addresses, acronyms and code."""
 
+import re
 import string
 import sysconfig
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from random import Random
 
 _NUMBERS = """
     {0} {0} {0} {0} {3} {3} {0}% {2}:{1:02} {0}.{1} {0},{1:03} 20{1:02} 19{1:02} ${0} ${0}.{1:02} {0}€ £{0}
-    ¥{0} {0}-{2} {2}/{1} {0}° #{0} {0}00 {0}+""".split()  # noqa: SIM905
+    ¥{0} {0}-{2} {2}/{1} {0}° #{0} {0}00 {0}+ {2}0k {2}0s {2}0th {2}00m {2}0p {2}00K""".split()  # noqa: SIM905
 _NOTATIONS = """
     {n}|{n}|{A}|{A}{i}|{A}-{i}|{t}|{t}:{s}|{t}:{s}.{i}|{i}/{s}/20{s}|20{s}-{s}-{s}|www.{a}.com|{a}.{b}/{i}|
     https://{a}.org/{b}|{a}@{b}.com|@{a}_{b}|@{a}{i}|#{a}|{a}.{b}()|{a}_{b}|__{a}__|{i}×{i}|{i} - {i}|{i}–{i}|
@@ -20,7 +21,11 @@ _SOURCES = {"stdlib": "*.py", "include": "*.h"}
 """Python's own library and C headers, which show how code really uses its marks."""
 _OTHER_CODE = """
     $ {a} --{b} ./{c}|{a}("{b} {c}");|{a}: {{{b}: {n}}},|<{a} {b}='{n}'>|</{a}>|{a} -> {b} && {c}|}}|}});|
+    {a}@{b}:~$ {s}|$ {s}|$ {s}|{s}|* @{a} {{{b}}} {c}|/** {a} {b}. */|*/|}} {a} ({b}) {{|// {a} {b}|'''|
     const {a} = ({b}) => {{|`${{{a}}}`|{a}@{b}:~/{c}$|"{a}": [{n}, "{b}"],|C:\\{a}\\{b}>|{n}  {a}/{b}.py"""
+_COMMANDS = "ls cat grep wc rm cp du tar ssh pip ln ps git sort tail make curl gcc"
+_IN_BRACES = {" or ": " || ", " and ": " && ", "not ": "!", "==": "===", "self": "this", "None": "null"}
+"""How JavaScript and its kin write what Python does."""
 
 
 def make_number(rng: Random) -> str:
@@ -60,15 +65,32 @@ def make_notation(word: Callable[[], str], rng: Random) -> str:
 
 def make_code(word: Callable[[], str], longest: int, rng: Random) -> str:
     """A line of a program or a terminal, or as many of its words as fit."""
-    if rng.random() < 0.25:
+    if (lot := rng.random()) < 0.25:
         form = rng.choice(_OTHER_CODE.split("|")).strip()
-        return form.format(a=word(), b=word(), c=word(), n=rng.randrange(200))
-    line = rng.choice(source_lines(rng.choice([*_SOURCES, "stdlib"])))
-    return rng.choice([line[:longest], line[-longest:]]).strip()
+        return form.format(a=word(), b=word(), c=word(), n=rng.randrange(200), s=_command(word, rng))
+    line = rng.choice(source_lines(rng.choice([*_SOURCES, "stdlib", "stdlib"])))
+    line = _in_braces(line, rng) if lot < 0.55 else line
+    start = rng.choice([0, max(0, len(line) - longest), rng.randrange(1 + max(0, len(line) - longest))])
+    return line[start : start + longest].strip()
+
+
+def _command(word: Callable[[], str], rng: Random) -> str:
+    options = "".join(rng.choices(string.ascii_letters + "llllaaI1", k=rng.choice([1, 1, 1, 2, 3])))
+    path = rng.choice(["{}/", "{}.txt", "{}/*", "~/{}", "| {}", "../{}"]).format(word())
+    return f"{rng.choice(_COMMANDS.split())} -{options} {path}"
+
+
+def _in_braces(line: str, rng: Random) -> str:
+    """In camel case, whose capitals often differ from small letters in size alone."""
+    line = re.sub("|".join(_IN_BRACES), lambda found: _IN_BRACES[found[0]], line)
+    line = re.sub("(?<=[a-z])_([a-z])", lambda found: found[1].upper(), line)
+    return line[:-1] + " {" if line.endswith(":") else line + rng.choice([";", ";", ""])
 
 
 @cache
 def source_lines(kind: str) -> list[str]:
     files = sorted(Path(sysconfig.get_path(kind)).glob(_SOURCES[kind]))
     lines = (" ".join(line.split()) for path in files for line in path.read_text("utf-8").splitlines())
-    return [line for line in lines if line.isascii() and sum(map(line.count, "=(){}[]_;<>")) > len(line) / 20]
+    return [
+        line for line in lines if line.isascii() and sum(map(line.count, '=(){}[]_;<>#"')) > len(line) / 40
+    ]

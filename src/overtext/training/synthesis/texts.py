@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from collections import defaultdict
 from functools import cache
 from itertools import accumulate
 from random import Random
@@ -25,6 +26,13 @@ RARE_LETTERS = {
     },
 }
 """Put into words at random, so that every letter is seen, and spelling is left to the priors."""
+EVENED_SHARE, FEWEST_WORDS, MOST_WORDS = 0.6, 4, 100
+"""In the other scripts no letter can be put anywhere. This share of their words is chosen for one of its
+letters or conjuncts, which at least the fewest words must have, from the commonest of those words."""
+LETTER_WEIGHT = 5
+"""Against a conjunct, of which there are ten times as many."""
+_CONJUNCT = re.compile("(?=(.[\u094d\u09cd\u0a4d\u0acd\u0c4d\u0ccd\u0d4d].[^\\w\\s]?))")
+"""Two consonants that a virama joins, with their vowel sign."""
 _STOPS = {
     "Arab": [".", ".", "؟", "؟", "!", "...", "،", "۔"],
     **{script: ["।", "।", "।", "?", "!", "...", ",", "."] for script in ("Deva", "Beng", "Guru")},
@@ -115,8 +123,31 @@ def listed_word(language: str, rng: Random) -> str:
     return rng.choices(vocabulary(language).words, cum_weights=_odds(language))[0]
 
 
+@cache
+def _words_by_shape(language: str) -> tuple[list[list[str]], list[float]]:
+    """For each letter and each conjunct, the commonest words that have it; and their summed odds."""
+    found: dict[str, list[str]] = defaultdict(list)
+    for word in vocabulary(language).words:
+        for shape in {*word, *_CONJUNCT.findall(word)}:
+            found[shape].append(word)
+    shapes = [shape for shape in sorted(found) if len(found[shape]) >= FEWEST_WORDS]
+    groups = [found[shape][:MOST_WORDS] for shape in shapes]
+    weights = (LETTER_WEIGHT if len(shape) == 1 else 1 for shape in shapes)
+    return groups, list(
+        accumulate(weight * len(words) ** 0.5 for weight, words in zip(weights, groups, strict=True))
+    )
+
+
+def _word_of_any_shape(language: str, rng: Random) -> str:
+    """By frequency alone, a rare letter is seen too seldom to be told from a common one that is like it."""
+    groups, odds = _words_by_shape(language)
+    return rng.choice(rng.choices(groups, cum_weights=odds)[0])
+
+
 def _word(language: str, misspelt: bool, rng: Random) -> str:
-    script, word, lot = SCRIPT_OF[language], listed_word(language, rng), rng.random()
+    script, lot = SCRIPT_OF[language], rng.random()
+    is_evened = misspelt and script not in RARE_LETTERS and rng.random() < EVENED_SHARE
+    word = _word_of_any_shape(language, rng) if is_evened else listed_word(language, rng)
     if lot < 0.025:
         digits = _NATIVE_DIGITS.get(language) if rng.random() < 0.5 else None
         return make_number(rng).translate(str.maketrans(string.digits, digits or string.digits))

@@ -15,17 +15,20 @@ from tempfile import TemporaryDirectory
 from overtext.errors import MissingError
 from overtext.reading.alphabets import WRITABLE, to_symbols
 from overtext.reading.languages import is_letter
+from overtext.reading.languages import language as known_language
 
 MOST_WORDS = 60_000
 CATALOGUES = "gtk30", "gtk30-properties", "glib20", "iso_3166-1"
 """Debian's translations, which stand in where no list of frequencies exists."""
-TESSERACT_LISTS = {"te": "tel", "ka": "kat", "hy": "hye"}
+TESSERACT_LISTS = "te", "gu", "pa", "kn", "ml", "ka", "hy"
 """The languages that have no list of frequencies, but one of words from the web in Tesseract's data."""
 TESSERACT_DATA = Path("/usr/share/tesseract-ocr/5/tessdata")
 PIECES = "FacebookAI/xlm-roberta-base", "sentencepiece.bpe.model"
 """The probabilities of pieces of words in a hundred languages, from which those of whole words follow."""
 PIECE_POWER = 0.6
 """The pieces of a word go together far more often than the product of their probabilities says."""
+_CHILLUS = dict(zip((f"{letter}\u0d4d\u200d" for letter in "ണനരലള"), "ൺൻർൽൾ", strict=True))
+"""Malayalam's final consonants, as they were once encoded and as they are now."""
 LOCALES = Path("/usr/share/locale")
 
 LANGUAGES = {
@@ -44,7 +47,7 @@ LANGUAGES = {
     **{"Tibt": "dz", "Khmr": "km", "Laoo": "lo", "Mymr": "my", "Geor": "ka", "Armn": "hy", "Ethi": "am"},
 }
 SCRIPT_OF = {language: script for script, languages in LANGUAGES.items() for language in languages.split()}
-FAVOURED = {"en": 20, "vi": 10, "ru": 8, "uk": 4, "ar": 5, "fa": 3, "hi": 5} | dict.fromkeys(
+FAVOURED = {"en": 20, "vi": 10, "ru": 8, "uk": 4, "ar": 5, "fa": 3, "ur": 2, "hi": 5} | dict.fromkeys(
     ("tr", "cs", "pl", "es", "fr", "de"), 2
 )
 """Times as often as the other languages of its script."""
@@ -81,7 +84,7 @@ def phrases(language: str) -> list[str]:
                 entry.msgid if language == "en" else entry.msgstr for entry in polib.mofile(str(path))
             )
     tidied = (" ".join(re.sub(r"\(_.\)|_", "", text).split()) for text in found if text)
-    return sorted(unicodedata.normalize("NFC", text) for text in tidied if not re.search("[%\n<]", text))
+    return sorted(_as_typed(text) for text in tidied if not re.search("[%\n<]", text))
 
 
 def pick_language(script: str, rng: Random) -> str:
@@ -104,7 +107,7 @@ def _frequencies(language: str) -> dict[str, float]:
     if language in wordfreq.available_languages():
         return wordfreq.get_frequency_dict(language, "small")
     if language in TESSERACT_LISTS:
-        return _estimated(_listed_by_tesseract(TESSERACT_LISTS[language]))
+        return _estimated(_listed_by_tesseract(known_language(language).tesseract))
     if not phrases(language):
         raise MissingError(
             f"no translations into {language} are installed: tools/training-packages lists them"
@@ -122,8 +125,14 @@ def _listed_by_tesseract(name: str) -> list[str]:
         ):
             subprocess.run(command, cwd=folder, check=True, capture_output=True)
         listed = Path(folder, "words").read_text("utf-8")
-    words = unicodedata.normalize("NFC", re.sub("[\u200b-\u200d]", "", listed)).lower().split()
+    words = _as_typed(re.sub("\u200c", "", listed)).lower().split()
     return sorted({word for word in words if all(map(is_letter, word))})
+
+
+def _as_typed(text: str) -> str:
+    """In today's encoding, and without the marks that leave no ink."""
+    text = re.sub("|".join(_CHILLUS), lambda old: _CHILLUS[old[0]], text)
+    return unicodedata.normalize("NFC", re.sub("[\u200b\u200d]", "", text))
 
 
 def _estimated(words: list[str]) -> dict[str, float]:
