@@ -34,7 +34,12 @@ def test_the_next_cell_and_the_rule_of_a_table_are_not():
     colours, (line, _) = drawn(("finally", 270, 38, WHITE), ("more words", 352, 38, WHITE))
     colours[:, 260] = WHITE
     found = printed_ink(colours, line)
-    assert found.box == line and not found.glyphs[:, 260].any()
+    assert line.encloses(found.box) and not found.glyphs[:, 260].any()
+
+
+def test_a_box_that_runs_on_over_bare_ground_is_drawn_in():
+    colours, [line] = drawn(("finally", 100, 38, WHITE))
+    assert printed_ink(colours, line.grow(30, 0)).box.iou(line) > 0.9
 
 
 def test_a_picture_is_no_flat_ground():

@@ -47,10 +47,21 @@ def printed_ink(colours: Pixels, box: Box) -> Print | None:
     width = colours.shape[1]
     mirrored = {label: _mirrored(blob, width) for label, blob in level.items()}
     marks = [*_marks_after(box, level, width), *_marks_after(_mirrored(box, width), mirrored, width)]
-    span = enclose([box, *(level[label] for label in marks)])
+    span = enclose([_without_bare_ends(box, apart), *(level[label] for label in marks)])
     glyphs = [label for label, blob in level.items() if _keeps_to_rows(blob, box)]
     return Print(
         box._replace(left=span.left, right=span.right), np.isin(labels, marks), np.isin(labels, glyphs)
+    )
+
+
+def _without_bare_ends(box: Box, apart: Pixels) -> Box:
+    """The box of a pale line is often too long, which would indent code wrongly."""
+    peaks = apart[box.slices].max(axis=0, initial=0)
+    columns = np.flatnonzero(peaks > min(INKED, peaks.max(initial=0) // 4))
+    return (
+        box._replace(left=box.left + int(columns[0]), right=box.left + int(columns[-1]) + 1)
+        if columns.size
+        else box
     )
 
 

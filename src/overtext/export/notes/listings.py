@@ -151,9 +151,14 @@ def _set(lines: Sequence[Placed], gutters: Sequence[Placed], pitch: float) -> Li
     # The grid lies where most lines begin, since a first glyph may leave some of its column free.
     phase = cmath.phase(sum(cmath.exp(2j * math.pi * (left - margin) / pitch) for left in lefts))
     origin = margin + phase / (2 * math.pi) * pitch
-    # The box of a lone bracket is often too wide, and must not indent all the rest.
-    worded = [left for row in pieces.values() for left, piece in row if len(piece.text) > 2]
-    origin += pitch * (round((min(worded, default=origin) - origin) / pitch) == 1)
+    # A box that is a little too wide must not indent all the rest by one column.
+    worded = Counter(
+        round((left - origin) / pitch)
+        for row in pieces.values()
+        for left, piece in row
+        if len(piece.text) > 2
+    )
+    origin += pitch * (worded[1] > EVIDENCE * worded[0])
     texts, doubtful = [], []
     for number in range(min(pieces, default=0), max(pieces, default=-1) + 1):
         text, reached = "", 0
