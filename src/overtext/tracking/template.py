@@ -52,7 +52,8 @@ class Template:
         self._known = self._within(look.bounds, self._window)
         self.is_cut_off = not look.bounds.encloses(line.box.grow(1, 1))
         """By the edge of the frame."""
-        self._set(self._cut(look, self._window))
+        # A view would keep its whole frame in memory.
+        self._set(Patch(*(layer.copy() for layer in self._cut(look, self._window))))
 
     def window(self, box: Box) -> Box:
         """Around the line when it is at `box`."""
