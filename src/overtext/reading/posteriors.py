@@ -78,7 +78,8 @@ class Posteriors:
         folded = list(map(fold, self._symbols))
         columns = {name: column for column, name in enumerate(dict.fromkeys([*folded, *wanted.values()]))}
         unknown = len(columns)
-        heard = self._steps @ np.eye(unknown + 1)[[columns[name] for name in folded]]
+        heard = np.zeros((len(self._steps), unknown + 1))
+        np.add.at(heard.T, [columns[name] for name in folded], self._steps.T)
         steps = np.maximum(heard, FLOOR)
         for symbol, name in wanted.items():
             for double, share in doubles_of(symbol).items():
