@@ -29,6 +29,8 @@ STEP_WIDTH = 8
 """Pixels of a strip for each step of the recogniser's output."""
 NARROWEST_STRIP = 128
 """Pixels. The recogniser learnt short words with grey beside them, and misreads a lone glyph without."""
+WIDEST_PIECE, PIECE_CONTEXT = 2048, 160
+"""Pixels. A longer strip, of over a hundred letters, is run in pieces, which bounds the memory it takes."""
 DETECTOR_STRIDE = 32
 """Pixels. Each side of the detector's input is a multiple of this."""
 _GRAPH, _NOTES, _WEIGHTS = 7, 14, 5
@@ -61,6 +63,19 @@ class Trunk:
 
     def __call__(self, strip: Pixels) -> tuple[Pixels, Pixels]:
         """The stock head's probabilities for each step, and the features for each half step."""
+        width = strip.shape[1]
+        if width <= WIDEST_PIECE + 2 * PIECE_CONTEXT:
+            return self._run(strip)
+        probabilities, features = np.empty((width // STEP_WIDTH, len(self.alphabet)), np.float32), []
+        for start in range(0, width, WIDEST_PIECE):
+            before = min(start, PIECE_CONTEXT)
+            steps, halves = self._run(strip[:, start - before : start + WIDEST_PIECE + PIECE_CONTEXT])
+            first, last = before // STEP_WIDTH, (before + min(WIDEST_PIECE, width - start)) // STEP_WIDTH
+            probabilities[start // STEP_WIDTH :][: last - first] = steps[first:last]
+            features.append(halves[2 * first : 2 * last])
+        return probabilities, np.vstack(features)
+
+    def _run(self, strip: Pixels) -> tuple[Pixels, Pixels]:
         probabilities, features = self._session.run(None, {"x": strip_tensor(strip)})
         return probabilities[0], feature_rows(features, strip)
 

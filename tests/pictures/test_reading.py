@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from stills import OUTLINED, PRINTED, bgr, one_line, paste_turned
 
 from overtext import Box, Options
-from overtext.networks import Trunk
+from overtext.networks import WIDEST_PIECE, Trunk
 from overtext.reading import NOTHING
 from overtext.reading.engines import load_reader
 from overtext.reading.look_alikes import same
@@ -103,6 +103,14 @@ def test_heavy_capitals_keep_their_spaces(reader):
         "WILL SAVE YOU A LOT", replace(OUTLINED, font="DejaVuSans-Bold.ttf", outline=6, size=34), 225
     )
     assert reader.read([bgr(image)], box).text == "WILL SAVE YOU A LOT"
+
+
+def test_a_very_long_line_is_read_whole(reader, looks):
+    text = " ".join(f"the pier of {1900 + 7 * n} still stands," for n in range(9))
+    image = Image.new("RGB", (2400, 50), "white")
+    (pen := ImageDraw.Draw(image)).text((20, 15), text, "black", font := load_font(WIDE_FONT, 16))
+    assert reader.read([bgr(image)], Box(*pen.textbbox((20, 15), text, font))).text == text
+    assert looks[0].shape[1] > 2 * WIDEST_PIECE
 
 
 def test_a_line_that_fills_its_picture_is_read(reader):
