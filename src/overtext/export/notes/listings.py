@@ -151,14 +151,15 @@ def _set(lines: Sequence[Placed], gutters: Sequence[Placed], pitch: float) -> Li
     # The grid lies where most lines begin, since a first glyph may leave some of its column free.
     phase = cmath.phase(sum(cmath.exp(2j * math.pi * (left - margin) / pitch) for left in lefts))
     origin = margin + phase / (2 * math.pi) * pitch
-    # A box that is a little too wide must not indent all the rest by one column.
+    # A box that is a little too wide must not indent all the rest by one column. Code indents by even steps.
     worded = Counter(
         round((left - origin) / pitch)
         for row in pieces.values()
         for left, piece in row
         if len(piece.text) > 2
     )
-    origin += pitch * (worded[1] > EVIDENCE * worded[0])
+    odd = sum(count for column, count in worded.items() if column % 2)
+    origin += pitch * (worded[1] > 0 and (not worded[0] or odd > EVIDENCE * (worded.total() - odd)))
     texts, doubtful = [], []
     for number in range(min(pieces, default=0), max(pieces, default=-1) + 1):
         text, reached = "", 0
