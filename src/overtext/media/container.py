@@ -116,7 +116,7 @@ def main_stream(container: InputContainer, path: Path, *, rough: bool = False) -
     # Skipping the loop filter of H.264 saves a fifth of the decoding.
     large = stream.codec_context.width * stream.codec_context.height >= ROUGH_FROM_PIXELS
     skips = rough and large and stream.codec_context.name == "h264"
-    stream.codec_context.options = DECODER_OPTIONS | ({"skip_loop_filter": "all"} if skips else {})
+    stream.codec_context.options = {**DECODER_OPTIONS, **({"skip_loop_filter": "all"} if skips else {})}
     return stream
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import av
 from av.container import InputContainer
 from av.stream import Disposition, Stream
+from av.subtitles.stream import SubtitleStream as StoredStream
 
 from overtext.errors import InputError
 from overtext.files import check_readable
@@ -246,7 +247,7 @@ def _open_idx(path: Path) -> InputContainer:
     return container
 
 
-def _subtitle_streams(container: InputContainer, path: Path) -> Sequence[Stream]:
+def _subtitle_streams(container: InputContainer, path: Path) -> Sequence[StoredStream]:
     """In the order in which a player lists them. FFmpeg lists those of a VOB as it meets them."""
     streams = list(container.streams.subtitles)
     if streams and _has_video(container):
