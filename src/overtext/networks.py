@@ -3,6 +3,8 @@
 import ctypes
 import hashlib
 import os
+from contextlib import suppress
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -159,11 +161,16 @@ def save_folded(content: bytes, path: Path) -> None:
     onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
 
 
+@cache
 def _runtime() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the runtime loads
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
+    # The networks take turns, so they share one pool of memory. Each would otherwise keep the most it used.
+    pool = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    with suppress(RuntimeError):  # The calling program has made one.
+        onnxruntime.create_and_register_allocator(onnxruntime.OrtMemoryInfo("Cpu", *pool), None)
     return onnxruntime
 
 
@@ -176,6 +183,7 @@ def _open(model: Path, threads: int, content: bytes | None) -> Any:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Inputs differ in shape, so plans of their memory would only pile up.
     options.enable_mem_pattern = False
+    options.add_session_config_entry("session.use_env_allocators", "1")
     try:
         return onnxruntime.InferenceSession(
             content or str(model), options, providers=["CPUExecutionProvider"]

@@ -80,7 +80,7 @@ class Tracker:
     def finish(self) -> None:
         for track in self.live:
             self._retire(track)
-        self.live = []
+        self.live, self._past, self._ended = [], (), []
 
     def _advance(self, looks: list[Look], area: Box) -> None:
         """Where the last look differs from the first, look halfway between them, in those rows only."""
