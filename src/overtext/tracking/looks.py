@@ -89,7 +89,7 @@ class Look:
         self.filmed: list[Line] = []
         """What a survey has found: with the ink network at the fine step, and with another detector."""
         self.hidden: list[Box] = []
-        """The places of tickers, whose ink is no other line's."""
+        """The places of tickers and clocks, whose ink is no other line's."""
         self._planes: dict[int, Planes] = {}
         self._maps: list[_Seen] = []
 

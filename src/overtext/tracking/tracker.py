@@ -68,7 +68,7 @@ class Tracker:
                 track.views.add_filmed(line, now)
 
     def leave(self, places: list[Line]) -> None:
-        """From now on, the text that moves in these places is followed in another way."""
+        """From now on, the text that moves or ticks in these places is followed in another way."""
         self._left = places
         carried = [
             each

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from overtext.boxes import are_alike, are_level, is_tiny
-from overtext.geometry import Box, move_quad
+from overtext.boxes import are_level, is_tiny
+from overtext.geometry import move_quad
 from overtext.reading import Reader, Reading
 from overtext.rectify import sides_of, thickness_of
 from overtext.results import DOUBTFUL_BELOW, Waypoint
-from overtext.text import is_next_second, squeezed
+from overtext.text import squeezed
+from overtext.tracking.clocks import Clocks, is_next_tick
 from overtext.tracking.joining import Run
 from overtext.tracking.looks import ROUNDING, Canvas
 from overtext.tracking.memory import RememberingReader
@@ -35,8 +36,8 @@ LEAST_GLYPH = 0.1
 """Square line heights of ink."""
 VIEWS_READ = 3
 """The most frames of a moving line that are read."""
-LONGEST_TICK, RECENT = 1.1, 40
-"""Seconds for which a clock shows one time, and the lines among which its last is sought."""
+RECENT = 40
+"""The latest lines, among which the word or the tick before a line is sought."""
 REST, ROLL = 0.3, 0.7
 """Seconds: the least that a caption stays in one row, and the most that it takes to reach the next."""
 
@@ -45,12 +46,11 @@ class Transcriber:
     def __init__(self, canvas: Canvas, reader: Reader | None, *, scene: bool) -> None:
         self._lines: list[Tracklet] = []
         self._canvas, self._reader, self._scene = canvas, reader and RememberingReader(reader), scene
-        self._clocks: list[Tracklet] = []
-        """Those that are left to run, each as it was first read."""
+        self.clocks = Clocks(canvas)
 
     @property
     def tracklets(self) -> list[Tracklet]:
-        return self._lines + self._clocks
+        return self._lines + self.clocks.tracklets
 
     def take(self, run: Run, *, is_still: bool) -> Tracklet | None:
         """In a video that `is_still`, one frame is all that a line can last."""
@@ -61,7 +61,7 @@ class Transcriber:
         is_wanted = self._scene or main.score > SURE_LINE or (main.is_crisp and not main.has_travelled)
         if not (is_wanted and _is_credible(main, seconds, among_words=self._follows_a_word(run))):
             return None
-        if not self._scene and (clock := self._run_on(run)):
+        if clock := self.clocks.run_on(run):
             return clock
         portrait, reading = self._read(main, run.tracks[0].views.before if main.is_exact else None)
         if (
@@ -94,7 +94,7 @@ class Transcriber:
             typed=run.typed,
             gaps=portrait.gaps,
         )
-        if not self._scene and self._starts_clock(tracklet):
+        if not self._scene and self._starts_clock(tracklet, run):
             return tracklet
         self._lines += [tracklet] if main.has_scrolled else _by_rest(tracklet)
         return tracklet
@@ -156,30 +156,14 @@ class Transcriber:
             if each.score > SURE_LINE
         )
 
-    def _starts_clock(self, line: Tracklet) -> bool:
+    def _starts_clock(self, line: Tracklet, run: Run) -> bool:
         """Whether a line is an earlier one, a second on. If so, they become a clock that is left to run."""
         for earlier in self._lines[-RECENT:]:
-            if _ticks(earlier, line.box, line.start, line.end) and is_next_second(earlier.text, line.text):
+            if is_next_tick(earlier, line):
                 self._lines.remove(earlier)
-                self._clocks.append(replace(earlier, end=line.end, reading=doubted(earlier.reading)))
+                self.clocks.add(replace(earlier, end=line.end, reading=doubted(earlier.reading)), run)
                 return True
         return False
-
-    def _run_on(self, run: Run) -> Tracklet | None:
-        """The clock of which this is one more second, if it is."""
-        for index, clock in enumerate(self._clocks):
-            if _ticks(clock, self._canvas.box_in_frame(run.main.box), run.start, run.end):
-                self._clocks[index] = replace(clock, end=run.end)
-                return self._clocks[index]
-        return None
-
-
-def _ticks(earlier: Tracklet, box: Box, start: float, end: float) -> bool:
-    return (
-        0 <= start - earlier.end < LONGEST_TICK / 2
-        and end - start < LONGEST_TICK
-        and are_alike(earlier.box, box)
-    )
 
 
 def _is_credible(main: Track, seconds: float, *, among_words: bool) -> bool:

@@ -83,6 +83,7 @@ class Watcher:
         self._transcribe(self._joiner.settle(math.inf, []), is_still=is_still)
         for ticker in self._tickers:
             self._tell(ticker)
+        self._transcriber.clocks.stop()
         self._tickers, self._past, self._whole, self._seen = [], [], [], None
 
     def _look(self) -> None:
@@ -95,6 +96,8 @@ class Watcher:
         self._whole = [*self._whole[-2:], now]
         lines = now.lines(now.bounds)
         self._follow_tickers(list(filter(self._tracker.page.is_wanted, lines)))
+        self._transcriber.clocks.follow(now)
+        self._tracker.leave([*(ticker.line for ticker in self._tickers), *self._transcriber.clocks.places])
         if self._survey:
             known = [track.line for track in self._tracker.live if track.needs_no_framing]
             known += [ticker.line for ticker in self._tickers]
@@ -117,7 +120,6 @@ class Watcher:
             )
             if free and (found := find_ticker(line, *self._whole)):
                 self._tickers.append(found)
-        self._tracker.leave([ticker.line for ticker in self._tickers])
 
     def _tell(self, ticker: Ticker) -> None:
         if _has_run(ticker):
