@@ -148,6 +148,9 @@ def _exact(looks: list[Look], index: int, lines: list[Presence], *, shown: bool)
     if not lines:
         return looks[index]
     earlier, look = looks[index - 1 : index + 1]
+    # A spare frame may be costly, and is of no use unless its neighbours differ.
+    if not all(shows.is_gone(earlier if shown else look) for shows in lines):
+        return None
     frames = [earlier, look.spare, look] if look.has_spare_since(earlier) else [earlier, look]
     for before, after in pairwise(frames):
         there, away = (after, before) if shown else (before, after)
