@@ -13,7 +13,7 @@ from overtext.tracking.births import spawn
 from overtext.tracking.looks import Look
 from overtext.tracking.pages import Page
 from overtext.tracking.places import CuePlaces
-from overtext.tracking.switches import Band, find_switch, first_with, first_without
+from overtext.tracking.switches import Band, Presence, find_switch, first_with, first_without
 from overtext.tracking.trace import Trace
 from overtext.tracking.track import BOLD, STEADY, SURE_LINE, Track
 
@@ -22,10 +22,10 @@ BAND_GAP = 48
 
 
 class Tracker:
-    """`retire` is given each track as it ends. Without `pages`, a page of small print gets no tracks."""
+    """`retire` is given each track as it ends. Without `scene`, a page of small print gets no tracks."""
 
-    def __init__(self, retire: Callable[[Track], None], trace: Trace, *, pages: bool) -> None:
-        self.page = Page(wanted=pages)
+    def __init__(self, retire: Callable[[Track], None], trace: Trace, *, scene: bool) -> None:
+        self.page, self._scene = Page(wanted=scene), scene
         self.live: list[Track] = []
         self._retire, self._trace, self._numbers = retire, trace, count(1)
         self._past: Sequence[Look] = ()
@@ -102,7 +102,10 @@ class Tracker:
         changed = [each for each in changed if each not in printed]
         frames = looks
         if len(looks) == 2 and now.has_spare_since(before):
-            is_worth_it = any(map(self._is_worth_a_spare, changed))
+            is_worth_it = any(
+                self._is_worth_a_spare(track) and self._matters(track, now if track in tracks else before)
+                for track in changed
+            )
             changed = [track for track in changed if track.is_crisp and is_worth_it]
             looks = [before, now.spare, now] if changed else looks
         boxes = [*_with_page(changed, result), *self._unwatched(frames, area)] if len(looks) > 2 else []
@@ -178,6 +181,10 @@ class Tracker:
             track.score > SURE_LINE and track.template.contrast > BOLD and not track.template.is_cut_off
         )
         return track.is_crisp and (is_plain or self._cue_places.may_hold(track.box))
+
+    def _matters(self, track: Track, without: Look) -> bool:
+        """Where only cues are wanted, other lines must plainly come or go. Scenery makes a logo seem to."""
+        return self._scene or self._cue_places.may_hold(track.box) or Presence(track).is_gone(without)
 
     def _apply(self, result: Assignment, before: Look, now: Look, bands: list[Box]) -> None:
         """Take in what a look shows, but for what has been settled in `bands` already."""

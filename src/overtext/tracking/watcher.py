@@ -43,7 +43,7 @@ class Watcher:
     ) -> None:
         """With `scene`, small print is sought too, and filmed text if there is a detector for it."""
         self._canvas, self._reader, self._trace = canvas, reader, trace
-        self._tracker, self._joiner, self._cuts = Tracker(self._retire, trace, pages=scene), Joiner(), Cuts()
+        self._tracker, self._joiner, self._cuts = Tracker(self._retire, trace, scene=scene), Joiner(), Cuts()
         self._transcriber = Transcriber(canvas, reader, scene=scene)
         self._survey = Survey(filmed) if scene else None
         self._tickers: list[Ticker] = []
