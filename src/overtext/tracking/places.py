@@ -6,7 +6,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from overtext.boxes import are_level, is_wordy
+from overtext.boxes import are_alike, are_level, is_wordy
 from overtext.geometry import Box, enclose
 from overtext.media.planes import crop
 from overtext.results import Line
@@ -32,6 +32,8 @@ WIDEST = 3
 class CuePlaces:
     def __init__(self) -> None:
         self.boxes: list[Box] = []
+        self._logos: list[Box] = []
+        """Where the latest lines were that lasted longer than any cue."""
         self._shortest = CUE_SECONDS[1]
         self._shades = 255.0, 0.0
         """The luma of the latest cue, and of what lay beside its strokes."""
@@ -41,6 +43,8 @@ class CuePlaces:
         in_place = any(are_level(place, track.box) for place in self.boxes)
         if in_place and track.score > SURE_LINE and track.is_exact and track.is_steady:
             self._shortest = min(self._shortest, track.duration)
+        if track.duration > CUE_SECONDS[1]:
+            self._logos = [track.box, *self._logos][:REMEMBERED]
         brief = CUE_SECONDS[0] < track.duration < CUE_SECONDS[1]
         if (
             brief
@@ -66,8 +70,22 @@ class CuePlaces:
         """Until a cue has shown, one may be anywhere."""
         return not self.boxes or any(are_level(place, box) for place in self.boxes)
 
+    def without_logos(self, tracks: list[Track]) -> list[Track]:
+        logos = [*self._logos, *(track.box for track in tracks if track.duration > CUE_SECONDS[1])]
+        return [
+            track
+            for track in tracks
+            if self.may_hold(track.box) or not any(are_alike(logo, track.box) for logo in logos)
+        ]
+
     def empty(self, taken: list[Box]) -> list[Box]:
         return [place for place in self.boxes if not any(place.intersect(box).area for box in taken)]
+
+    def idle(self, taken: list[Box]) -> list[Box]:
+        """The empty places that need a look now and then. The row next to a cue waits for the next cue."""
+        empty = self.empty(taken)
+        filled = [place.grow(0, place.height) for place in self.boxes if place not in empty]
+        return [place for place in empty if not any(place.intersect(box).area for box in filled)]
 
     def flashes(self, place: Box, looks: list[Look]) -> set[Look]:
         """The frames with far more strokes in a place than the next or the last. A brief cue may show."""

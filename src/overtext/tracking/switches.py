@@ -100,7 +100,8 @@ def find_switch(looks: list[Look], band: Band, places: CuePlaces, page: Page) ->
         showing = [*band.going * (index < off), *band.coming * (index >= on)]
         known = [*band.staying, *(track.line for track in showing)]
         filled = [*band.resting, *(track.box for track in showing)]
-        if not (empty := [place for place in places.empty(filled) if place in watched]):
+        empty = [place for place in places.empty(filled) if place in watched]
+        if not any(place in watched for place in places.idle(filled)):
             seen = look.time
         # The network sees the frames next to a switch, and enough of the others to notice a brief cue.
         near = [*band.going * (index == off), *band.coming * (index == on - 1)] if off <= index < on else []

@@ -13,7 +13,7 @@ from overtext.tracking.births import spawn
 from overtext.tracking.looks import Look
 from overtext.tracking.pages import Page
 from overtext.tracking.places import CuePlaces
-from overtext.tracking.switches import Band, Presence, find_switch, first_with, first_without
+from overtext.tracking.switches import Band, find_switch, first_with, first_without
 from overtext.tracking.trace import Trace
 from overtext.tracking.track import BOLD, STEADY, SURE_LINE, Track
 
@@ -102,10 +102,9 @@ class Tracker:
         changed = [each for each in changed if each not in printed]
         frames = looks
         if len(looks) == 2 and now.has_spare_since(before):
-            is_worth_it = any(
-                self._is_worth_a_spare(track) and self._matters(track, now if track in tracks else before)
-                for track in changed
-            )
+            # Scenery behind a logo makes it seem to change, and only cues may be wanted.
+            wanted = changed if self._scene else self._cue_places.without_logos(changed)
+            is_worth_it = any(map(self._is_worth_a_spare, wanted))
             changed = [track for track in changed if track.is_crisp and is_worth_it]
             looks = [before, now.spare, now] if changed else looks
         boxes = [*_with_page(changed, result), *self._unwatched(frames, area)] if len(looks) > 2 else []
@@ -123,12 +122,18 @@ class Tracker:
 
     def _unwatched(self, looks: list[Look], area: Box) -> list[Box]:
         """The empty places in which a cue may have come and gone between the first and the last look."""
-        places, is_long = self._cue_places, looks[-1].time - looks[0].time > self._cue_places.wait
+        places, taken = self._cue_places, self._taken(self.live)
+        due = places.idle(taken) if looks[-1].time - looks[0].time > places.wait else []
         return [
             box
-            for box in places.empty([track.box for track in self.live if track.is_crisp])
-            if area.holds(box.centre) and (is_long or not places.flashes(box, looks).isdisjoint(looks[1:-1]))
+            for box in places.empty(taken)
+            if area.holds(box.centre)
+            and (box in due or not places.flashes(box, looks).isdisjoint(looks[1:-1]))
         ]
+
+    def _taken(self, tracks: list[Track]) -> list[Box]:
+        """What keeps a cue out of its place: those of the tracks that rest, and tickers and clocks."""
+        return [*(track.box for track in tracks if track.is_crisp), *(line.box for line in self._left)]
 
     def _switch(self, looks: list[Look], band: Box, changed: list[Track], result: Assignment) -> bool:
         """Time the changes in a band without bisection, if they are plain enough."""
@@ -150,7 +155,7 @@ class Tracker:
             return False
         others = [each for each in (*self.live, *result.born) if each not in going and each not in coming]
         staying = [*self._left, *(track.line for track in others if not track.template.by_edges)]
-        rows = Band(band, going, coming, staying, [track.box for track in others if track.is_crisp])
+        rows = Band(band, going, coming, staying, self._taken(others))
         if not (switch := find_switch(looks, rows, self._cue_places, self.page)):
             return False
         last = [look for look in looks if look.time < switch.off.time][-1]
@@ -181,10 +186,6 @@ class Tracker:
             track.score > SURE_LINE and track.template.contrast > BOLD and not track.template.is_cut_off
         )
         return track.is_crisp and (is_plain or self._cue_places.may_hold(track.box))
-
-    def _matters(self, track: Track, without: Look) -> bool:
-        """Where only cues are wanted, other lines must plainly come or go. Scenery makes a logo seem to."""
-        return self._scene or self._cue_places.may_hold(track.box) or Presence(track).is_gone(without)
 
     def _apply(self, result: Assignment, before: Look, now: Look, bands: list[Box]) -> None:
         """Take in what a look shows, but for what has been settled in `bands` already."""

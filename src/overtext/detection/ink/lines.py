@@ -40,18 +40,20 @@ InkOf = Callable[[Box], Pixels]
 
 def find_lines(seen: InkMap, least: float) -> list[Line]:
     """The lines whose confidence is at `least` this, in pixels of the map."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(
-        (seen.cores > CORE_LEVEL).view(np.uint8), connectivity=4
-    )
-    pieces = []
-    for label, (left, top, width, height, area) in enumerate(stats[1:count].tolist(), 1):
-        if area >= SMALLEST_CORE:
-            ys, xs = np.nonzero(labels[top : top + height, left : left + width] == label)
-            pieces += [line] if (line := _line_of(seen, xs + left, ys + top, least)) else []
+    pieces = [line for ys, xs in _cores(seen) if (line := _line_of(seen, xs, ys, least))]
     bounds = Box(0, 0, seen.width, seen.height)
     rough = (replace(line, box=line.box.intersect(bounds)) for line in joined(pieces))
     lines = (fitted(line, seen.ink, bounds) if line.box.height >= DISTINCT_GLYPHS else line for line in rough)
     return [line for line in lines if line.box.area]
+
+
+def _cores(seen: InkMap) -> list[tuple[Pixels, Pixels]]:
+    """The rows and columns of the pixels of each. Few pixels are in any, so OpenCV's statistics cost more."""
+    marked = seen.cores > CORE_LEVEL
+    pixels = np.flatnonzero(marked)
+    labels = cv2.connectedComponents(marked.view(np.uint8), connectivity=4)[1].take(pixels)
+    cores = np.split(pixels[labels.argsort(kind="stable")], np.bincount(labels).cumsum())
+    return [np.divmod(core, marked.shape[1]) for core in cores if len(core) >= SMALLEST_CORE]
 
 
 def _line_of(seen: InkMap, xs: Pixels, ys: Pixels, least: float) -> Line | None:
