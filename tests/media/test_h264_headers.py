@@ -6,7 +6,7 @@ import av
 import pytest
 from counter import make_counter
 
-from overtext.media.h264 import Headers, new_packet
+from overtext.media.bitstream import headers_of, new_packet
 
 EVEN_MATRIX = ",".join(["20"] * 16)
 ENCODINGS = {
@@ -23,7 +23,7 @@ ENCODINGS = {
 
 def packets_and_reader(path):
     with av.open(path) as container:
-        return [packet for packet in container.demux() if packet.size], Headers(container.streams.video[0])
+        return [packet for packet in container.demux() if packet.size], headers_of(container.streams.video[0])
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".ts"])
@@ -31,10 +31,10 @@ def packets_and_reader(path):
 def test_only_a_missing_reference_breaks_the_numbers(tmp_path, name, suffix):
     packets, reader = packets_and_reader(make_counter(tmp_path / f"a{suffix}", range(40), **ENCODINGS[name]))
     headers = [reader.read(packet) for packet in packets]
-    assert [header.idr for header in headers] == [packet.is_keyframe for packet in packets]
+    assert [header.refreshes for header in headers] == [packet.is_keyframe for packet in packets]
     assert all(later.follows(header) and later.field is None for header, later in pairwise(headers))
     for before, missing, after in zip(headers, headers[1:], headers[2:], strict=False):
-        if not (missing.idr or after.idr):
+        if not (missing.refreshes or after.refreshes):
             assert after.follows(before) != missing.referenced
 
 

@@ -15,6 +15,7 @@ from overtext.media.sparing import Changes
 from overtext.media.video import Video
 
 PYRAMID = {"x264-params": "bframes=3:b-adapt=0:scenecut=0"}
+HEVC = "-c:v", "libx265", "-preset", "ultrafast", "-x265-params"
 RECIPES = {
     "plain.mp4": ("-c", "copy"),
     "plain.mkv": ("-c", "copy"),
@@ -24,6 +25,10 @@ RECIPES = {
     "no-b-frames.mp4": ("-c:v", "libx264", "-bf", 0),
     "slow.mp4": ("-c:v", "libx264", "-r", 10),
     "stream.ts": ("-c", "copy"),
+    "hevc.mp4": (*HEVC, "log-level=none:keyint=20"),
+    "hevc-edited.mp4": (*HEVC, "log-level=none:keyint=20:repeat-headers=1", "-output_ts_offset", -0.3),
+    "hevc-deep.mkv": (*HEVC, "log-level=none", "-pix_fmt", "yuv420p10le", "-vf", "scale=638:354"),
+    "hevc-layers.ts": (*HEVC, "log-level=none:temporal-layers=1"),
 }
 CUES = [Text("Mind the step.", 0.36, 1.0), Text("Mind the stop.", 1.0, 1.8), Text("Over here", 1.96, 2.76)]
 
@@ -87,6 +92,10 @@ def sequence(path, start=0.0, threads=1):
 def test_a_stream_has_the_same_frames_and_spares_in_every_container(tmp_path, monkeypatch, stream, suffix):
     original = make_counter(tmp_path / "original.mp4", range(60), options={"x264-params": STREAMS[stream]})
     ffmpeg("-i", original, "-c", "copy", path := tmp_path / f"copy{suffix}")
+    assert_same_in(path, original, monkeypatch)
+
+
+def assert_same_in(path, original, monkeypatch):
     wanted = sequence(original, threads=2)
     assert sum(spare is not None for _, spare in wanted) > 15
     # Every spare that can be left out is, and has to be fetched.
@@ -94,6 +103,25 @@ def test_a_stream_has_the_same_frames_and_spares_in_every_container(tmp_path, mo
     for start, threads in [(0, 1), (0, 3), (0.96, 1), (1.0, 2), (1.25, 1), (1.92, 3), (2.0, 1)]:
         first = max(place for place, ((time, _), _) in enumerate(wanted) if time <= start)
         assert sequence(path, start, threads) == wanted[first:]
+
+
+@pytest.mark.parametrize("suffix", [".mkv", ".ts", ".hevc"])
+def test_hevc_has_the_same_frames_and_spares_in_every_container(tmp_path, monkeypatch, suffix):
+    counter, original = make_counter(tmp_path / "counter.mp4", range(60)), tmp_path / "original.mp4"
+    ffmpeg("-i", counter, *HEVC, "log-level=none:keyint=24:bframes=3:b-adapt=0", original)
+    ffmpeg("-i", original, "-c", "copy", path := tmp_path / f"copy{suffix}")
+    assert_same_in(path, original, monkeypatch)
+
+
+@pytest.mark.parametrize("name", ["plain.mp4", "stream.ts", *(name for name in RECIPES if "hevc" in name)])
+@pytest.mark.parametrize("start", [0, 1.3])
+def test_most_spares_are_left_out(source, tmp_path, monkeypatch, name, start):
+    ffmpeg("-i", source, *RECIPES[name], path := tmp_path / name)
+    with Video(path, sparing=True) as video:
+        spares = [frame.spare for frame in video.frames(start) if frame.spare]
+    fetched, landing = [], Video._landing
+    monkeypatch.setattr(Video, "_landing", lambda self, at: fetched.append(at) or landing(self, at))
+    assert sum(spare.fetch().time in fetched for spare in spares) > len(spares) / 2
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".ts"])

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import av
 
+from overtext.media.bitstream import Header, headers_of
 from overtext.media.fields import paired
-from overtext.media.h264 import Header, Headers
 from overtext.media.sparing import DisorderError, Picture, Rows, Skippable, SparingCodec
 from overtext.media.timeline import GAP_FRAMES, REORDER_FRAMES, Timeline, VideoPacket
 
@@ -56,7 +56,7 @@ class Decoder:
         self._codec.thread_count = threads
         self._codec.thread_type = av.codec.context.ThreadType.AUTO
         self._timeline, self._skippable = timeline, Skippable(timeline)
-        self._headers = Headers(stream)
+        self._headers = headers_of(stream)
         self._last_header: Header | None = None
         self._unreferenced: set[int | None] = set()
         """The stamps that went into the codec with pictures that nothing is built on."""
@@ -255,7 +255,7 @@ class Decoder:
 
     def _note_recovery(self, key_packet: VideoPacket) -> None:
         """Of the packet that was last noted, with which decoding begins."""
-        if self._last_header and not self._last_header.idr:
+        if self._last_header and not self._last_header.refreshes:
             self._recovering_from = key_packet.pts
             self._breaks.clear()
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 import av
 
-from overtext.media.h264 import Header, Headers, new_packet
+from overtext.media.bitstream import Header, headers_of, new_packet
 from overtext.media.timeline import VideoPacket
 
 
 def paired(packets: Iterable[VideoPacket], stream: av.VideoStream) -> Iterator[VideoPacket]:
     """The codec gives one picture for two fields, with the stamp and the length of the first packet alone."""
-    headers = Headers(stream)
+    headers = headers_of(stream)
     held: tuple[VideoPacket, Header] | None = None
     for packet in packets:
         header = headers.read(packet)

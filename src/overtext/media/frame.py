@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 QUARTER_CHROMA = "yuv420p", "yuvj420p"
 PLANAR_8_BIT = frozenset({"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv411p", "yuv410p", "nv12", "gray"})
 """Formats whose first plane is 8-bit luma, and which are small enough to keep as they are."""
+PLANAR_10_BIT = frozenset({"yuv420p10le", "yuv422p10le"})
 SCALABLE_MATRICES = frozenset({0, 1, 2, 4, 5, 6, 7, 9})
 """The colour matrices of ITU-T H.273 that FFmpeg's scaler accepts."""
 NEAREST_MATRIX = 9
@@ -90,8 +91,18 @@ def luma_plane(picture: av.VideoFrame) -> Pixels:
     return _rows(plane)
 
 
-def _rows(plane: VideoPlane) -> Pixels:
-    rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size)
+def sampled_luma(picture: av.VideoFrame, size: tuple[int, int]) -> Pixels:
+    """Single pixels, in 8 bits, of a picture in one of `PLANAR_8_BIT` and `PLANAR_10_BIT`."""
+    import cv2
+
+    if picture.format.name in PLANAR_8_BIT:
+        return cv2.resize(luma_plane(picture), size, interpolation=cv2.INTER_NEAREST)
+    deep = cv2.resize(_rows(picture.planes[0], "<u2"), size, interpolation=cv2.INTER_NEAREST)
+    return cv2.convertScaleAbs(deep, alpha=1 / 4)
+
+
+def _rows(plane: VideoPlane, kind: str = "u1") -> Pixels:
+    rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(-1, plane.line_size).view(kind)
     return rows[: plane.height, : plane.width]
 
 

@@ -1,7 +1,7 @@
-"""Leaving out the pictures of H.264 that no other is built on, unless text may come or go with them.
+"""Leaving out the pictures that no other is built on, unless text may come or go with them.
 
-They are nearly half of the pictures, and a third of the work. Each is stored after both of its neighbours,
-so those can be compared first.
+In H.264 and HEVC they are about half of the pictures, and a third of the work. Each is stored after both of
+its neighbours, so those can be compared first.
 
 Which pictures are spare depends on the stream alone: see `is_spare`. Which of them go undecoded also depends
 on the container and the threads, and changes only the time taken.
@@ -15,8 +15,8 @@ import av
 import numpy as np
 
 from overtext.media import Pixels
-from overtext.media.frame import PLANAR_8_BIT, luma_plane
-from overtext.media.h264 import Header, Headers
+from overtext.media.bitstream import READERS, Header, headers_of
+from overtext.media.frame import PLANAR_8_BIT, PLANAR_10_BIT, sampled_luma
 from overtext.media.timeline import REORDER_FRAMES, Timeline, VideoPacket
 
 WIDEST_GAP = 0.09
@@ -96,7 +96,7 @@ class SparingCodec:
 
     def __init__(self, stream: av.VideoStream, skippable: Skippable) -> None:
         self._codec, self._skippable = stream.codec_context, skippable
-        self._release = Headers(stream).end_of_sequence()
+        self._headers, self._depth = headers_of(stream), self._codec.reorder_depth
         self._held: list[Picture] = []
         self._last: Picture | None = None
         self._first: int | None = None
@@ -108,8 +108,8 @@ class SparingCodec:
     @staticmethod
     def suits(stream: av.VideoStream, timeline: Timeline) -> bool:
         codec = stream.codec_context
-        reordered = codec.name == "h264" and codec.has_b_frames and not timeline.by_order
-        return reordered and codec.pix_fmt in PLANAR_8_BIT
+        reordered = codec.name in READERS and codec.has_b_frames and not timeline.by_order
+        return reordered and codec.pix_fmt in PLANAR_8_BIT | PLANAR_10_BIT
 
     def decode(self, packet: "VideoPacket | None") -> list[Picture]:
         if packet is None:
@@ -122,13 +122,14 @@ class SparingCodec:
         if self._may_leave_out(packet.pts):
             pictures: list[Picture] = [LeftOut(packet.pts, packet.duration or 0)]
         else:
-            pictures = [*(self._codec.decode(packet) or self._codec.decode(self._release))]
-        if [picture.pts for picture in pictures] != [packet.pts] * (not packet.is_discard):
-            raise DisorderError
+            pictures = [*self._headers.decode_at_once(packet)]
         # Those that open a group may be built on the group before, which was not decoded.
-        if pictures and packet.pts >= self._first:
+        is_whole, stamps = packet.pts >= self._first, [picture.pts for picture in pictures]
+        if (is_whole or stamps) and stamps != [packet.pts] * (not packet.is_discard):
+            raise DisorderError
+        if pictures and is_whole:
             insort(self._held, pictures[0], key=_stamp)
-        return self._given(len(self._held) - self._codec.reorder_depth)
+        return self._given(len(self._held) - max(self._depth, self._codec.reorder_depth))
 
     def _given(self, count: int) -> list[Picture]:
         given = [self._held.pop(0) for _ in range(count)]
@@ -177,14 +178,11 @@ class Changes:
         return bool(sudden.max() > LEAST_EDGES_ELSEWHERE or any(each.max() > LEAST_EDGES for each in rows))
 
     def _sample(self, picture: av.VideoFrame) -> Pixels:
-        import cv2
-
         if not self._sampled or self._sampled[0] is not picture:
             scale = min(1, (SAMPLED_PIXELS / picture.width / picture.height) ** 0.5)
             across = CELL[0] * max(1, round(scale * picture.width / CELL[0]))
             down = CELL[1] * max(1, round(scale * picture.height / 2 / CELL[1]))
-            sample = cv2.resize(luma_plane(picture), (across, down), interpolation=cv2.INTER_NEAREST)
-            self._sampled = picture, sample
+            self._sampled = picture, sampled_luma(picture, (across, down))
         return self._sampled[1]
 
 
