@@ -113,9 +113,9 @@ def main_stream(container: InputContainer, path: Path, *, rough: bool = False) -
         raise InputError(f"{path}: its video is in a codec that FFmpeg cannot decode")
     stream = max(streams, key=_prominence)
     check_pixels(stream.codec_context.width, stream.codec_context.height, path)
-    # Skipping the loop filter of H.264 saves a fifth of the decoding.
+    # Skipping the loop filter saves about a fifth of the decoding.
     large = stream.codec_context.width * stream.codec_context.height >= ROUGH_FROM_PIXELS
-    skips = rough and large and stream.codec_context.name == "h264"
+    skips = rough and large and stream.codec_context.name in ("h264", "hevc")
     stream.codec_context.options = {**DECODER_OPTIONS, **({"skip_loop_filter": "all"} if skips else {})}
     return stream
 

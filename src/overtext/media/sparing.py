@@ -17,7 +17,7 @@ import numpy as np
 from overtext.media import Pixels
 from overtext.media.bitstream import READERS, Header, headers_of
 from overtext.media.frame import PLANAR_8_BIT, PLANAR_10_BIT, sampled_luma
-from overtext.media.timeline import REORDER_FRAMES, Timeline, VideoPacket
+from overtext.media.timeline import GAP_FRAMES, REORDER_FRAMES, Timeline, VideoPacket
 
 WIDEST_GAP = 0.09
 """Seconds between the neighbours of a spare picture. The rest are still a dozen a second."""
@@ -59,9 +59,9 @@ Picture = av.VideoFrame | LeftOut
 
 
 def is_spare(before: float, after: float, *, before_key_frame: bool) -> bool:
-    """Of a picture that nothing is built on, which shows between one that is referenced and the next.
+    """Of a picture that nothing is built on, and that shows just before one that is referenced.
 
-    Those show at the seconds `before` and `after`. Decoding may begin at a key frame, so none has a spare.
+    Its neighbours show at `before` and `after`. Decoding may begin at a key frame, so none has a spare.
     """
     # Matroska and FLV keep only milliseconds.
     return round(after - before, 3) <= WIDEST_GAP and not before_key_frame
@@ -83,8 +83,10 @@ class Skippable:
         entry, tick = (packet.pts, header is None or header.referenced), self._timeline.tick
         place = bisect(self._recent, entry)
         if not (entry[1] or packet.is_discard) and 0 < place < len(self._recent):
-            (before, referenced), (after, _) = self._recent[place - 1 : place + 1]
-            spare = referenced and is_spare(before * tick, after * tick, before_key_frame=after == self._key)
+            (before, _), (after, referenced) = self._recent[place - 1 : place + 1]
+            # A wider gap after it than before it is for pictures that are still to come.
+            is_last = referenced and after - packet.pts < GAP_FRAMES * (packet.pts - before)
+            spare = is_last and is_spare(before * tick, after * tick, before_key_frame=after == self._key)
             if spare and 0 < (packet.pts - self._key) * tick <= FURTHEST_BACK:
                 self.stamps.add(packet.pts)
         insort(self._recent, entry)

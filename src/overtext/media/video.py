@@ -239,7 +239,7 @@ def _with_spares_marked(pictures: Iterator[Decoded]) -> Iterator[tuple[Decoded, 
     for decoded, after in pairwise(chain(pictures, [None])):
         assert decoded is not None
         spare = False
-        if before and after and before.referenced and not decoded.referenced and decoded.lost_from is None:
+        if before and after and after.referenced and not decoded.referenced and decoded.lost_from is None:
             spare = is_spare(before.time, after.time, before_key_frame=after.picture.key_frame)
         yield decoded, spare
         before = decoded
