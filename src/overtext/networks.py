@@ -3,11 +3,12 @@
 import ctypes
 import hashlib
 import os
+import sys
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakSet
 
 import cv2
@@ -33,6 +34,8 @@ NARROWEST_STRIP = 128
 """Pixels. The recogniser learnt short words with grey beside them, and misreads a lone glyph without."""
 WIDEST_PIECE, PIECE_CONTEXT = 2048, 160
 """Pixels. A longer strip, of over a hundred letters, is run in pieces, which bounds the memory it takes."""
+FAINTEST_SYMBOL = 1e-4
+"""Probability. A symbol that reaches it at no step of a line is left out."""
 DETECTOR_STRIDE = 32
 """Pixels. Each side of the detector's input is a multiple of this."""
 _GRAPH, _NOTES, _WEIGHTS = 7, 14, 5
@@ -52,6 +55,15 @@ class DetectionNetwork:
         return self._session.run(None, {"x": _tensor(image)})[0][0, 0]
 
 
+class TrunkOutput(NamedTuple):
+    symbols: Pixels
+    """Places in the stock head's alphabet: of the blank, and of all that it has seen a sign of."""
+    probabilities: Pixels
+    """Of those, for each step. For all 18,000, a long line would take a hundred megabytes."""
+    features: Pixels
+    """For each half step."""
+
+
 class Trunk:
     """The shipped recogniser, which also gives away the features that our heads read."""
 
@@ -59,27 +71,38 @@ class Trunk:
         self._session = open_session(
             shipped_model(SHIPPED_RECOGNISER), threads, content=recogniser_in_8_bits()
         )
+        _give_back_memory()
         characters = self._session.get_modelmeta().custom_metadata_map["character"]
         self.alphabet = ["", *characters.splitlines(), " "]
         """What each column of the stock head stands for. The first is the blank between characters."""
 
-    def __call__(self, strip: Pixels) -> tuple[Pixels, Pixels]:
-        """The stock head's probabilities for each step, and the features for each half step."""
+    def __call__(self, strip: Pixels) -> TrunkOutput:
         width = strip.shape[1]
-        if width <= WIDEST_PIECE + 2 * PIECE_CONTEXT:
-            return self._run(strip)
-        probabilities, features = np.empty((width // STEP_WIDTH, len(self.alphabet)), np.float32), []
-        for start in range(0, width, WIDEST_PIECE):
-            before = min(start, PIECE_CONTEXT)
-            steps, halves = self._run(strip[:, start - before : start + WIDEST_PIECE + PIECE_CONTEXT])
-            first, last = before // STEP_WIDTH, (before + min(WIDEST_PIECE, width - start)) // STEP_WIDTH
-            probabilities[start // STEP_WIDTH :][: last - first] = steps[first:last]
-            features.append(halves[2 * first : 2 * last])
-        return probabilities, np.vstack(features)
+        stride = width if width <= WIDEST_PIECE + 2 * PIECE_CONTEXT else WIDEST_PIECE
+        pieces = [self._run(strip, start, min(width, start + stride)) for start in range(0, width, stride)]
+        symbols = np.unique(np.concatenate([piece.symbols for piece in pieces]))
+        steps = [np.zeros((len(piece.probabilities), len(symbols)), np.float32) for piece in pieces]
+        for rows, piece in zip(steps, pieces, strict=True):
+            rows[:, symbols.searchsorted(piece.symbols)] = piece.probabilities
+        return TrunkOutput(symbols, np.vstack(steps), np.vstack([piece.features for piece in pieces]))
 
-    def _run(self, strip: Pixels) -> tuple[Pixels, Pixels]:
-        probabilities, features = self._session.run(None, {"x": strip_tensor(strip)})
-        return probabilities[0], feature_rows(features, strip)
+    def _run(self, strip: Pixels, start: int, stop: int) -> TrunkOutput:
+        """For these columns of the strip."""
+        before = min(start, PIECE_CONTEXT)
+        piece = strip[:, start - before : stop + PIECE_CONTEXT]
+        [probabilities], features = self._session.run(None, {"x": strip_tensor(piece)})
+        first = before // STEP_WIDTH
+        last = first + (stop - start) // STEP_WIDTH if stop < strip.shape[1] else len(probabilities)
+        symbols = np.union1d(0, np.flatnonzero(probabilities[first:last].max(axis=0) > FAINTEST_SYMBOL))
+        return TrunkOutput(
+            symbols, probabilities[first:last, symbols], feature_rows(features, piece)[2 * first : 2 * last]
+        )
+
+
+def _give_back_memory() -> None:
+    """Loading works through 100 MB, which the GNU C library would keep. Others have no such function."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def shipped_recogniser() -> memoryview:

@@ -113,7 +113,9 @@ def test_hevc_has_the_same_frames_and_spares_in_every_container(tmp_path, monkey
     assert_same_in(path, original, monkeypatch)
 
 
-@pytest.mark.parametrize("name", ["plain.mp4", "stream.ts", "no-pyramid.mp4", *(name for name in RECIPES if "hevc" in name)])
+@pytest.mark.parametrize(
+    "name", ["plain.mp4", "stream.ts", "no-pyramid.mp4", *(name for name in RECIPES if "hevc" in name)]
+)
 @pytest.mark.parametrize("start", [0, 1.3])
 def test_most_spares_are_left_out(source, tmp_path, monkeypatch, name, start):
     ffmpeg("-i", source, *RECIPES[name], path := tmp_path / name)

@@ -19,7 +19,9 @@ def test_the_recogniser_says_in_eight_bits_what_it_says_in_full():
     trunk, strip = networks.Trunk(threads=1), strip_of("Seven ferries left at 6:40.")
     [[probabilities]] = full.run(None, {"x": networks.strip_tensor(strip)})
     assert len(trunk.alphabet) == probabilities.shape[1]
-    assert np.abs(trunk(strip)[0] - probabilities).sum(axis=1).mean() < 0.03
+    symbols, ours, _ = trunk(strip)
+    probabilities[:, symbols] -= ours
+    assert np.abs(probabilities).sum(axis=1).mean() < 0.03
 
 
 def test_a_line_does_not_depend_on_the_lines_before_it_or_on_threads():

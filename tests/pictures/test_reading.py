@@ -159,8 +159,8 @@ def test_a_line_that_only_our_head_sees_is_no_error(reader, monkeypatch):
     run = Trunk.__call__
 
     def blind(self, strip):
-        probabilities, features = run(self, strip)
-        return np.eye(1, probabilities.shape[1]).repeat(len(probabilities), axis=0), features
+        symbols, probabilities, features = run(self, strip)
+        return symbols[:1], np.ones((len(probabilities), 1)), features
 
     monkeypatch.setattr(Trunk, "__call__", blind)
     image, box = one_line("ありがとうございます", replace(OUTLINED, font=CJK_FONT))

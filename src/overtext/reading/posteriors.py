@@ -100,9 +100,9 @@ def _forward(steps: Pixels, targets: list[list[int]]) -> Pixels:
     reached, in_blank = np.zeros(len(columns) + 1), np.zeros(len(columns))
     in_symbol, in_last = reached[1:], reached[:-1]
     in_blank[np.append(0, ends[:-1] + 1)] = 1
-    may_skip, emitted = differs.astype(float), np.column_stack([steps, np.zeros(len(steps))]).take(columns, 1)
-    for blank, symbols in zip(steps[:, 0].tolist(), emitted, strict=True):
+    may_skip, emitted = differs.astype(float), np.column_stack([steps, np.zeros(len(steps))])
+    for blank, step in zip(steps[:, 0].tolist(), emitted, strict=True):
         arriving = in_last * may_skip + in_blank + in_symbol
         in_blank = (in_blank + in_last) * blank
-        np.multiply(arriving, symbols, out=in_symbol)
+        np.multiply(arriving, step[columns], out=in_symbol)
     return np.log((in_blank[ends] + in_last[ends]).clip(1e-300, 1))

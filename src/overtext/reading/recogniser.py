@@ -74,9 +74,9 @@ class Recogniser:
         self._heads = cache(lambda network: open_session(models / network, threads))
 
     def look(self, strip: Strip) -> Recognition:
-        probabilities, features = self._trunk(strip.pixels)
+        symbols, probabilities, features = self._trunk(strip.pixels)
         inputs = {"features": np.ascontiguousarray(features)}
-        stock = Posteriors(probabilities, self._trunk.alphabet)
+        stock = Posteriors(probabilities, [self._trunk.alphabet[place] for place in symbols.tolist()])
         return Recognition(stock, lambda network: self._heads(network).run(None, inputs), strip)
 
     @cached_property

@@ -53,7 +53,7 @@ def quantise_recogniser(strips: list[Pixels], path: Path) -> None:
 def quantise_heads(heads: ModelProto, strips: list[Pixels], path: Path) -> None:
     """Write them with their weights already rounded, at a byte each."""
     trunk = networks.Trunk(threads=1)
-    content = _rewritten(heads, *_Rewriter(heads, [trunk(strip)[1] for strip in strips]).rewrite())
+    content = _rewritten(heads, *_Rewriter(heads, [trunk(strip).features for strip in strips]).rewrite())
     with atomic_output(path, force=True) as partial:
         networks.save_folded(content, partial)
 
