@@ -89,6 +89,13 @@ def test_a_spare_frame_is_fetched_only_for_a_change_beside_it():
     assert fetched == [0.52, 1.24]
 
 
+def test_a_brief_row_above_a_cue_is_found_between_two_looks():
+    upper = Style(y=0.78)
+    texts = [Text("Who is there?", 0.2, 0.8, upper), Text("Only the wind.", 0.2, 0.8)]
+    texts += [Text("It must be the wind again.", 1.0, 3.0), Text("Listen now!", 2.12, 2.36, upper)]
+    assert times(watch(frames(texts, 3.2, pan=60)))[2:] == [(1.0, 3.0), (2.12, 2.36)]
+
+
 def test_a_picture_that_rests_costs_nothing_more(monkeypatch):
     passes, run = [], InkNetwork.__call__
     monkeypatch.setattr(InkNetwork, "__call__", lambda *given: passes.append(1) or run(*given))

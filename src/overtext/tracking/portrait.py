@@ -18,7 +18,7 @@ from overtext.style import Gaps, gaps_in, with_style
 from overtext.tracking.backdrop import own_span
 from overtext.tracking.plates import plate_amid
 from overtext.tracking.printed import printed_ink
-from overtext.tracking.views import View, average
+from overtext.tracking.views import Onset, View, average
 
 BEST_HEIGHT, MOST_ENLARGED = 26, 3
 """Pixels at which the network sees a line best, and a factor."""
@@ -43,11 +43,11 @@ class Portrait:
         as_framed: bool = False,
         crowded: bool = False,
         overhang: tuple[float, float] = (0, 0),
-        before: View | None = None,
+        onset: Onset | None = None,
     ) -> None:
         """A line that another detector has framed is read `as_framed`, and in colour.
 
-        Of a `crowded` line, the other text at its ends is wiped out. `before` is its place before it came.
+        Of a `crowded` line, the other text at its ends is wiped out.
         """
         self._lumas, self.planes, rough = (
             [view.planes.luma for view in views],
@@ -79,9 +79,9 @@ class Portrait:
             self._keep_only(self.line.box)
         self.hides_text = False
         """Whether older text was cut off at one of its ends."""
-        self._before = None if before is None else self._same_area(before)
-        if self._before is not None and not (as_framed or self.line.quad):
-            own = own_span(self._inked, self._full_colour, self._before, self.line.box)
+        self._onset = onset
+        if onset and not (as_framed or self.line.quad):
+            own = own_span(self._inked, self._full_colour, self._same_area(onset.before), self.line.box)
             if own != self.line.box:
                 self.hides_text = True
                 self._keep_only(own.grow(1, 0).clip(width, height))
@@ -151,16 +151,19 @@ class Portrait:
         ]
 
     def without_ground(self) -> Pixels | None:
-        """The glyphs alone, if the picture behind them has held still since a frame without them."""
-        if (ground := self._before) is None:
+        """The glyphs alone, if the picture behind them held still as they came."""
+        if self._onset is None:
             return None
-        added = cv2.subtract(self.planes.luma, ground, dtype=cv2.CV_32F)
+        ground, first = map(self._same_area, self._onset)
+        added = cv2.subtract(first, ground, dtype=cv2.CV_32F)
         box, fill = self.line.box.slices, self._colours[0][0]
         if np.median(np.abs(added[box])) > STILL_GROUND:
             return None
         room = fill - ground.astype(np.float32)
-        # Where the ground has nearly the ink's shade, the share of ink cannot be told.
-        return cv2.convertScaleAbs((added * room / (room**2 + STILL_GROUND**2 * 4)).clip(0, 1), alpha=255)
+        # Where the ground has nearly the ink's shade, the network's guess must do.
+        noise = (2 * STILL_GROUND) ** 2
+        share = (added * room + self.ink * np.float32(noise / 255)) / (room**2 + noise)
+        return cv2.convertScaleAbs(share.clip(0, 1), alpha=255)
 
     def _same_area(self, view: View) -> Pixels:
         return crop(view.planes.luma, self.area.shift(-view.area.left, -view.area.top))

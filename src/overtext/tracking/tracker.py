@@ -164,7 +164,8 @@ class Tracker:
                 track.follow(last, track.held, None)
             self._end(track, switch.off)
         for track in coming:
-            track.views.add_before(track.line, [look for look in looks if look.time < switch.on.time][-1])
+            before = [look for look in looks if look.time < switch.on.time][-1]
+            track.views.add_onset(track.line, before, switch.on)
             if switch.on is not looks[-1]:
                 track.begin(switch.on, track.held)
         return True
@@ -202,8 +203,8 @@ class Tracker:
             if not settled and not any(are_rivals(track.line, other.line) for other in rivals):
                 if earlier:
                     self._trace_back(track)
-                elif before is not now and track.is_exact and not track.views.before:
-                    track.views.add_before(track.line, before)
+                elif before is not now and track.is_exact and not track.views.onset:
+                    track.views.add_onset(track.line, before, now)
                 track.number = next(self._numbers)
                 self.live.append(track)
                 self._trace.note("born", track, track.start)

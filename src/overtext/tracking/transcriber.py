@@ -17,7 +17,7 @@ from overtext.tracking.looks import ROUNDING, Canvas
 from overtext.tracking.memory import RememberingReader
 from overtext.tracking.portrait import Portrait
 from overtext.tracking.track import BORN_ABOVE, STEADY, SURE_LINE, Track
-from overtext.tracking.views import View
+from overtext.tracking.views import Onset, View
 from overtext.tracklets import Origin, Tracklet, has_travelled
 
 SHORTEST_LINE, SHORTEST_WORD, SHORTEST_SIGN = 0.075, 0.15, 0.3
@@ -63,7 +63,7 @@ class Transcriber:
             return None
         if clock := self.clocks.run_on(run):
             return clock
-        portrait, reading = self._read(main, run.tracks[0].views.before if main.is_exact else None)
+        portrait, reading = self._read(main, _onset(run))
         if (
             self._reader
             and reading.confidence < DOUBTFUL_BELOW
@@ -99,11 +99,11 @@ class Transcriber:
         self._lines += [tracklet] if main.has_scrolled else _by_rest(tracklet)
         return tracklet
 
-    def _read(self, track: Track, before: View | None) -> tuple[Portrait, Reading]:
+    def _read(self, track: Track, onset: Onset | None) -> tuple[Portrait, Reading]:
         """Read the line's portraits until one is sure or two agree. Each votes for its text."""
         read: list[tuple[Portrait, Reading]] = []
         votes: dict[str, float] = {}
-        for portrait in self._portraits(track, before):
+        for portrait in self._portraits(track, onset):
             if self._reader is None:
                 return portrait, Reading(None, track.score)
             reading = self._reader.read(portrait.pictures(), portrait.line.box, portrait.line.quad)
@@ -116,7 +116,7 @@ class Transcriber:
                 break
         return max(read, key=lambda each: (votes[squeezed(each[1].text)], each[1].confidence))
 
-    def _portraits(self, track: Track, before: View | None) -> Iterator[Portrait]:
+    def _portraits(self, track: Track, onset: Onset | None) -> Iterator[Portrait]:
         """A line at rest is plainest in the average of its frames, and one in motion in its best frame."""
         views, by_edges = track.views, track.template.by_edges or self._canvas.detector is not None
         best = sorted(views.all, key=lambda view: -view.quality)[:VIEWS_READ]
@@ -140,7 +140,7 @@ class Transcriber:
                 as_framed=framed,
                 crowded=track.is_crowded,
                 overhang=track.overhang,
-                before=before,
+                onset=onset,
             )
             for group, framed in order[:VIEWS_READ]
         )
@@ -164,6 +164,14 @@ class Transcriber:
                 self.clocks.add(replace(earlier, end=line.end, reading=doubted(earlier.reading)), run)
                 return True
         return False
+
+
+def _onset(run: Run) -> Onset | None:
+    """From the frame before any of a still line showed, to the first in which all of it did."""
+    earliest, views = run.tracks[0].views.onset, run.main.views
+    if earliest is None or not run.main.is_exact:
+        return None
+    return Onset(earliest.before, views.onset.first if views.onset else views.all[0])
 
 
 def _is_credible(main: Track, seconds: float, *, among_words: bool) -> bool:

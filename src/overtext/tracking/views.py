@@ -1,6 +1,7 @@
 """The pictures of a line that are kept for reading it."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -44,13 +45,19 @@ class View:
         return edges * self.line.confidence**2 * (1 + self.is_whole)
 
 
+class Onset(NamedTuple):
+    """A line's place in the frame before it came, and in its first."""
+
+    before: View
+    first: View
+
+
 class Views:
     def __init__(self) -> None:
         self.all: list[View] = []
         self.filmed: list[View] = []
         """The best of those that the detector of filmed text has framed."""
-        self.before: View | None = None
-        """Its place in the frame before it came."""
+        self.onset: Onset | None = None
         self._latest, self._interval = -np.inf, INTERVAL
 
     def add(self, line: Line, look: Look) -> None:
@@ -59,9 +66,10 @@ class Views:
         if len(self.all) > KEPT:
             self.all, self._interval = self.all[1::2] + self.all[-1:], 2 * self._interval
 
-    def add_before(self, line: Line, look: Look) -> None:
-        # The line may grow from here, so the view takes the whole width.
-        self.before = _view(replace(line, box=line.box._replace(left=0, right=look.bounds.right)), look)
+    def add_onset(self, line: Line, before: Look, first: Look) -> None:
+        # The line may grow from here, so the views take the whole width.
+        rows = replace(line, box=line.box._replace(left=0, right=first.bounds.right))
+        self.onset = Onset(_view(rows, before), _view(rows, first))
 
     def add_filmed(self, line: Line, look: Look) -> None:
         self.filmed = sorted([*self.filmed, _view(line, look)], key=lambda view: -view.quality)[:FILMED_KEPT]
