@@ -87,7 +87,10 @@ def link_moving(lines: Iterable[Tracklet]) -> list[Tracklet]:
         is_near = loose and (_takes_up_course(last, line) or _is_a_jerk_away(last, line))
         return is_near and may_be_one(best_read(chain[-VOTERS:]), line)
 
-    return [merged(chain) for chain in _chains(lines, goes_on, MOVING_DROPOUT)]
+    # A piece that is misread starts a chain of its own, which a later piece may show to be the same sign.
+    for _ in range(2):
+        lines = [merged(chain) for chain in _chains(lines, goes_on, MOVING_DROPOUT)]
+    return list(lines)
 
 
 def merged(pieces: Sequence[Tracklet]) -> Tracklet:
@@ -114,11 +117,11 @@ def merged(pieces: Sequence[Tracklet]) -> Tracklet:
 def _chains(
     lines: Iterable[Tracklet], follows: Callable[[Chain, Tracklet], bool], gap: float
 ) -> Iterator[Chain]:
-    """Add each line to the first chain that it `follows`, of those that ended within `gap` seconds."""
+    """Add each line to the latest chain that it `follows`, of those that ended within `gap` seconds."""
     recent: list[tuple[float, Chain]] = []
     for line in sorted(lines, key=lambda line: (line.start, line.box)):
         yield from (chain for end, chain in recent if end < line.start - gap)
-        recent = [(end, chain) for end, chain in recent if end >= line.start - gap]
+        recent = sorted((each for each in recent if each[0] >= line.start - gap), key=lambda each: -each[0])
         for index, (end, chain) in enumerate(recent):
             if follows(chain, line):
                 chain.append(line)

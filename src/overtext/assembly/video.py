@@ -22,6 +22,8 @@ from overtext.tracklets import Origin, Segment, Tracklet
 
 LEAST_CLARITY = 0.4
 """A reading below this is the recogniser's fancy."""
+GUESSWORK = 0.005, 0.8
+"""Confidence and clarity. Under both, hardly a word is right. Only a cue, which is reviewed, keeps such text."""
 
 
 def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
@@ -100,6 +102,8 @@ def _times(line: Tracklet, span: Span) -> Span:
 
 def _track(line: Tracklet, verdict: Verdict, block: int, span: Span) -> Track:
     reading = line.reading
+    if verdict.role != Role.SUBTITLE and reading.confidence < GUESSWORK[0] and reading.clarity < GUESSWORK[1]:
+        reading = replace(reading, text=None)
     return Track(
         *_times(line, span),
         line.box,
