@@ -6,6 +6,7 @@ import zlib
 import av
 import numpy as np
 import pytest
+from av.packet import PacketSideData, packet_sidedata_type_from_literal
 from clips import Style, Text, make_clip
 from counter import make_counter
 from system import ffmpeg
@@ -135,6 +136,27 @@ def test_only_spares_beside_a_change_of_text_are_decoded(source, tmp_path, monke
     monkeypatch.setattr(Video, "_landing", lambda self, at: fetched.append(at) or landing(self, at))
     decoded = {spare.time for spare in spares if spare.fetch().time not in fetched}
     assert {0.36, 1.96, 2.76} <= decoded and len(decoded) < len(spares) / 3
+
+
+def test_hevc_clips_that_were_joined_keep_their_own_parameter_sets(source, tmp_path):
+    with av.open(joined := tmp_path / "joined.mp4", "w") as output:
+        offset, stream = 0, None
+        for size in "320x180", "480x270":
+            ffmpeg(
+                "-i", source, "-t", 1, "-s", size, *HEVC, "log-level=none", part := tmp_path / f"{size}.mp4"
+            )
+            with av.open(part) as clip:
+                own = clip.streams.video[0]
+                stream = stream or output.add_stream_from_template(own)
+                packets, extra = [each for each in clip.demux() if each.size], own.codec_context.extradata
+                sets = PacketSideData(packet_sidedata_type_from_literal("new_extradata"), len(extra))
+                sets.update(extra)
+                packets[0].set_sidedata(sets)
+                for packet in packets:
+                    packet.pts, packet.dts, packet.stream = packet.pts + offset, packet.dts + offset, stream
+                output.mux(packets)
+                offset += own.duration
+    assert sequence(joined) == sequence(joined, threads=3)
 
 
 @pytest.mark.parametrize("foreseen", [True, False])

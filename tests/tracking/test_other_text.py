@@ -184,6 +184,21 @@ def test_a_clock_is_read_every_second_unless_only_subtitles_are_wanted(tmp_path)
     assert [track.text for track in spared if track.box.top > 100] == ["5:15", "5:45"]
 
 
+def test_a_countdown_ends_where_its_words_change(tmp_path):
+    left = Style(x=0.1, align="l")
+    ticks = [Text(f"The ferry leaves in 0:0{4 - second}", second, second + 1, left) for second in range(4)]
+    cues = [
+        Text("The ferry leaves right now.", 4, 5.6, left),
+        Text("The ferry leaks a little.", 5.6, 7, left),
+    ]
+    clip = make_clip(tmp_path / "countdown.mp4", [*ticks, *cues], seconds=7)
+    tracks = overtext.scan(clip, scene=False, jobs=1).tracks
+    assert [(t.text, t.start, t.end) for t in tracks] == [
+        (ticks[0].text, 0, 4),
+        *((cue.text, cue.start, cue.end) for cue in cues),
+    ]
+
+
 def test_thin_letters_do_not_cut_a_small_ticker(tmp_path):
     stories = ["Milling is still illegal in the hills", "Little fish fill the inlet"]
     # Drawn large and reduced, so that stems fall between pixels.

@@ -23,7 +23,7 @@ from overtext.tracklets import Origin, Segment, Tracklet
 LEAST_CLARITY = 0.4
 """A reading below this is the recogniser's fancy."""
 GUESSWORK = 0.005, 0.8
-"""Confidence and clarity. Under both, hardly a word is right. Only a cue, which is reviewed, keeps such text."""
+"""Confidence and clarity. Under both, hardly a word is right. Only a cue keeps such text, for review."""
 
 
 def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:

@@ -62,7 +62,8 @@ class Decoder:
         """The stamps that went into the codec with pictures that nothing is built on."""
         self._lenient, self._broken_spare = sparing, False
         sparing = sparing and not careful and threads == 1 and SparingCodec.suits(stream, timeline)
-        self._sparing = SparingCodec(stream, self._skippable) if sparing else None
+        self._depth = self._codec.reorder_depth
+        self._sparing = SparingCodec(stream, self._skippable, self._depth) if sparing else None
         self._hasty = sparing or threads > 1
         self._waiting: deque[int] = deque()
         self._breaks: deque[int] = deque(maxlen=4 * REORDER_FRAMES)
@@ -122,7 +123,7 @@ class Decoder:
         self._breaks.clear()
         self._due = self._last_header = None
         if self._sparing:
-            self._sparing = SparingCodec(self._stream, self._skippable)
+            self._sparing = SparingCodec(self._stream, self._skippable, self._depth)
 
     def _pictures(self, packets: Iterable[VideoPacket]) -> Iterator[Decoded]:
         tick, step = self._timeline.tick, self._timeline.step

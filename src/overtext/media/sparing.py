@@ -96,9 +96,10 @@ class Skippable:
 class SparingCodec:
     """Takes each picture from the codec as soon as it is decoded, and puts them in order itself."""
 
-    def __init__(self, stream: av.VideoStream, skippable: Skippable) -> None:
+    def __init__(self, stream: av.VideoStream, skippable: Skippable, depth: int) -> None:
+        """`depth` is how many pictures the codec held back before it was told not to."""
         self._codec, self._skippable = stream.codec_context, skippable
-        self._headers, self._depth = headers_of(stream), self._codec.reorder_depth
+        self._headers, self._depth = headers_of(stream), depth
         self._held: list[Picture] = []
         self._last: Picture | None = None
         self._first: int | None = None

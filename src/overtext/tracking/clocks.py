@@ -1,21 +1,24 @@
 """Running clocks, where only subtitles are wanted. Each is one line, and its ticks are not timed or read."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
 
 from overtext.boxes import are_alike
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.results import Line
 from overtext.text import is_next_second
-from overtext.tracking.change import likeness
 from overtext.tracking.joining import Run
 from overtext.tracking.looks import COARSE, Canvas, Look
 from overtext.tracklets import Tracklet
 
 LONGEST_TICK = 1.1
 """Seconds for which a clock shows one time."""
-SAME_CLOCK = 0.55
-"""Correlation of a clock's ink with itself when a digit or two have changed. Other text has far less."""
+TWO_DIGITS, OTHER_INK = 1.4, 150
+"""Line heights of columns in which a tick changes the ink, at most; and, of 255, by how much it does."""
 
 
 @dataclass
@@ -26,6 +29,17 @@ class _Clock:
     """In pixels of the canvas."""
     ink: Pixels | None = None
     """As it last showed. None while the tracker has its place."""
+
+    @property
+    def area(self) -> Box:
+        """With room for words that are added at either end."""
+        return self.box.grow(2 * self.box.height, 0)
+
+    def is_gone_in(self, look: Look) -> bool:
+        """Whether more than its seconds have changed."""
+        assert self.ink is not None
+        apart = cv2.absdiff(look.patch(self.area, COARSE).ink, self.ink).max(axis=0)
+        return COARSE * int(np.count_nonzero(apart > OTHER_INK)) > TWO_DIGITS * self.box.height
 
     def last_until(self, end: float) -> None:
         self.tracklet = replace(self.tracklet, end=max(end, self.tracklet.end))
@@ -58,17 +72,18 @@ class Clocks:
                 clock.last_until(run.end)
                 if clock.ink is None:
                     clock.box = run.main.box.intersect(self._canvas.bounds).scale(1 / COARSE).scale(COARSE)
-                    clock.ink = run.main.template.over(clock.box, run.main.box, COARSE).ink
+                    clock.ink = run.main.template.over(clock.area, run.main.box, COARSE).ink
                 return clock.tracklet
         return None
 
-    def follow(self, now: Look) -> None:
-        for clock in self._all:
-            if clock.ink is not None:
-                ink = now.whole_map().ink(clock.box.scale(1 / COARSE))
-                clock.ink = ink.copy() if likeness(ink, clock.ink) > SAME_CLOCK else None
-            if clock.ink is not None:
-                clock.last_until(now.end)
+    def follow(self, looks: list[Look]) -> None:
+        """Through the frames since the last look. A clock that has changed goes back to the tracker."""
+        for clock in (each for each in self._all if each.ink is not None):
+            runs_on = not clock.is_gone_in(looks[-1])
+            shown = looks if runs_on else looks[: bisect_left(looks, True, key=clock.is_gone_in)]
+            if shown:
+                clock.last_until(shown[-1].end)
+            clock.ink = looks[-1].patch(clock.area, COARSE).ink if runs_on else None
 
     def stop(self) -> None:
         for clock in self._all:

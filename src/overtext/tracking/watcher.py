@@ -96,7 +96,7 @@ class Watcher:
         self._whole = [*self._whole[-2:], now]
         lines = now.lines(now.bounds)
         self._follow_tickers(list(filter(self._tracker.page.is_wanted, lines)))
-        self._transcriber.clocks.follow(now)
+        self._transcriber.clocks.follow(looks[1:] or looks)
         self._tracker.leave([*(ticker.line for ticker in self._tickers), *self._transcriber.clocks.places])
         if self._survey:
             known = [track.line for track in self._tracker.live if track.needs_no_framing]

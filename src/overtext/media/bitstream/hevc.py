@@ -19,27 +19,36 @@ LISTS_AT = 23
 class HevcHeaders(Headers):
     def __init__(self, codec: av.VideoCodecContext) -> None:
         super().__init__(codec)
-        extra = memoryview(codec.extradata or b"")
-        is_record = len(extra) >= LISTS_AT and extra[0] == 1
-        self._framing = Framing(extra[LISTS_AT - 2] % 4 + 1 if is_record else 0)
-        self._unsent = list(map(bytes, _listed_sets(extra))) if is_record else self._framing.split(extra)
-        """The parameter sets that the codec was opened with, until it is given ours."""
         self._layers = 0
-        self._first_slice(map(memoryview, self._unsent))
+        self._open(memoryview(codec.extradata or b""))
 
     def read(self, packet: VideoPacket) -> Header | None:
+        self._open_anew(packet)
         return self._first_slice(self._framing.starts(packet))
 
     def decode_at_once(self, packet: VideoPacket) -> list[av.VideoFrame]:
         """The codec is told that the pictures come in order. Nothing else in its work depends on that."""
         if not packet.is_keyframe:
             return self._codec.decode(packet)
+        self._open_anew(packet)
         units, self._unsent = [*self._unsent, *self._framing.split(packet)], []
         key = self._framing.packet(map(_in_order, units))
         key.pts, key.dts, key.duration, key.is_keyframe = packet.pts, packet.dts, packet.duration, True
         pictures = self._codec.decode(key)
         # The mark of a run-up that an MP4 file hides cannot be copied to a new packet.
         return [] if packet.is_discard else pictures
+
+    def _open(self, extra: memoryview) -> None:
+        is_record = len(extra) >= LISTS_AT and extra[0] == 1
+        self._framing = Framing(extra[LISTS_AT - 2] % 4 + 1 if is_record else 0)
+        self._unsent = list(map(bytes, _listed_sets(extra))) if is_record else self._framing.split(extra)
+        """The container's parameter sets, until the codec is given ours in their place."""
+        self._first_slice(map(memoryview, self._unsent))
+
+    def _open_anew(self, packet: VideoPacket) -> None:
+        """Where clips were joined, a packet brings the sets of the next."""
+        if packet.has_sidedata("new_extradata"):
+            self._open(memoryview(packet.get_sidedata("new_extradata")))
 
     def _first_slice(self, units: Iterable[memoryview]) -> Header | None:
         """Notes how many temporal layers there are, if that comes before it."""
