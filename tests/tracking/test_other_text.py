@@ -184,9 +184,10 @@ def test_a_clock_is_read_every_second_unless_only_subtitles_are_wanted(tmp_path)
     assert [track.text for track in spared if track.box.top > 100] == ["5:15", "5:45"]
 
 
-def test_a_countdown_ends_where_its_words_change(tmp_path):
+@pytest.mark.parametrize("words", ["The ferry leaves in ", ""])
+def test_a_cue_may_follow_a_countdown_in_its_place(tmp_path, words):
     left = Style(x=0.1, align="l")
-    ticks = [Text(f"The ferry leaves in 0:0{4 - second}", second, second + 1, left) for second in range(4)]
+    ticks = [Text(f"{words}0:0{4 - second}", second, second + 1, left) for second in range(4)]
     cues = [
         Text("The ferry leaves right now.", 4, 5.6, left),
         Text("The ferry leaks a little.", 5.6, 7, left),

@@ -17,6 +17,8 @@ from overtext.tracklets import Tracklet
 
 LONGEST_TICK = 1.1
 """Seconds for which a clock shows one time."""
+MOST_LETTERS = 4
+"""As in "LIVE" or "PM". A time within a sentence stays with the tracker, since a cue may follow it."""
 TWO_DIGITS, OTHER_INK = 1.4, 150
 """Line heights of columns in which a tick changes the ink, at most; and, of 255, by how much it does."""
 
@@ -70,7 +72,7 @@ class Clocks:
         for clock in self._all:
             if run.start > clock.tracklet.start and _ticks(clock.tracklet, box, run.start, run.end):
                 clock.last_until(run.end)
-                if clock.ink is None:
+                if clock.ink is None and sum(map(str.isalpha, clock.tracklet.text or "")) <= MOST_LETTERS:
                     clock.box = run.main.box.intersect(self._canvas.bounds).scale(1 / COARSE).scale(COARSE)
                     clock.ink = run.main.template.over(clock.area, run.main.box, COARSE).ink
                 return clock.tracklet
