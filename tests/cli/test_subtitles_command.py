@@ -117,7 +117,7 @@ def test_no_subtitles_is_said_and_is_no_failure(export, tmp_path):
 def test_one_line_says_what_was_left_out_and_role_includes_it(export):
     result = export([HELLO, LOGO], "-o", "-")
     assert "TV 5" not in result.stdout
-    assert "left out 1 watermark line; to include them, add --role watermark\n" in result.stderr
+    assert "left out 1 watermark line; to include it, add --role watermark\n" in result.stderr
     assert result.stderr.endswith("no cue is doubtful\n")
     result = export([HELLO, LOGO], "-o", "-", "--role", "watermark", "--format", "txt")
     assert (result.stdout, "left out" in result.stderr) == ("TV 5\n\nHello\n\n", False)

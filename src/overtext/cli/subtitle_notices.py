@@ -66,7 +66,8 @@ def report(source: Path, result: Subtitles) -> None:
     if left_out := {role: count for role, count in result.left_out.items() if count}:
         lines = ", ".join(counted(count, f"{role} line") for role, count in left_out.items())
         flags = " ".join(f"--role {role}" for role in left_out)
-        say(f"{source}: left out {lines}; to include them, add {flags}")
+        them = "it" if sum(left_out.values()) == 1 else "them"
+        say(f"{source}: left out {lines}; to include {them}, add {flags}")
     if not result.cues and result.left_out.get(Role.CAPTION):
         say(f"{source}: for a record of its slides and banners, use `overtext scan --format md`")
     if result.unreadable:

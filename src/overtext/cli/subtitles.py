@@ -46,7 +46,7 @@ def subtitles(
     stream: arguments.StreamOption = None,
     forced: Annotated[bool, typer.Option("--forced", help="Of a stream, keep only the forced cues.")] = False,
     sentences: Annotated[
-        bool, typer.Option("--sentences", help="Join captions of a word or two into readable cues.")
+        bool, typer.Option("--sentences", help="Join word-by-word subtitles into readable cues.")
     ] = False,
     plain: Annotated[
         bool, typer.Option("--plain", help="Write no tags for italics or position, as YouTube needs.")
