@@ -3,7 +3,7 @@
     python benchmarks/notes [--keep FOLDER] [SEED...]
 
 Each seed is a deck of seven slides and a screen that scrolls. Chromium draws them, with the fonts of
-fonts-dejavu-core, fonts-liberation, fonts-open-sans and fonts-noto-core, and ffmpeg encodes them.
+fonts-dejavu-core, fonts-liberation, fonts-open-sans, fonts-noto-core and fonts-noto-mono.
 """
 
 import argparse

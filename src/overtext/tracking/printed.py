@@ -15,7 +15,7 @@ RUFFLED, INKED = 6, 36
 """Levels of luma or chroma: by which a codec ruffles a flat ground, and from which a pixel is ink."""
 FLAT = 0.55
 """Share of the pixels around a line, its own included, that have the ground's colour."""
-WIDEST_GAP, WIDEST_MARK, ABOVE = 1.1, 1.2, 0.35
+WIDEST_GAP, WIDEST_MARK, ABOVE = 1.3, 1.2, 0.35
 """Line heights: between a mark and its line, of a mark, and by which a mark may pass the line's rows."""
 CLEAR_END = 0.5
 """Line heights of bare ground that must show past the last mark. Otherwise another line may begin there."""

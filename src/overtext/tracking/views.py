@@ -12,13 +12,15 @@ from overtext.media.frame import Palette
 from overtext.media.planes import Planes
 from overtext.rectify import thickness_of
 from overtext.results import Line
-from overtext.tracking.looks import ROUNDING, Look
+from overtext.tracking.looks import FINE, ROUNDING, Look, step_for
 
 KEPT, FILMED_KEPT = 8, 2
 INTERVAL = 0.1
 """Seconds between views at first. It doubles whenever there are too many, so they span the line's time."""
 ROOM = 2.0, 0.7
 """Line heights beside a line, and above and below it."""
+ROOM_FOR_MARKS = 4.5
+"""Line heights beside small print. Code may end in several marks that its box lacks."""
 LONE_GLYPH = 24
 """Pixels of room around a line of one flat stroke, which is read as a whole character."""
 
@@ -87,9 +89,10 @@ class Views:
 
 def _view(line: Line, look: Look) -> View:
     is_whole = look.bounds.encloses(line.box.grow(line.box.height // 2, 1))
+    beside = ROOM_FOR_MARKS if step_for(line) == FINE and not line.quad else ROOM[0]
     line = look.canvas.in_frame(line)
     size = thickness_of(line)
-    room = round(ROOM[0] * size), round(max(ROOM[1] * size, LONE_GLYPH - size))
+    room = round(beside * size), round(max(ROOM[1] * size, LONE_GLYPH - size))
     area = line.box.grow(*((room[0],) * 2 if line.quad else room)).scale(1 / 2).scale(2)
     return View(
         line, area, Planes(*map(np.array, look.frame.planes.within(area))), look.frame.palette, is_whole
