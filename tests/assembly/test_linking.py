@@ -189,3 +189,12 @@ def test_a_cue_that_was_read_with_a_scrap_of_a_sign_is_not_that_sign():
     cue = line("BA We are nearly there", 1, 3, confidence=0.2)
     scrap = replace(line("BA", 3, 6, confidence=0.3), box=cue.box._replace(right=140), origin=Origin.MOVING)
     assert set(link_moving([cue, scrap])) == {cue, scrap}
+
+
+def test_a_misread_piece_does_not_leave_a_sign_in_two_lines():
+    texts = ["NORTH LANDING", "NORTH LAND", "RTH LANDING", "NORTH LANDING"]
+    pieces = [
+        replace(line(texts[0], start, start + 1), reading=Reading(text, confidence), origin=Origin.MOVING)
+        for start, (text, confidence) in enumerate(zip(texts[1:], (0.5, 0.6, 0.8), strict=True))
+    ]
+    assert [(sign.text, sign.start, sign.end) for sign in link_moving(pieces)] == [(texts[0], 0, 3)]

@@ -209,3 +209,13 @@ def test_the_networks_can_be_fitted_anew_on_the_features_of_the_shipped_ones(tmp
     assert fit_roles(tmp_path / "roles.npz", layouts=200) > 0.7
     with np.load(tmp_path / "roles.npz") as fitted, np.load(MODEL) as shipped:
         assert fitted["second_features"].tolist() == shipped["second_features"].tolist()
+
+
+def test_guesswork_keeps_its_place_but_only_a_cue_keeps_its_text():
+    def guessed(each):
+        return replace(each, reading=Reading(each.text, 0.001, clarity=0.75))
+
+    banner = line("Harbour Master of the North Quay", 1, 6, x=80, y=520, left=True)
+    tracks = scan_of([*TALK[:3], guessed(TALK[3]), guessed(banner)], 9).tracks
+    assert [track.text for track in tracks if track.role == "subtitle"] == SAID
+    assert [(track.text, track.box) for track in tracks if track.role != "subtitle"] == [(None, banner.box)]

@@ -2,12 +2,17 @@
 
 import numpy as np
 import pytest
-from clips import load_font
+from arrays import frame, look
+from clips import Style, Text, load_font
 from PIL import Image, ImageDraw
 
 from overtext.geometry import Box
+from overtext.results import Line
 from overtext.tracking.backdrop import own_span
+from overtext.tracking.change import likeness
+from overtext.tracking.portrait import Portrait
 from overtext.tracking.printed import printed_ink
+from overtext.tracking.views import Views
 
 FONT = load_font(None, 24)
 GROUND, WHITE, DIM_RED = (40, 128, 128), (235, 128, 128), (70, 120, 200)
@@ -64,3 +69,28 @@ def test_older_text_on_another_baseline_is_left_out():
 def test_a_word_that_the_last_cue_had_too_stays(word):
     span, _, old = span_before((word, 230, 42, WHITE))
     assert span.right == old.right
+
+
+def test_a_line_is_lifted_off_a_ground_that_rested_as_it_came_and_drifted_later():
+    text = Text("Harbour lights", 0.2, 2, Style(outline=0))
+    before, first, later = (look([text], time, pan=pan) for time, pan in ((0.16, 0), (0.2, 0), (1, 40)))
+    views, found = Views(), first.canvas.from_frame(Line(text.boxes()[0], 1))
+    views.add_onset(found, before, first)
+    views.add(found, later)
+    portrait = Portrait(views.all, first.canvas.network, onset=views.onset)
+    black = frame([text], 1, behind=lambda image, _: image.paste((0, 0, 0), (0, 0, *image.size)))
+    assert likeness(portrait.without_ground(), black.planes.within(portrait.area).luma) > 0.95
+
+
+def test_marks_far_past_the_end_of_small_print_are_taken_in():
+    def editor(image, time):
+        image.paste((30, 30, 30), (0, 0, *image.size))
+
+    code = [
+        Text(text, 0, 1, Style(size=18, x=0.1, y=0.3, align="l", outline=0)) for text in ("a =", 'a = ("."),')
+    ]
+    seen = look(code[1:], behind=editor, size=(1280, 720))
+    short, whole = (text.boxes((1280, 720))[0] for text in code)
+    (views := Views()).add(Line(whole._replace(right=short.right), 1), seen)
+    portrait = Portrait(views.all, seen.canvas.network)
+    assert abs(portrait.area.left + portrait.line.box.right - whole.right) < 4
