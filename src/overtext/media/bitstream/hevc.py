@@ -20,6 +20,8 @@ class HevcHeaders(Headers):
     def __init__(self, codec: av.VideoCodecContext) -> None:
         super().__init__(codec)
         self._layers = 0
+        self._unsent: list[bytes] = []
+        """The container's parameter sets, until the codec is given ours in their place."""
         self._open(memoryview(codec.extradata or b""))
 
     def read(self, packet: VideoPacket) -> Header | None:
@@ -42,7 +44,6 @@ class HevcHeaders(Headers):
         is_record = len(extra) >= LISTS_AT and extra[0] == 1
         self._framing = Framing(extra[LISTS_AT - 2] % 4 + 1 if is_record else 0)
         self._unsent = list(map(bytes, _listed_sets(extra))) if is_record else self._framing.split(extra)
-        """The container's parameter sets, until the codec is given ours in their place."""
         self._first_slice(map(memoryview, self._unsent))
 
     def _open_anew(self, packet: VideoPacket) -> None:
