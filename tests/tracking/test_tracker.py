@@ -4,13 +4,13 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from arrays import RATE, CountingReader, frame, frames, times, watch, watcher
+from arrays import RATE, CountingReader, frame, frames, look, times, track_of, watch, watcher
 from clips import BLACK, Style, Text
 from PIL.Image import Resampling
 
 from overtext.detection.ink.network import InkNetwork
 from overtext.media.video import Spare
-from overtext.results import DOUBTFUL_BELOW
+from overtext.results import DOUBTFUL_BELOW, Line
 from overtext.tracking.track import Track
 from overtext.tracklets import Origin
 
@@ -272,3 +272,12 @@ def test_live_tracks_do_not_pile_up_in_random_scenes(seed):
     engine.finish()
     assert engine.tracklets
     assert all(line.start < line.end for line in engine.tracklets)
+
+
+def test_a_line_whose_first_words_are_found_late_has_not_travelled():
+    text = Text("The rest of it came into view", 0, 1)
+    first, later = look([text], 0), look([text], 0.2)
+    whole = track_of(text).line
+    track = Track(Line(whole.box._replace(left=round(whole.box.centre[0])), 0.8), first)
+    track.follow(later, track.held, whole, afresh=True)
+    assert track.box == whole.box and not track.has_travelled

@@ -112,8 +112,9 @@ class Track:
 
     @property
     def has_travelled(self) -> bool:
-        """Whether it has left its first place by more than a tremor."""
-        return self.shifts > 1 or dist(self.box.centre, self.path[0].box.centre) > TREMOR * self.template.step
+        """Whether it has left its first place by more than a tremor. To gain glyphs at one end is no move."""
+        is_far = dist(self.box.centre, self.path[0].box.centre) > TREMOR * self.template.step
+        return self.shifts > 1 or (self.shifts == 1 and is_far)
 
     @property
     def is_sample(self) -> bool:
