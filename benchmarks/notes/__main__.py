@@ -3,7 +3,8 @@
     python benchmarks/notes [--keep FOLDER] [SEED...]
 
 Each seed is a deck of seven slides and a screen that scrolls. Chromium draws them, with the fonts of
-fonts-dejavu-core, fonts-liberation, fonts-open-sans, fonts-noto-core and fonts-noto-mono.
+fonts-dejavu-core, fonts-liberation, fonts-open-sans, fonts-noto-core and fonts-noto-mono, and ffmpeg
+encodes them.
 """
 
 import argparse

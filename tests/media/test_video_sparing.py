@@ -40,6 +40,13 @@ def source(tmp_path_factory):
     return make_clip(path, CUES, seconds=3, options=PYRAMID | {"g": "100"})
 
 
+def fetches(monkeypatch):
+    """A list that gathers the times for which the file is decoded again."""
+    fetched, landing = [], Video._landing
+    monkeypatch.setattr(Video, "_landing", lambda self, at: fetched.append(at) or landing(self, at))
+    return fetched
+
+
 def with_spares(video, *span):
     for frame in video.frames(*span):
         yield from [frame.spare.fetch(), frame] if frame.spare else [frame]
@@ -122,8 +129,7 @@ def test_most_spares_are_left_out(source, tmp_path, monkeypatch, name, start):
     ffmpeg("-i", source, *RECIPES[name], path := tmp_path / name)
     with Video(path, sparing=True) as video:
         spares = [frame.spare for frame in video.frames(start) if frame.spare]
-    fetched, landing = [], Video._landing
-    monkeypatch.setattr(Video, "_landing", lambda self, at: fetched.append(at) or landing(self, at))
+    fetched = fetches(monkeypatch)
     assert sum(spare.fetch().time in fetched for spare in spares) > len(spares) / 2
 
 
@@ -132,8 +138,7 @@ def test_only_spares_beside_a_change_of_text_are_decoded(source, tmp_path, monke
     ffmpeg("-i", source, "-c", "copy", path := tmp_path / f"a{suffix}")
     with Video(path, sparing=True) as video:
         spares = [frame.spare for frame in video.frames() if frame.spare]
-    fetched, landing = [], Video._landing
-    monkeypatch.setattr(Video, "_landing", lambda self, at: fetched.append(at) or landing(self, at))
+    fetched = fetches(monkeypatch)
     decoded = {spare.time for spare in spares if spare.fetch().time not in fetched}
     assert {0.36, 1.96, 2.76} <= decoded and len(decoded) < len(spares) / 3
 

@@ -13,6 +13,7 @@ from operator import itemgetter
 import numpy as np
 
 from overtext.media import Pixels
+from overtext.networks import FAINTEST_SYMBOL
 from overtext.reading.look_alikes import doubles_of
 
 FLOOR = 1e-5
@@ -30,7 +31,7 @@ UNKNOWN_SYMBOL = 0.5
 class Posteriors:
     def __init__(self, probabilities: Pixels, alphabet: Sequence[str]) -> None:
         """`probabilities` has a row for each step and a column for each of `alphabet`, the blank first."""
-        kept = probabilities.max(axis=0) > 10 * FLOOR
+        kept = probabilities.max(axis=0) > FAINTEST_SYMBOL
         kept[0], empty = True, probabilities[:, 0] > SURE_BLANK
         columns = np.flatnonzero(kept)
         self._symbols = [alphabet[column] for column in columns.tolist()]
