@@ -101,6 +101,14 @@ def test_a_size_that_changes_is_shown_at_the_largest(source, tmp_path, widths, s
     assert {frame.luma.shape for frame in frames} == {(192, 320)}
 
 
+def test_a_size_that_changes_is_noticed_in_hevc_too(source, tmp_path):
+    encoding = "-c:v", "libx265", "-x265-params", "log-level=none:bframes=0", "-f", "hevc", "-"
+    parts = [ffmpeg("-i", source, "-vf", f"scale={width}:-1", *encoding) for width in (80, 320, 320)]
+    (bare := tmp_path / "parts.hevc").write_bytes(b"".join(parts))
+    ffmpeg("-r", 12, "-i", bare, "-c", "copy", path := tmp_path / "joined.mkv")
+    assert [number_in(frame.luma) for frame in frames_of(path, (320, 192))] == [*range(COUNT)] * 3
+
+
 @pytest.mark.parametrize(
     ("change", "columns"),
     [

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import av
 from av.container import InputContainer
 
+from overtext.media.bitstream import headers_of
 from overtext.media.timeline import PacketReader, Timeline, VideoPacket
 
 PLACE_SECONDS, FEWEST_PLACES, MOST_PLACES = 10.0, 4, 32
-"""One look for each so many seconds, within these bounds. A look costs a seek and one key frame."""
+"""One look for each so many seconds, within these bounds. A look costs a seek, and perhaps a key frame."""
 RUN_PACKETS = 50
 """Read at each place, for their timestamps."""
 EVEN_WITHIN = 0.05
@@ -37,11 +38,13 @@ def sample(container: InputContainer, stream: av.VideoStream, timeline: Timeline
     """Look at evenly spaced places, from the first key frame to the last."""
     count = min(MOST_PLACES, max(FEWEST_PLACES, round(duration / PLACE_SECONDS)))
     times = [duration * place / (count - 1) for place in range(count)]
-    shapes: dict[int | None, Shape | None] = {}
+    headers, shapes = headers_of(stream), dict[int | None, Shape | None]()
+    is_known = False
     steps: dict[int, bool] = {}
     for run in _runs(container, stream, timeline, times, RUN_PACKETS):
-        if run and run[0].pos not in shapes:
-            shapes[run[0].pos] = _shape_of(run[0], stream)
+        if run and run[0].pos not in shapes and (headers.may_resize(run[0]) or not is_known):
+            shapes[run[0].pos] = shape = _shape_of(run[0], stream)
+            is_known = shape is not None
         for packet, following in pairwise(run):
             if packet.dts is not None and following.dts is not None:
                 length = packet.duration or timeline.step

@@ -44,6 +44,9 @@ class H264Headers(Headers):
         """The end of a sequence makes FFmpeg give up a picture that it holds back, and forget nothing."""
         return self._codec.decode(packet) or self._codec.decode(self._release)
 
+    def _sequence_sets(self, key_frame: VideoPacket) -> list[bytes]:
+        return [unit for unit in self._framing.split(key_frame) if unit and unit[0] % 32 == SEQUENCE_SET]
+
     def _first_slice(self, units: Iterable[memoryview]) -> Header | None:
         """Notes the parameter sets that come before it."""
         with suppress(LookupError):

@@ -32,9 +32,21 @@ class Headers:
 
     def __init__(self, codec: av.VideoCodecContext) -> None:
         self._codec = codec
+        self._last_sets: list[bytes] | None = None
 
     def read(self, packet: VideoPacket) -> Header | None:
         """Of the packet's first slice. None if there is none, or it is damaged."""
+        return None
+
+    def may_resize(self, key_frame: VideoPacket) -> bool:
+        """Whether its picture may have another shape than that of the last key frame that was asked about."""
+        sets = self._sequence_sets(key_frame)
+        is_same = sets is not None and sets == self._last_sets and not key_frame.has_sidedata("new_extradata")
+        self._last_sets = sets
+        return not is_same
+
+    def _sequence_sets(self, key_frame: VideoPacket) -> list[bytes] | None:
+        """The units in it that state the shape. None if the codec is not known."""
         return None
 
     def decode_at_once(self, packet: VideoPacket) -> list[av.VideoFrame]:

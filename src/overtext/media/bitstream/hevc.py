@@ -40,6 +40,9 @@ class HevcHeaders(Headers):
         # The mark of a run-up that an MP4 file hides cannot be copied to a new packet.
         return [] if packet.is_discard else pictures
 
+    def _sequence_sets(self, key_frame: VideoPacket) -> list[bytes]:
+        return [unit for unit in self._framing.split(key_frame) if unit[1:] and _kind(unit) == SEQUENCE_SET]
+
     def _open(self, extra: memoryview) -> None:
         is_record = len(extra) >= LISTS_AT and extra[0] == 1
         self._framing = Framing(extra[LISTS_AT - 2] % 4 + 1 if is_record else 0)
