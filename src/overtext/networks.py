@@ -18,14 +18,8 @@ from overtext.errors import MissingError
 from overtext.media import Pixels
 from overtext.protobuf import field, payloads
 
-SHIPPED_DETECTOR = "PP-OCRv6_det_small.onnx"
-SHIPPED_RECOGNISER = "PP-OCRv6_rec_small.onnx"
-RECOGNISER_CHECKSUM = "6f327246b50388f3c176ae304bd95767ea6dc0c9ae92153ef8cbe210b3c14884"
-"""SHA-256. Our heads were fitted to this one file, and `TRUNK_OUTPUT` is a name within it."""
-RECOGNISER_GRAPH = Path(__file__).parent / "graphs" / "recogniser.onnx"
-"""The same network in 8-bit arithmetic, without its weights. `training.reader.quantising` writes it."""
 TRUNK_OUTPUT = "p2o.pd_op.add.51.0"
-"""192 channels by 6 rows by a quarter of the strip's width."""
+"""A tensor of the recogniser: 192 channels by 6 rows by a quarter of the strip's width."""
 STRIP_HEIGHT = 48
 """Pixels. The recogniser takes no other height."""
 STEP_WIDTH = 8
@@ -42,17 +36,58 @@ _GRAPH, _NOTES, _WEIGHTS = 7, 14, 5
 """ONNX's numbers for the fields model.graph, model.metadata_props and graph.initializer."""
 
 
-def shipped_model(name: str) -> Path:
-    return Path(str(files("rapidocr") / "models" / name))
+class Shipped(NamedTuple):
+    """A network that comes with RapidOCR."""
+
+    name: str
+    checksum: str
+    """SHA-256. Our heads were fitted to one file, and our graphs name the weights within it."""
+    graph: Path
+    """The same network in 8-bit arithmetic, without its weights. `training.reader.quantising` writes it."""
+
+    @property
+    def path(self) -> Path:
+        return Path(str(files("rapidocr") / "models" / f"{self.name}.onnx"))
+
+    def in_full(self) -> bytes:
+        content = self.path.read_bytes() if self.path.is_file() else b""
+        if hashlib.sha256(content).hexdigest() != self.checksum:
+            raise MissingError(f"{self.path} is missing or altered; install rapidocr 3.10 again")
+        return content
+
+    def in_8_bits(self) -> bytes:
+        """Our graph, given the weights and any list of characters of the model that it was made from."""
+        model = memoryview(self.in_full())
+        [own] = payloads(model, _GRAPH)
+        weights = [part for tensor in payloads(own, _WEIGHTS) for part in field(_WEIGHTS, tensor)]
+        notes = [part for note in payloads(model, _NOTES) for part in field(_NOTES, note)]
+        return b"".join([self.graph.read_bytes(), *field(_GRAPH, *weights), *notes])
+
+    def open(self, threads: int) -> Any:
+        session = open_session(self.path, threads, content=self.in_8_bits())
+        _give_back_memory()
+        return session
+
+
+DETECTOR = Shipped(
+    "PP-OCRv6_det_small",
+    "090f04abcd9d9a7498bc4ebf677e4cb9bdce1fe4197ddb7e529f1ef44e1ff94f",
+    Path(__file__).parent / "graphs" / "detector.onnx",
+)
+RECOGNISER = Shipped(
+    "PP-OCRv6_rec_small",
+    "6f327246b50388f3c176ae304bd95767ea6dc0c9ae92153ef8cbe210b3c14884",
+    Path(__file__).parent / "graphs" / "recogniser.onnx",
+)
 
 
 class DetectionNetwork:
     def __init__(self, *, threads: int) -> None:
-        self._session = open_session(shipped_model(SHIPPED_DETECTOR), threads)
+        self._session = DETECTOR.open(threads)
 
     def __call__(self, image: Pixels) -> Pixels:
         """For each pixel, the probability that it lies in the core of a line of text."""
-        return self._session.run(None, {"x": _tensor(image)})[0][0, 0]
+        return self._session.run(None, {"x": image_tensor(image)})[0][0, 0]
 
 
 class TrunkOutput(NamedTuple):
@@ -68,10 +103,7 @@ class Trunk:
     """The shipped recogniser, which also gives away the features that our heads read."""
 
     def __init__(self, *, threads: int) -> None:
-        self._session = open_session(
-            shipped_model(SHIPPED_RECOGNISER), threads, content=recogniser_in_8_bits()
-        )
-        _give_back_memory()
+        self._session = RECOGNISER.open(threads)
         characters = self._session.get_modelmeta().custom_metadata_map["character"]
         self.alphabet = ["", *characters.splitlines(), " "]
         """What each column of the stock head stands for. The first is the blank between characters."""
@@ -105,23 +137,6 @@ def _give_back_memory() -> None:
         trim(0)
 
 
-def shipped_recogniser() -> memoryview:
-    model = shipped_model(SHIPPED_RECOGNISER)
-    content = model.read_bytes() if model.is_file() else b""
-    if hashlib.sha256(content).hexdigest() != RECOGNISER_CHECKSUM:
-        raise MissingError(f"{model} is missing or altered; install rapidocr 3.10 again")
-    return memoryview(content)
-
-
-def recogniser_in_8_bits() -> bytes:
-    """Our graph, given the weights and the list of characters of the model that it was made from."""
-    model = shipped_recogniser()
-    [own] = payloads(model, _GRAPH)
-    weights = b"".join(field(_WEIGHTS, tensor) for tensor in payloads(own, _WEIGHTS))
-    notes = (field(_NOTES, note) for note in payloads(model, _NOTES))
-    return b"".join([RECOGNISER_GRAPH.read_bytes(), field(_GRAPH, weights), *notes])
-
-
 def feature_rows(features: Pixels, strip: Pixels) -> Pixels:
     """The trunk's output with a row for every four pixels of the strip, and none for its padding."""
     return features.reshape(-1, features.shape[-1]).T[: 2 * strip.shape[1] // STEP_WIDTH]
@@ -129,10 +144,10 @@ def feature_rows(features: Pixels, strip: Pixels) -> Pixels:
 
 def strip_tensor(strip: Pixels) -> Pixels:
     spare = max(0, NARROWEST_STRIP - strip.shape[1])
-    return _tensor(cv2.copyMakeBorder(strip, 0, 0, 0, spare, cv2.BORDER_CONSTANT, value=(128, 128, 128)))
+    return image_tensor(cv2.copyMakeBorder(strip, 0, 0, 0, spare, cv2.BORDER_CONSTANT, value=(128, 128, 128)))
 
 
-def _tensor(image: Pixels) -> Pixels:
+def image_tensor(image: Pixels) -> Pixels:
     planes = [image] * 3 if image.ndim == 2 else cv2.split(image)
     tensor = np.array([planes], np.float32)
     tensor *= 2 / 255

@@ -21,8 +21,9 @@ def payloads(message: memoryview, number: int) -> Iterator[memoryview]:
             place += size
 
 
-def field(number: int, payload: bytes | memoryview) -> bytes:
-    return _number(number << 3 | _SIZED) + _number(len(payload)) + payload
+def field(number: int, *parts: bytes | memoryview) -> list[bytes | memoryview]:
+    """The parts after their heading. They are left to be joined once, since they may be many megabytes."""
+    return [_number(number << 3 | _SIZED) + _number(sum(map(len, parts))), *parts]
 
 
 def _read_number(message: memoryview, place: int) -> tuple[int, int]:

@@ -204,7 +204,7 @@ def test_a_broken_tesseract_is_an_error_and_not_an_empty_reading(tmp_path, monke
 
 
 def test_another_trunk_than_the_heads_were_fitted_to_is_refused(monkeypatch):
-    monkeypatch.setattr(networks, "SHIPPED_RECOGNISER", networks.SHIPPED_DETECTOR)
+    monkeypatch.setattr(networks, "RECOGNISER", networks.RECOGNISER._replace(name=networks.DETECTOR.name))
     with pytest.raises(MissingError, match="altered"):
         read(load_reader(Options()), "Some words")
 

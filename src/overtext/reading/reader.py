@@ -11,7 +11,7 @@ import numpy as np
 
 from overtext.geometry import Box, Quad
 from overtext.media import Pixels
-from overtext.networks import SHIPPED_RECOGNISER
+from overtext.networks import RECOGNISER
 from overtext.reading import NOTHING, Reader, Reading, Rival
 from overtext.reading.alphabets import CLASSES, COLUMNS, HEADS, SCENERY, STOCK_SCRIPTS, WIDE
 from overtext.reading.alternatives import weigh
@@ -72,7 +72,7 @@ class HeadsReader:
     ) -> None:
         self._language, self._outside, self._models = language, outside or {}, models
         self._recogniser = Recogniser(models, threads=threads)
-        own = f"Overtext heads on {Path(SHIPPED_RECOGNISER).stem}"
+        own = f"Overtext heads on {RECOGNISER.name}"
         self.engine = "; other scripts by ".join([*(reader.engine for reader in self._outside.values()), own])
         self._scripts = {*STOCK_SCRIPTS, language.script} & {*HEADS} if language else {*HEADS}
 

@@ -156,12 +156,12 @@ class _Clip:
 def _look(box: Box, seen: InkMap) -> dict[str, float]:
     """Text that a program drew is bold, even and crisp, and often pure white within an outline."""
     area = box.grow(3, 3).clip(seen.width, seen.height)
-    ink, luma = seen.ink(area), seen.luma[0][area.slices].astype(np.float32)
+    ink, luma = seen.ink(area), seen.luma[*area.slices, 0].astype(np.float32)
     strokes = ink >= 0.7 * ink.max()
     rim = cv2.dilate(strokes.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool) & (ink < 0.3 * ink.max())
     fill, beside = luma[strokes], luma[rim] if rim.any() else luma
     level, ground = float(np.median(fill)), float(np.median(beside))
-    tints = np.abs(seen.chroma[:, *area.scale(0.5).slices].astype(np.float32) - MID_GREY).max(axis=0)
+    tints = np.abs(seen.chroma[area.scale(0.5).slices].astype(np.float32) - MID_GREY).max(axis=2)
     tint = tints[: (area.height + 1) // 2, : (area.width + 1) // 2][strokes[::2, ::2]]
     return {
         "ink": float(np.quantile(ink, 0.97)) / 255,

@@ -91,7 +91,7 @@ def _spots(now: Look, known: list[Line]) -> Iterator[tuple[Box, float]]:
     for box in sorted(boxes, key=lambda box: -int(cores[box.slices].max()))[:MOST_SPOTS]:
         x, y = cv2.minMaxLoc(cores[box.slices])[3]
         height = max(
-            8, COARSE * EDGE_UNIT * float(seen.outputs[EDGES, (box.top + y) // 2, (box.left + x) // 2].sum())
+            8, COARSE * EDGE_UNIT * float(seen.outputs[(box.top + y) // 2, (box.left + x) // 2, EDGES].sum())
         )
         area = box.scale(unit).grow(round(2 * height), round(height)).intersect(now.bounds)
         zoom = min(max(BEST_HEIGHT / height, SPOT_ZOOMS[0]), SPOT_ZOOMS[1])

@@ -61,7 +61,7 @@ def _line_of(seen: InkMap, xs: Pixels, ys: Pixels, least: float) -> Line | None:
     levels = np.sort(seen.cores[ys, xs])
     if (confidence := round(int(levels[3 * len(levels) // 4]) / 255, 3)) < least:
         return None
-    cells = seen.outputs[:, ys // 2, xs // 2]
+    cells = seen.outputs[ys // 2, xs // 2].T
     if upright := cells[COLUMN].mean() > 0 and np.ptp(ys) > np.ptp(xs):
         xs, ys = ys, xs
     before, after = EDGE_UNIT * cells[EDGES]

@@ -62,9 +62,9 @@ def ink_odds(own: Array, rule: Array, luma: Array, chroma: Array) -> Array:
 
 
 def by_cell(planes: Pixels, side: int) -> Pixels:
-    """From planes, rows and columns of bytes to rows and columns of cells, planes, and a cell's pixels."""
-    *outer, count, height, width = planes.shape
-    cells = planes.reshape(-1, count, height // side, side, width // side, side).transpose(0, 2, 4, 1, 3, 5)
+    """From rows, columns and planes of bytes to rows and columns of cells, planes, and a cell's pixels."""
+    *outer, height, width, count = planes.shape
+    cells = planes.reshape(-1, height // side, side, width // side, side, count).transpose(0, 1, 3, 5, 2, 4)
     return cells.reshape(*outer, height // side, width // side, count, side * side)
 
 
@@ -89,9 +89,9 @@ class InkMap:
             if known.encloses(area):
                 return ink[area.shift(-known.left, -known.top).slices]
         cells = area.scale(1 / CELL)
-        outputs = self.outputs[:, *cells.slices].transpose(1, 2, 0)
-        luma = centred(by_cell(self.luma[:, *cells.scale(CELL).slices], CELL))
-        chroma = centred(by_cell(self.chroma[:, *cells.scale(CELL // 2).slices], CELL // 2))
+        outputs = self.outputs[cells.slices]
+        luma = centred(by_cell(self.luma[cells.scale(CELL).slices], CELL))
+        chroma = centred(by_cell(self.chroma[cells.scale(CELL // 2).slices], CELL // 2))
         odds = ink_odds(outputs[..., INK], outputs[..., RULE], luma, chroma)
         self._inks.append((cells.scale(CELL), _probabilities(odds, CELL)))
         return self._inks[-1][1][area.shift(-CELL * cells.left, -CELL * cells.top).slices]
@@ -107,9 +107,7 @@ class InkMap:
         return self._at_half_size(COVER)
 
     def _at_half_size(self, part: slice) -> Pixels:
-        return _probabilities(cv2.merge(list(self.outputs[part])), CELL // 2)[
-            : self.height // 2, : self.width // 2
-        ]
+        return _probabilities(self.outputs[..., part], CELL // 2)[: self.height // 2, : self.width // 2]
 
 
 class InkNetwork:
@@ -124,10 +122,10 @@ class InkNetwork:
 
 
 def network_inputs(planes: Planes) -> tuple[Pixels, Pixels]:
-    """Brightness with its detail, and the two planes of colour, in bytes and padded to the stride."""
+    """Brightness with its detail, and the two planes of colour, in bytes, padded to the stride."""
     luma = _padded(planes.luma, STRIDE)
     detail = cv2.LUT(cv2.addWeighted(luma, 1, cv2.blur(luma, DETAIL_WINDOW), -1, MID_GREY), _LIFTED)
-    return np.stack([luma, detail]), np.stack([_padded(plane, STRIDE // 2) for plane in planes[1:]])
+    return cv2.merge([luma, detail]), cv2.merge([_padded(plane, STRIDE // 2) for plane in planes[1:]])
 
 
 def _padded(plane: Pixels, stride: int) -> Pixels:
@@ -138,7 +136,8 @@ def _padded(plane: Pixels, stride: int) -> Pixels:
 def _probabilities(odds: Pixels, side: int) -> Pixels:
     """Each cell's `side` by `side` outputs, laid out as the pixels that they stand for."""
     rows, columns, _ = odds.shape
-    flat = np.ascontiguousarray(odds).reshape(rows, -1)
+    # A cell's outputs are copied as one item, since NumPy is slow over short rows.
+    flat = odds.view(f"V{odds.itemsize * side**2}").copy().view(odds.dtype).reshape(rows, -1)
     levels = cv2.LUT(cv2.addWeighted(flat, _LEVELS_PER_LOGIT, flat, 0, MID_GREY, dtype=cv2.CV_8U), _SIGMOID)
     # A row of a cell moves as one number.
     lines = levels.view(f"u{side}").reshape(rows, columns, side).transpose(0, 2, 1)

@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import torch
@@ -14,14 +15,16 @@ import typer
 from overtext.detection.ink import network
 from overtext.tracking import change
 from overtext.training.ink.change import draw_sequences, fit_change, pairs_of
+from overtext.training.ink.exporting import export
 from overtext.training.ink.fitting import fit
-from overtext.training.ink.network import export
-from overtext.training.ink.shards import draw_shard
+from overtext.training.ink.shards import batch, draw_shard
 from overtext.training.synthesis.backgrounds import stored_backgrounds
 from overtext.training.synthesis.recipes import BROAD, HARD
 
 HARD_SHARE = 0.4
 """Hard shards for each broad one."""
+MEASURED_TILES = 400
+"""In which the ranges of the network's layers are measured."""
 
 
 def rebuild(
@@ -46,7 +49,8 @@ def rebuild(
     # The order of a sum depends on the threads, and with it the model that a seed gives.
     torch.set_num_threads(1)
     checkpoint = work / f"checkpoint-{seed}-{shards}-{steps}.pt"
-    export(fit(checkpoint, drawn[:shards], drawn[shards:], steps, seed), output)
+    fitted = fit(checkpoint, drawn[:shards], drawn[shards:], steps, seed)
+    export(fitted, batch(drawn, MEASURED_TILES, Random(seed)), output)
     pairs = pairs_of(
         draw_sequences(stored_backgrounds(work), sequences, seed), network.InkNetwork(model=output)
     )

@@ -76,7 +76,7 @@ def fit(checkpoint: Path, broad: list[Pixels], hard: list[Pixels], steps: int, s
 
 def _losses(network: Network, tiles: dict[str, Pixels]) -> dict[str, Tensor]:
     def cells(name: str, side: int) -> Pixels:
-        return by_cell(tiles[name].transpose(0, 3, 1, 2), side)
+        return by_cell(tiles[name], side)
 
     def shares(name: str, side: int) -> Tensor:
         return torch.from_numpy(cells(name, side)[..., 0, :]) / 255

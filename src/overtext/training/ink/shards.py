@@ -80,5 +80,4 @@ def _tile(sheet: np.void, rng: Random) -> dict[str, Pixels]:
     blue, red = rng.choice([(blue, red), (blue, red), (red, blue), (~blue, ~red), (blue, ~red)])
     gain = rng.choice([1, rng.uniform(0.8, 1.17)])
     luma = cv2.addWeighted(tile["luma"], gain, tile["luma"], 0, 128 * (1 - gain))
-    inputs = (np.moveaxis(each, 0, 2) for each in network_inputs(Planes(luma, blue, red)))
-    return tile | dict(zip(("luma", "chroma"), inputs, strict=True))
+    return tile | dict(zip(("luma", "chroma"), network_inputs(Planes(luma, blue, red)), strict=True))

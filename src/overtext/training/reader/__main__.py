@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from overtext.files import atomic_output
-from overtext.networks import RECOGNISER_GRAPH
+from overtext.networks import DETECTOR, RECOGNISER
 from overtext.reading.alphabets import NETWORKS
 from overtext.reading.judge import JUDGE_FILE
 from overtext.reading.ngrams import NGRAMS_FILE
@@ -14,7 +14,12 @@ from overtext.reading.recogniser import MODELS
 from overtext.training.reader.counting import count_ngrams
 from overtext.training.reader.exporting import export
 from overtext.training.reader.judging import fit_judge, hear
-from overtext.training.reader.quantising import measured_strips, quantise_heads, quantise_recogniser
+from overtext.training.reader.quantising import (
+    measured_strips,
+    quantise_detector,
+    quantise_heads,
+    quantise_recogniser,
+)
 from overtext.training.reader.schedule import fit_heads
 from overtext.training.reader.shards import feature_scale
 
@@ -32,7 +37,9 @@ def rebuild(
     output.mkdir(parents=True, exist_ok=True)
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     strips = measured_strips(seed)
-    quantise_recogniser(strips, RECOGNISER_GRAPH if output == MODELS else output / RECOGNISER_GRAPH.name)
+    graphs = RECOGNISER.graph.parent if output == MODELS else output
+    quantise_recogniser(strips, graphs / RECOGNISER.graph.name)
+    quantise_detector(seed, graphs / DETECTOR.graph.name)
     for name in NETWORKS:
         folder = work / Path(name).stem
         heads = fit_heads(folder, name, shards=shards, passes=passes, seed=seed, jobs=jobs)

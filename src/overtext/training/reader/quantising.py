@@ -1,9 +1,9 @@
-"""Rewriting the graphs of the recogniser and the heads so that their large products are taken in 8 bits.
+"""Rewriting the graphs of RapidOCR's networks and our heads so that their large products are taken in 8 bits.
 
-Operators in the graph round the weights. For the recogniser, whose weights are not ours to ship, ONNX
+Operators in the graph round the weights. For RapidOCR's, which are not ours to ship, ONNX
 Runtime works that out as it loads. Each bias makes up for what that rounding does to an average input
 (Nagel et al., "Data-Free Quantization Through Weight Equalization and Bias Correction", 2019).
-Activations are scaled by their own range in each line.
+Activations are scaled by their own range in each picture.
 """
 
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import cv2
 import numpy as np
 import onnx
 from onnx import ModelProto, NodeProto, helper, numpy_helper
@@ -20,34 +21,47 @@ from overtext import networks
 from overtext.files import atomic_output
 from overtext.media import Pixels
 from overtext.reading.recogniser import FIRST_LOOK
+from overtext.training.synthesis.frames import synthesise
 from overtext.training.synthesis.materials import load_materials
 from overtext.training.synthesis.mixture import lines
 
 LEVELS = 63
 """To either side of zero. Without VNNI, a processor adds two products in 16 bits, which 127 overflows."""
-MEASURED_LINES = 100
-"""Over which the average inputs are taken."""
+MEASURED_PICTURES = 100
+"""Lines or frames, over which the average inputs are taken."""
+MEASURED_SIZE = 640, 352
+"""Pixels of a frame, as the detector sees it in a scan."""
 RUNTIME_DOMAIN = "com.microsoft"
 """ONNX Runtime's own operators."""
 MIXER = ["Conv", "Add", "Div", "Erf", "Add", "Mul", "Mul", "Conv", "Add"]
-"""Two 1 x 1 convolutions with a GELU between them. These are two thirds of the recogniser's work."""
+"""Two 1 x 1 convolutions with a GELU between them. These are most of the work of RapidOCR's networks."""
 LAST_LAYER = ["MatMul", "Add", "Softmax"]
 
 
 def measured_strips(seed: int) -> list[Pixels]:
-    drawn = islice(lines(load_materials().backgrounds, Random(f"{seed}/quantising")), MEASURED_LINES)
+    drawn = islice(lines(load_materials().backgrounds, Random(f"{seed}/quantising")), MEASURED_PICTURES)
     return [FIRST_LOOK.cut(line.image, line.box).pixels for line in drawn]
 
 
 def quantise_recogniser(strips: list[Pixels], path: Path) -> None:
-    """Write its graph, which holds none of RapidOCR's weights."""
-    recogniser = onnx.load_from_string(bytes(networks.shipped_recogniser()))
+    recogniser = onnx.load_from_string(networks.RECOGNISER.in_full())
     recogniser.graph.output.add().name = networks.TRUNK_OUTPUT
-    nodes, means = _Rewriter(recogniser, [networks.strip_tensor(strip) for strip in strips]).rewrite()
-    for repeated in recogniser.graph.initializer, recogniser.graph.value_info, recogniser.metadata_props:
+    _write_graph(recogniser, [networks.strip_tensor(strip) for strip in strips], path)
+
+
+def quantise_detector(seed: int, path: Path) -> None:
+    frames = synthesise(load_materials(), MEASURED_PICTURES, seed=seed)
+    inputs = [networks.image_tensor(cv2.resize(frame.image, MEASURED_SIZE)) for frame in frames]
+    _write_graph(onnx.load_from_string(networks.DETECTOR.in_full()), inputs, path)
+
+
+def _write_graph(model: ModelProto, inputs: list[Pixels], path: Path) -> None:
+    """It holds none of RapidOCR's weights."""
+    nodes, means = _Rewriter(model, inputs).rewrite()
+    for repeated in model.graph.initializer, model.graph.value_info, model.metadata_props:
         del repeated[:]
     with atomic_output(path, force=True) as partial:
-        partial.write_bytes(_rewritten(recogniser, nodes, means))
+        partial.write_bytes(_rewritten(model, nodes, means))
 
 
 def quantise_heads(heads: ModelProto, strips: list[Pixels], path: Path) -> None:
@@ -101,7 +115,7 @@ class _Rewriter:
             )
 
         wide = convolve(self._add("Transpose", nodes[0].input[0], perm=[0, 2, 3, 1]), *nodes[:2])
-        narrow = convolve(self._add("Gelu", wide, domain=RUNTIME_DOMAIN), *nodes[-2:])
+        narrow = convolve(self._add("FastGelu", wide, domain=RUNTIME_DOMAIN), *nodes[-2:])
         self._add("Transpose", narrow, result=nodes[-1].output[0], perm=[0, 3, 1, 2])
 
     def _product(self, rows: str, original: str, matrix: str, bias: str, result: str = "") -> str:

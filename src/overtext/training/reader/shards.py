@@ -88,7 +88,7 @@ def _trunk() -> Any:
     """Cut off at the features, which spares nearly half of its work."""
     import onnx
 
-    model = onnx.load_from_string(networks.recogniser_in_8_bits())
+    model = onnx.load_from_string(networks.RECOGNISER.in_8_bits())
     del model.graph.output[0]
     last = next(index for index, node in enumerate(model.graph.node) if networks.TRUNK_OUTPUT in node.output)
     del model.graph.node[last + 1 :]
