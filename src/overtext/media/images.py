@@ -2,15 +2,14 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from itertools import count
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
-from PIL.TiffImagePlugin import TiffImageFile
+from PIL.TiffImagePlugin import IMAGEWIDTH, ImageFileDirectory_v2, TiffImageFile
 from pillow_heif import register_heif_opener
 
 from overtext.errors import InputError, UsageError
@@ -30,6 +29,8 @@ LOST_WITHIN = 70
 """Levels of grey. Ink this close to the ground is hard to find."""
 SUBFILE_TAG, NOT_A_PAGE = 254, 0b101
 """TIFF's NewSubfileType, and its bits for a smaller copy of a picture and for a mask."""
+BIG_TIFF = 43
+"""The version in the header of a TIFF file whose offsets have 64 bits."""
 
 logger = logging.getLogger(__name__)
 register_heif_opener()
@@ -56,22 +57,25 @@ def decode_image(file: Path | IO[bytes], name: str) -> Pixels:
 
 def _turn_to_only_page(tiff: TiffImageFile, name: str) -> None:
     """One result cannot hold several pages, and that of the first alone would pass for the document's."""
-    pages = []
-    try:
-        for number in count():
-            with suppress(SyntaxError):  # Pillow cannot decode a mask, but has read its tags by then.
-                tiff.seek(number)
-            if not tiff.tag_v2.get(SUBFILE_TAG, 0) & NOT_A_PAGE:
-                pages.append(number)
-    except EOFError:
-        pass
-    except (TypeError, KeyError) as error:  # Pillow checks only the first picture as it opens the file.
-        raise ValueError("its list of pages is broken") from error
+    pages = [number for number, kind in enumerate(_subfile_types(tiff.fp)) if not kind & NOT_A_PAGE]
     if len(pages) > 1:
         raise InputError(
             f"{name}: has {len(pages)} pages; give each as a picture of its own, as `tiffsplit` makes them"
         )
     tiff.seek(pages[0] if pages else 0)
+
+
+def _subfile_types(file: Any) -> Iterator[int]:
+    """Of each picture in a TIFF file. Pillow cannot turn to a mask, so the tags are read by themselves."""
+    file.seek(0)
+    header = file.read(16)
+    tags, seen = ImageFileDirectory_v2(header if BIG_TIFF in header[2:4] else header[:8]), {0}
+    while tags.next not in seen:
+        seen.add(file.seek(tags.next))
+        tags.load(file)
+        if IMAGEWIDTH not in tags or not isinstance(kind := tags.get(SUBFILE_TAG, 0), int):
+            raise ValueError("its list of pages is broken")
+        yield kind
 
 
 def from_pillow(image: Image.Image, name: str) -> Pixels:
@@ -114,7 +118,7 @@ def _explained(name: str) -> Iterator[None]:
         raise InputError(f"{name}: is far past the limit of {MAX_PIXELS // 10**6} megapixels") from error
     except Warning as error:
         raise InputError(f"{name}: Pillow warns of it, and warnings are set to be errors: {error}") from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, LookupError, TypeError) as error:
         cause = getattr(error, "strerror", None) or f"the picture is damaged ({str(error).strip()})"
         raise InputError(f"{name}: {cause}") from error
 
