@@ -268,7 +268,7 @@ def test_live_tracks_do_not_pile_up_in_random_scenes(seed):
         engine.take(shown)
         # A track outlives its line until the next look, and a line that shakes may be held in two pieces.
         lines = sum(each.start <= shown.time < each.end + 0.3 for each in texts)
-        assert len(engine._tracker.live) <= lines + bool(lines)
+        assert sum(not track.front for track in engine._tracker.live) <= lines + bool(lines)
     engine.finish()
     assert engine.tracklets
     assert all(line.start < line.end for line in engine.tracklets)

@@ -9,6 +9,8 @@ from overtext.results import Line
 
 ROW_SHAPE = 2.5
 """Length over thickness. Faces, wheels and icons pass for a character or two, but seldom for a row."""
+THINNEST_ROW = 4
+"""Pixels. Anything thinner is a stroke, and no row of glyphs."""
 
 
 class Detector(Protocol):
@@ -23,7 +25,7 @@ class Detector(Protocol):
 
 def is_row(line: Line) -> bool:
     sides = sides_of(line)
-    return max(sides) > ROW_SHAPE * min(sides)
+    return min(sides) >= THINNEST_ROW and max(sides) > ROW_SHAPE * min(sides)
 
 
 def load_detector(options: Options, *, threads: int = 1) -> Detector:
