@@ -25,6 +25,8 @@ LONGEST_FRAME = 0.13
 """Seconds. Between frames that are further apart, older text may have moved too far to be known."""
 SURELY_NEW = 0.1
 """The probability, at most, that a line which has come in front of another was there before."""
+FADING_BELOW = 0.85
+"""Share of its contrast that an end had in the frame before. With less, it fades in along with the rest."""
 
 
 def parted(track: Track, before: Look, tracks: list[Track]) -> dict[Track, Place | None]:
@@ -59,14 +61,16 @@ def _may_be_last_cue(track: Track, box: Box) -> bool:
 
 
 def _was_there(end: Track, front: Box, before: Look) -> bool:
-    """Whether an end showed before. Its glyph next to the front may be half hidden, and is left out."""
+    """Whether an end showed as plainly before. Its glyph next to the front may be half hidden."""
     box, near = end.box, min(end.box.height, end.box.width // 2)
     rest = (
         box._replace(left=box.left + near)
         if box.left >= front.right
         else box._replace(right=box.right - near)
     )
-    return Track(Line(rest, 1), end.last, crowded=True).locate_earlier(before) is not None
+    track = Track(Line(rest, 1), end.last, crowded=True)
+    place = track.locate_earlier(before)
+    return place is not None and track.template.strength_in(before, place.box) > FADING_BELOW
 
 
 def _front_and_ends(line: Line, before: Look, now: Look) -> list[Box]:

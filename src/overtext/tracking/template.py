@@ -120,8 +120,13 @@ class Template:
 
     def is_drowned(self, look: Look, box: Box) -> bool:
         """Whether light ink may still be there, in a picture that has grown as bright."""
-        level, _ = ink_and_ground(Patch(self.patch.ink, look.luma(self.window(box), self.step)))
+        level, _ = self._shades_in(look, box)
         return self.level > self.ground and level > self.level - self.contrast / 4
+
+    def strength_in(self, look: Look, box: Box) -> float:
+        """How far the glyphs stand out in another frame, as a share of how far they do here."""
+        level, ground = self._shades_in(look, box)
+        return abs(level - ground) / max(1, abs(self.level - self.ground))
 
     def strays_in(self, looks: list[Look], box: Box) -> bool:
         """Whether most of the ink leaves its shade in one of these frames, and is back by the last."""
@@ -144,6 +149,9 @@ class Template:
         return Patch(
             resized(crop(np.pad(ink, 1), part.shift(1, 1)), size), resized(crop(self.patch.luma, part), size)
         )
+
+    def _shades_in(self, look: Look, box: Box) -> tuple[float, float]:
+        return ink_and_ground(Patch(self.patch.ink, look.luma(self.window(box), self.step)))
 
     def _turned_back(self, look: Look, window: Box) -> Patch:
         """By the enhanced correlation coefficient (Evangelidis and Psarakis, 2008)."""
