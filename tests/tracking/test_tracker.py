@@ -268,7 +268,7 @@ def test_live_tracks_do_not_pile_up_in_random_scenes(seed):
         engine.take(shown)
         # A track outlives its line until the next look, and a line that shakes may be held in two pieces.
         lines = sum(each.start <= shown.time < each.end + 0.3 for each in texts)
-        assert sum(not track.front for track in engine._tracker.live) <= lines + bool(lines)
+        assert len(engine._tracker.live) <= lines + bool(lines)
     engine.finish()
     assert engine.tracklets
     assert all(line.start < line.end for line in engine.tracklets)
@@ -281,3 +281,20 @@ def test_a_line_whose_first_words_are_found_late_has_not_travelled():
     track = Track(Line(whole.box._replace(left=round(whole.box.centre[0])), 0.8), first)
     track.follow(later, track.held, whole, afresh=True)
     assert track.box == whole.box and not track.has_travelled
+
+
+def test_a_cue_of_dots_alone_has_the_height_of_the_cues_before_it():
+    cues = [
+        Text(text, at, at + 0.8, Style(size=32)) for text, at in (("Who is there?", 0.2), ("......", 1.4))
+    ]
+    words, dots = watch(frames(cues, 2.4))
+    assert times([dots]) == [(1.4, 2.2)]
+    assert dots.box.height > 0.8 * words.box.height
+
+
+def test_a_line_has_half_its_strength_halfway_through_a_fade():
+    text = Text("Harbour lights", 0, 2, fade=0.4)
+    full = look([text], 1)
+    track = Track(full.canvas.from_frame(Line(text.boxes()[0], 1)), full)
+    strengths = [track.template.strength_in(look([text], time), track.box) for time in (0.2, 0.6)]
+    assert strengths == pytest.approx([0.5, 1], abs=0.1)
