@@ -36,7 +36,7 @@ UPRIGHT_ENOUGH, CONVINCING = 0.25, 0.8
 CLEAR_WORD, SHORTEST_WORD = 0.7, 3
 """The clarity, and the characters, that scenery is hardly ever read with."""
 SURELY_TEXT = 0.85
-"""The detector's confidence from which a line is listed even though nothing could be read."""
+"""The detector's confidence from which a line that cannot be read is tried upside down, and still listed."""
 
 
 @dataclass(frozen=True)
@@ -111,12 +111,20 @@ def _engines(options: Options, threads: int) -> tuple[Detector, Reader | None]:
 
 def _either_way_up(line: Line, image: Pixels, reader: Reader) -> Reading:
     reading = reader.read([image], line.box, line.quad)
-    if reading.confidence >= UPRIGHT_ENOUGH or not is_row(line) or (line.quad and is_column(line.quad)):
+    if (
+        reading.confidence >= UPRIGHT_ENOUGH
+        or not _is_surely_a_row(line)
+        or (line.quad and is_column(line.quad))
+    ):
         return reading
     quad = turned(line.quad or corners_of(line.box), 2)
     flipped = reader.read([image], line.box, quad)
     convincing = flipped.confidence >= CONVINCING and sum(map(str.isalpha, flipped.text or "")) > 3
     return replace(flipped, quad=quad) if convincing else reading
+
+
+def _is_surely_a_row(line: Line) -> bool:
+    return is_row(line) and line.confidence >= SURELY_TEXT
 
 
 def _is_a_word(reading: Reading) -> bool:
@@ -148,5 +156,5 @@ def _read(
             )
         elif reading.unreadable and foreign:
             yield replace(line, unreadable=True, script=reading.script), reading
-        elif is_row(line) and line.confidence >= SURELY_TEXT:
+        elif _is_surely_a_row(line):
             yield line, reading
