@@ -283,15 +283,6 @@ def test_a_line_whose_first_words_are_found_late_has_not_travelled():
     assert track.box == whole.box and not track.has_travelled
 
 
-def test_a_cue_of_dots_alone_has_the_height_of_the_cues_before_it():
-    cues = [
-        Text(text, at, at + 0.8, Style(size=32)) for text, at in (("Who is there?", 0.2), ("......", 1.4))
-    ]
-    words, dots = watch(frames(cues, 2.4))
-    assert times([dots]) == [(1.4, 2.2)]
-    assert dots.box.height > 0.8 * words.box.height
-
-
 def test_a_line_has_half_its_strength_halfway_through_a_fade():
     text = Text("Harbour lights", 0, 2, fade=0.4)
     full = look([text], 1)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from overtext.boxes import are_alike, are_level, is_wordy, lies_in
+from overtext.boxes import are_alike, are_level, is_wordy
 from overtext.geometry import Box, enclose
 from overtext.media.planes import crop
 from overtext.results import Line
@@ -27,8 +27,6 @@ JUMP, JUMP_SHARE = 0.08, 0.25
 """Square line heights, and a share of what was there: by these a cue adds to the strokes in its place."""
 WIDEST = 3
 """Line heights. The network finds any longer line by itself."""
-FLAT = 0.45
-"""Share of a cue's height. Small letters span more of it, and dots and dashes less."""
 
 
 class CuePlaces:
@@ -115,11 +113,7 @@ class CuePlaces:
         """What may be a cue in these places: an unsure line of those `found`, or ink that is in no line."""
         for place in (each for each in self.boxes if area.holds(each.centre)):
             there = [
-                line
-                for line in found
-                if are_level(line.box, place)
-                and line.box.shared_columns(place) > 0
-                and not _is_flat(line.box, place)
+                line for line in found if are_level(line.box, place) and line.box.shared_columns(place) > 0
             ]
             long = [
                 line
@@ -133,19 +127,6 @@ class CuePlaces:
                 and (line := _stray_ink(look, place))
             ):
                 yield line
-
-
-def without_marks(found: list[Line], cues: list[Line]) -> list[Line]:
-    """Less the dots and flat strokes of those `cues`. At their own height, they would be read as letters."""
-    return [
-        line
-        for line in found
-        if not any(_is_flat(line.box, cue.box) and lies_in(line.box, cue.box) for cue in cues)
-    ]
-
-
-def _is_flat(box: Box, place: Box) -> bool:
-    return box.height < FLAT * place.height and box.width < WIDEST * place.height
 
 
 def _stray_ink(look: Look, place: Box) -> Line | None:

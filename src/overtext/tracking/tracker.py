@@ -12,7 +12,7 @@ from overtext.tracking.assignment import SCRAP, Assignment, are_rivals, assign
 from overtext.tracking.births import spawn
 from overtext.tracking.looks import Look
 from overtext.tracking.pages import Page
-from overtext.tracking.places import CuePlaces, without_marks
+from overtext.tracking.places import CuePlaces
 from overtext.tracking.switches import Band, find_switch, first_with, first_without
 from overtext.tracking.trace import Trace
 from overtext.tracking.track import BOLD, STEADY, SURE_LINE, Track
@@ -92,7 +92,6 @@ class Tracker:
         ]
         found = now.lines(area)
         likely = list(self._cue_places.lines(now, area, found)) if now.canvas.detector is None else []
-        found = without_marks(found, likely)
         result = assign(tracks, found + likely + now.filmed, before, now)
         spawn(result, found, likely, others, (before, now), self.page)
 
