@@ -125,8 +125,9 @@ class Template:
 
     def strength_in(self, look: Look, box: Box) -> float:
         """How far the glyphs stand out in another frame, as a share of how far they do here."""
-        level, ground = self._shades_in(look, box)
-        return abs(level - ground) / max(1, abs(self.level - self.ground))
+        (level, ground), own = self._shades_in(look, box), abs(self.level - self.ground)
+        # The luma of a line that stands out by colour alone tells nothing.
+        return abs(level - ground) / own if own > FRESH else 1.0
 
     def strays_in(self, looks: list[Look], box: Box) -> bool:
         """Whether most of the ink leaves its shade in one of these frames, and is back by the last."""
