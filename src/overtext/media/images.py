@@ -118,7 +118,16 @@ def _explained(name: str) -> Iterator[None]:
         raise InputError(f"{name}: is far past the limit of {MAX_PIXELS // 10**6} megapixels") from error
     except Warning as error:
         raise InputError(f"{name}: Pillow warns of it, and warnings are set to be errors: {error}") from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, LookupError, TypeError) as error:
+    except (
+        OSError,
+        ValueError,
+        SyntaxError,
+        EOFError,
+        RuntimeError,
+        LookupError,
+        TypeError,
+        OverflowError,
+    ) as error:
         cause = getattr(error, "strerror", None) or f"the picture is damaged ({str(error).strip()})"
         raise InputError(f"{name}: {cause}") from error
 
