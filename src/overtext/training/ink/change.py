@@ -123,7 +123,7 @@ def fit_change(pairs: list[Pair], output: Path, seed: int) -> dict[str, float]:
 
 
 def _patch(seen: InkMap, window: Box) -> Patch:
-    return Patch(seen.ink(window), seen.luma[0][window.slices])
+    return Patch(seen.ink(window), seen.luma[*window.slices, 0])
 
 
 def _batches(pairs: list[Pair], rng: Random) -> list[list[Pair]]:

@@ -63,7 +63,10 @@ def _first_layer(graph: "_Graph", network: Network, tiles: dict[str, Pixels]) ->
         return torch.cat([features[..., 0::2], features[..., 1::2]], 1)
 
     parts = []
-    for name, kernels, stride, rim in ("luma", network.kernels, 4, 1), ("chroma", network.chroma.weight, 2, 0):
+    for name, kernels, stride, rim in (
+        ("luma", network.kernels, 4, 1),
+        ("chroma", network.chroma.weight, 2, 0),
+    ):
         values = torch.from_numpy(tiles[name]).permute(0, 3, 1, 2).float() - MID_GREY
         rows = graph.add("Reshape", name, [1, 0, -1])
         if rim:
@@ -91,7 +94,9 @@ class _Graph:
     def add(self, kind: str, *inputs: Any, **attributes: Any) -> str:
         """An input is the name of a tensor, or a constant."""
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        self._nodes.append(helper.make_node(kind, names, [name := f"{kind}/{len(self._nodes)}"], **attributes))
+        self._nodes.append(
+            helper.make_node(kind, names, [name := f"{kind}/{len(self._nodes)}"], **attributes)
+        )
         return name
 
     def layers(self, given: _Bytes, layers: Sequence[Layer]) -> _Bytes:

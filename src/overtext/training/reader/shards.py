@@ -92,4 +92,4 @@ def _trunk() -> Any:
     del model.graph.output[0]
     last = next(index for index, node in enumerate(model.graph.node) if networks.TRUNK_OUTPUT in node.output)
     del model.graph.node[last + 1 :]
-    return networks.open_session(Path(networks.SHIPPED_RECOGNISER), 1, content=model.SerializeToString())
+    return networks.open_session(networks.RECOGNISER.path, 1, content=model.SerializeToString())
