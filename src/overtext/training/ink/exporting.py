@@ -188,7 +188,7 @@ def _rounded(kernels: Tensor, inputs: Tensor | None) -> tuple[Pixels, Pixels]:
     moments = torch.eye(matrix.shape[1]).double()
     if inputs is not None:
         patches = (functional.unfold(tile, kernels.shape[2:], padding=1).double() for tile in inputs)
-        squares = sum(each @ each.T for each in patches)
+        squares = sum((each @ each.T for each in patches), 0 * moments)
         moments = squares + DAMPING * squares.diag().mean() * moments
     for column, shares in enumerate(torch.linalg.cholesky(moments.inverse(), upper=True)):
         error = matrix[:, column] - matrix[:, column].round().clamp(-LEVELS, LEVELS)
