@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from overtext import Box, Waypoint, subtitles
+from overtext.assembly.features import Setting, measure
 from overtext.assembly.roles import MODEL
 from overtext.assembly.video import assemble
 from overtext.media.video import VideoInfo
 from overtext.reading import NOTHING, UNREADABLE, Reading
 from overtext.rectify import corners_of
+from overtext.results import Span
 from overtext.strokes import Ink
 from overtext.tracklets import Origin, Segment, Tracklet
 from overtext.training.roles import fit_roles
@@ -219,3 +221,15 @@ def test_guesswork_keeps_its_place_but_only_a_cue_keeps_its_text():
     tracks = scan_of([*TALK[:3], guessed(TALK[3]), guessed(banner)], 9).tracks
     assert [track.text for track in tracks if track.role == "subtitle"] == SAID
     assert [(track.text, track.box) for track in tracks if track.role != "subtitle"] == [(None, banner.box)]
+
+
+@pytest.mark.parametrize("text", ["I...", "?!", "..."])
+def test_a_cue_of_marks_is_kept_among_others_though_both_networks_doubt_it(text):
+    doubted = replace(line(text, 8.3, 9.5, score=0.8), reading=Reading(text, 0.4, clarity=0.7))
+    assert [cue.text for cue in cues_of([*TALK, doubted], 10)] == [*SAID, text]
+
+
+def test_an_acronym_does_not_make_a_japanese_sentence_a_line_of_capitals():
+    blocks = [[line(text, 0, 2)] for text in ("NHKの番組を見ました", "NHK WORLD")]
+    features = measure(blocks, Setting(Box(0, 0, 1280, 720), Span(0, 2)))
+    assert (features["capitals"].tolist(), features["caseless"].tolist()) == ([0, 1], [1, 0])

@@ -123,6 +123,8 @@ def _of_block(block: Block, setting: Setting) -> dict[str, float]:
 def _of_wording(text: str) -> dict[str, float]:
     words = [word for word in text.split() if word[0].isalpha()]
     letters = sum(map(str.isalnum, text))
+    # An acronym in a Japanese sentence does not make it a line of capitals.
+    has_case = 2 * sum(each.upper() != each.lower() for each in text) > sum(map(str.isalpha, text))
     return {
         "letters": math.log1p(letters),
         "stroke_like": bool(text) and set(squeezed(text)) <= set("lOoiH-_.:·一二三川口"),
@@ -130,13 +132,13 @@ def _of_wording(text: str) -> dict[str, float]:
         "clauses": bool(CLAUSE_END.search(text)),
         "bulleted": is_marked(text) and text[0] not in "-–",
         "colon": ":" in text and not is_figures(text),
-        "capitals": text.isupper() and letters > 1,
+        "capitals": has_case and text.isupper() and letters > 1,
         "title_case": len(words) > 1
         and not text.isupper()
         and sum(w[0].isupper() for w in words) > TITLE_CASE * len(words),
         "lower_start": text[:1].islower(),
-        "caseless": letters > 0 and text.upper() == text.lower() and not is_figures(text),
-        "one_word": len(text.split()) == 1 and text.upper() != text.lower(),
+        "caseless": letters > 0 and not has_case and not is_figures(text),
+        "one_word": len(text.split()) == 1 and has_case,
         "digits": sum(map(str.isdigit, text)) / max(1, letters),
         "address": bool(ADDRESS.search(text)),
     }

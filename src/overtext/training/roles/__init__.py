@@ -24,8 +24,8 @@ FIRST_SHARE, HELD_OUT = 0.25, 0.05
 """Of the layouts. The second network learns on others than the first, so it meets that one's errors."""
 MOST_OF_A_ROLE = 5
 """Blocks from one layout, so that long films do not drown out short clips."""
-NETWORKS = 4
-"""On text unlike any layout, one network's verdict turns on its seed. Their mean is steadier."""
+NETWORKS = 8
+"""For each stage. On text unlike any layout, a verdict turns on the seed. Their mean is steadier."""
 HIDDEN_UNITS, EPOCHS, WEIGHT_DECAY = 48, 20, 0.03
 JITTER = 0.2
 """Standard deviations of noise on each feature. No real video is quite like a layout."""
@@ -35,7 +35,7 @@ def fit_roles(output: Path, *, layouts: int = LAYOUTS, seed: int = 1) -> float:
     """Save the networks as `output`. Returns their accuracy on layouts that they were not fitted on."""
     seeds = range(seed * 10**6, seed * 10**6 + layouts)
     middle, last = round(layouts * FIRST_SHARE), round(layouts * (1 - HELD_OUT))
-    first = fit_network(*examples(seeds[:middle], None), seeds=[seed])
+    first = fit_network(*examples(seeds[:middle], None), seeds=range(seed, seed + NETWORKS))
     second = fit_network(*examples(seeds[middle:last], first), seeds=range(seed, seed + NETWORKS))
     arrays: dict[str, Any] = {
         f"{stage}_{part}": array

@@ -21,7 +21,10 @@ class Filler:
         return ("" if self.wide else " ").join("".join(rng.choices(self.letters, k=n)) for n in lengths)
 
     def speech(self, count: int, *, punctuated: bool) -> str:
-        rng, text = self._rng, self.words(count)
+        rng = self._rng
+        # Words of Chinese are narrower, so a row holds more of them.
+        count = round(count * rng.uniform(1, 1.7)) if self.wide and count > 2 else count
+        text = self.words(count)
         if count == 1 and rng.random() < 0.15:
             text = rng.choice("一二三" if self.wide else ["I", "Oh", "Hi", "1", "O"])
         elif rng.random() < 0.04:
@@ -31,6 +34,10 @@ class Filler:
         if rng.random() < (0.8 if punctuated else 0.35):
             text = text.title() if count == 2 and rng.random() < 0.2 else text.capitalize()
         return text + rng.choice("....??!,") * (rng.random() < (0.8 if punctuated else 0.04))
+
+    def marks(self) -> str:
+        """A cue of next to no letters."""
+        return self._rng.choice(["?", "!", "?!", "...", "…", "……", "I", "I...", "I?", "一", "二", "一…"])
 
     def heading(self, count: int) -> str:
         rng, text = self._rng, self.words(count)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from overtext.reading import NOTHING, UNREADABLE, Reading
 from overtext.results import Role
+from overtext.tracking.transcriber import EXACT_SCORE
 from overtext.tracklets import Origin
 from overtext.training.roles.canvas import Appearance, Canvas, Layout
 from overtext.training.roles.pages import application, document, slides
@@ -156,10 +157,14 @@ def dialogue(canvas: Canvas, kind: str | None = None) -> None:
         elif canvas.chance(0.3 if kind == "jumping" else 0.01):
             look = replace(look, y=0.1 + look.size * len(rows))
         # Outlined dots pass for letters, and a glyph or two give the reader nothing else to go by.
-        seen = {}
-        if len(rows) == count == 1 and canvas.chance(0.15):
+        seen: dict[str, object] = {}
+        if len(rows) == count == 1 and canvas.chance(0.25):
             clarity = rng.uniform(0.55, 0.95)
-            seen["reading"] = Reading(filler.scrap(), clarity**6, clarity=clarity)
+            text = filler.marks() if canvas.chance(0.4) else filler.scrap()
+            seen["reading"] = Reading(text, clarity ** rng.uniform(1, 8), clarity=clarity)
+            # The ink network doubts them too, and their box says little of their type.
+            seen["score"] = rng.choice([EXACT_SCORE, EXACT_SCORE, rng.uniform(EXACT_SCORE, 1)])
+            rows, look = [text], replace(look, size=look.size * canvas.between(0.75, 1.6))
         rows = [row.upper() if capitals else row for row in rows]
         canvas.write(Role.SUBTITLE, rows, time, time + seconds, look, **seen)
         if kind == "boxed" or (more_rows and two_rows == 1):
