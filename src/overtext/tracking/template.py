@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from functools import cached_property
+from itertools import product
 
 import cv2
 import numpy as np
@@ -125,9 +126,14 @@ class Template:
 
     def strength_in(self, look: Look, box: Box) -> float:
         """How far the glyphs stand out in another frame, as a share of how far they do here."""
-        (level, ground), own = self._shades_in(look, box), abs(self.level - self.ground)
-        # The luma of a line that stands out by colour alone tells nothing.
-        return abs(level - ground) / own if own > FRESH else 1.0
+        if (own := abs(self.level - self.ground)) <= FRESH:
+            return 1.0  # The luma of a line that stands out by colour alone tells nothing.
+        # The box of a moving line may be a pixel off, which is a whole stroke.
+        boxes = (box.shift(*shift) for shift in product((-self.step, 0, self.step), repeat=2))
+        return (
+            max(abs(level - ground) for level, ground in (self._shades_in(look, each) for each in boxes))
+            / own
+        )
 
     def strays_in(self, looks: list[Look], box: Box) -> bool:
         """Whether most of the ink leaves its shade in one of these frames, and is back by the last."""
