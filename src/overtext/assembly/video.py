@@ -47,7 +47,7 @@ def assemble(source: str, info: VideoInfo, segments: Sequence[Segment]) -> Scan:
 
 def linked(segments: Sequence[Segment], frame_rate: float) -> list[Tracklet]:
     """One tracklet for each line."""
-    lines = sorted(join_seams(segments), key=lambda line: line.start)
+    lines = sorted(join_seams(segments), key=lambda line: (line.start, line.box.top))
     readings = settle([line.reading for line in lines])
     lines = [
         replace(line, reading=NOTHING if line.text and line.reading.clarity < LEAST_CLARITY else reading)

@@ -9,6 +9,7 @@ from overtext.reading import NOTHING, Reading, Rival
 from overtext.reading.alphabets import STOCK_SCRIPTS, WIDE
 from overtext.reading.habits import in_one_hand
 from overtext.reading.languages import JAPANESE, script_of_line
+from overtext.reading.letter_case import in_one_case
 from overtext.reading.look_alikes import as_arabic, as_persian
 
 NEIGHBOURS = 12
@@ -37,7 +38,7 @@ def settle(readings: Sequence[Reading]) -> list[Reading]:
             if reading.script == WIDE and seen[JAPANESE] >= max(1, seen[WIDE]):
                 reading = replace(reading, script=JAPANESE)
         settled.append(reading)
-    settled = in_one_hand(settled)
+    settled = in_one_case(in_one_hand(settled))
     return [
         _spelt_like(reading, settled[max(0, index - NEIGHBOURS) : index + NEIGHBOURS + 1])
         for index, reading in enumerate(settled)
