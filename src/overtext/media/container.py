@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -72,15 +73,20 @@ def open_container(
     if re.match(STILL_BRANDS, _head(path), re.DOTALL):
         raise InputError(f"{path}: {A_PICTURE}")
     options = OPEN_OPTIONS | ({"codec_whitelist": "none"} if headers_only else {})
-    options |= TRANSPORT_OPTIONS if is_transport_stream(path) else {}
     options |= more or {}
+    if is_transport_stream(path):
+        # A stream that was cut out of a broadcast has no table of programmes to follow.
+        with suppress(av.FFmpegError):
+            return _open(path, options | TRANSPORT_OPTIONS)
     try:
-        # The prefix keeps a name with a colon from being taken for a URL.
-        return av.open(
-            f"file:{path}", "r", container_options=options, options=DECODER_OPTIONS, **LENIENT_TAGS
-        )
+        return _open(path, options)
     except av.FFmpegError as error:
         raise InputError(f"{path}: {_why_unopened(path)}") from error
+
+
+def _open(path: Path, options: dict[str, str]) -> InputContainer:
+    # The prefix keeps a name with a colon from being taken for a URL.
+    return av.open(f"file:{path}", "r", container_options=options, options=DECODER_OPTIONS, **LENIENT_TAGS)
 
 
 def _head(path: Path) -> bytes:

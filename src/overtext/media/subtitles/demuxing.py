@@ -16,7 +16,6 @@ from overtext.errors import InputError
 from overtext.files import check_readable
 from overtext.media.container import (
     LENIENT_TAGS,
-    TRANSPORT_OPTIONS,
     main_stream,
     moving_pictures,
     open_container,
@@ -25,7 +24,6 @@ from overtext.media.container import (
 from overtext.media.layout import stated_timeline
 from overtext.media.subtitles import Contents, Demuxed, Packet, beside, pgs
 from overtext.media.timeline import READ_ATTEMPTS, UNEXPLAINED_BYTES, PacketReader
-from overtext.media.transport import is_transport_stream
 from overtext.results import Span, StreamKind, SubtitleStream, merged_spans
 
 KINDS = {
@@ -214,13 +212,7 @@ class _Pass:
 def _open(path: Path) -> InputContainer:
     if path.suffix.lower() == ".idx":
         return _open_idx(path)
-    try:
-        container = open_container(path)
-    except InputError:
-        if not is_transport_stream(path):
-            raise
-        # A subtitle stream that was cut out of a broadcast has no table of programmes to follow.
-        container = open_container(path, more=dict.fromkeys(TRANSPORT_OPTIONS, "0"))
+    container = open_container(path)
     if container.format.name != "mpeg":
         return container
     container.close()
