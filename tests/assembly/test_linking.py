@@ -198,3 +198,17 @@ def test_a_misread_piece_does_not_leave_a_sign_in_two_lines():
         for start, (text, confidence) in enumerate(zip(texts[1:], (0.5, 0.6, 0.8), strict=True))
     ]
     assert [(sign.text, sign.start, sign.end) for sign in link_moving(pieces)] == [(texts[0], 0, 3)]
+
+
+def test_a_logo_keeps_its_text_when_a_sign_passes_over_it():
+    logo = line("KB", 0, 20)
+    sign = replace(line("OPEN UNTIL LATE KB", 19.6, 20.6, confidence=0.45), origin=Origin.MOVING)
+    assert set(link_moving([logo, sign])) == {logo, sign}
+
+
+def test_a_typed_line_goes_on_though_its_first_mark_was_found_late():
+    half = replace(line("Shut the", 1, 1.6), box=Box(130, 0, 290, 24), typed=True)
+    whole = replace(line("Shut the gate behind you.", 1.6, 4), box=Box(100, 0, 600, 24))
+    assert [(each.text, each.start, each.end) for each in link_still([half, whole], RATE)] == [
+        (whole.text, 1, 4)
+    ]

@@ -131,6 +131,22 @@ def test_typed_words_are_one_line_from_the_first():
     assert line.box.iou(stages[-1].boxes()[0]) > 0.8
 
 
+@pytest.mark.parametrize(("first_letters", "is_whole"), [(1, True), (15, False)], ids=["typed", "at once"])
+def test_no_start_of_a_typed_line_is_taken_for_older_text(monkeypatch, first_letters, is_whole):
+    monkeypatch.setattr(
+        "overtext.tracking.portrait.own_span", lambda *given: given[-1]._replace(left=given[-1].left + 20)
+    )
+    whole = Text("Ice is forming.", 0, 1.6, Style(x=0.2, align="l"))
+    stages = [
+        replace(
+            whole, text=whole.text[:count], start=round(0.04 * count, 2), end=round(0.04 * count + 0.04, 2)
+        )
+        for count in range(first_letters, len(whole.text) + 1)
+    ]
+    line = watch(frames([*stages[:-1], replace(stages[-1], end=1.6)], 1.8))[-1]
+    assert (line.box.left < whole.boxes()[0].left + 10) == is_whole
+
+
 def test_a_finished_line_that_gains_a_glyph_is_a_new_line():
     style = Style(x=0.3, align="l")
     texts = [Text("Lot 14", 0, 1.4, style), Text("Lot 140", 1.4, 2.4, style)]

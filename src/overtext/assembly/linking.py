@@ -67,7 +67,7 @@ def link_still(lines: Iterable[Tracklet], frame_rate: float) -> list[Tracklet]:
     whole = [_resumed(chain) for chain in _chains(still, resumes, DROPOUT)]
     # Centred text shifts as it grows, so its pixels cannot vouch for it; several steps in a row can.
     revealed = (
-        [_grown(chain[0], chain[-1])] if len(chain) + chain[-1].typed > 2 else chain
+        [_grown(chain[0], chain[-1])] if len(chain) + any(each.typed for each in chain) > 2 else chain
         for chain in _chains(whole, adds_words, DROPOUT)
     )
     return [line for chain in revealed for line in chain] + [
@@ -82,8 +82,12 @@ def link_moving(lines: Iterable[Tracklet]) -> list[Tracklet]:
         last = max(chain, key=lambda piece: piece.end)
         loose = Origin.MOVING in (line.origin, last.origin)
         short, long = sorted((line, last), key=lambda piece: len(piece.text or ""))
-        if long.origin == Origin.STILL and len(short.text or "") < SCRAP * len(long.text or ""):
-            return False  # A cue in front of a sign may be read with the few letters that show beside it.
+        # A cue may be read with the few letters of a sign behind it, and a sign with the logo that it passes.
+        is_laid_over = long.origin == Origin.STILL or (
+            short.origin == Origin.STILL and short.duration > long.duration
+        )
+        if is_laid_over and len(short.text or "") < SCRAP * len(long.text or ""):
+            return False
         is_near = loose and (_takes_up_course(last, line) or _is_a_jerk_away(last, line))
         return is_near and may_be_one(best_read(chain[-VOTERS:]), line)
 

@@ -71,7 +71,8 @@ def _new_lines(found: list[Line], claimed: list[Line], now: Look, page: Page) ->
         for line in sure:
             for part in list(_unclaimed(line, claimed)):
                 # The confidence is that of the whole line, and says nothing of a scrap at its end.
-                if part is line or (now.patch(part.box, COARSE).ink > SURE_INK).mean() > WORD_INK:
+                is_most = 2 * part.box.width > line.box.width
+                if is_most or (now.patch(part.box, COARSE).ink > SURE_INK).mean() > WORD_INK:
                     claimed.append(part)
                     yield part
 

@@ -169,7 +169,8 @@ class Transcriber:
 def _onset(run: Run) -> Onset | None:
     """From the frame before any of a still line showed, to the first in which all of it did."""
     earliest, views = run.tracks[0].views.onset, run.main.views
-    if earliest is None or not run.main.is_exact:
+    # The first glyph of a typed line may have shown before its first track, and would pass for older text.
+    if earliest is None or run.typed or not run.main.is_exact:
         return None
     return Onset(earliest.before, views.onset.first if views.onset else views.all[0])
 
