@@ -1,6 +1,7 @@
-"""Most small Cyrillic letters are capitals at a smaller size, so a row with no tall letter has no sure case.
+"""Putting a Cyrillic row that was read in a jumble of capitals and small letters into one case.
 
-A head then changes its mind within words. The other lines of the video say which case is meant.
+Most small Cyrillic letters are capitals at a smaller size. If a row has no tall letter, nothing shows its
+size, and the reader guesses letter by letter.
 """
 
 import re
@@ -10,35 +11,54 @@ from dataclasses import replace
 from overtext.reading import Reading
 from overtext.text import POOR_BELOW
 
-_CAPITAL, _SMALL = "[Ѐ-ЯҐ]", "[а-џґ]"
-_RAGGED = re.compile(f"{_SMALL}{_CAPITAL}|{_CAPITAL}{{2}}{_SMALL}")
-_SENTENCE_START = re.compile(r"((?:^|[.?!] )\W*)(\w)")
-_UNFINISHED = re.compile(r"[\w,;]$")
+FEWEST_LETTERS, CAPITAL_SHARE = 6, 0.5
+"""Of a jumble. With fewer letters or capitals, it may well be a unit, or a sentence with an acronym."""
+FIRM_LEAD = 3
+"""Lines by which one case must outnumber the other. A logo and a sign settle nothing."""
+TALL, TELLING = "бф", "аеё"
+"""Small letters: that show a row's size, and whose capitals have another shape."""
+_WORD = re.compile("[\u0400-\u04ff]+")
 
 
 def in_one_case(readings: Sequence[Reading]) -> list[Reading]:
     """Take the readings of one video or picture in order of showing."""
-    texts = [each.text or "" for each in readings if each.script == "Cyrl" and each.confidence > POOR_BELOW]
-    # A logo in capitals may show all the while, so each text counts once.
-    capitals = sum(1 if text.isupper() else -1 for text in set(texts))
-    settled, before = [], ""
+    sure = {each.text or "" for each in readings if each.script == "Cyrl" and each.confidence > POOR_BELOW}
+    lead = sum(1 if text.isupper() else -1 for text in sure)
+    settled, goes_on = [], False
     for reading in readings:
         if reading.script == "Cyrl" and (text := reading.text):
-            if capitals and reading.confidence < POOR_BELOW and _RAGGED.search(text):
-                text = text.upper() if capitals > 0 else _in_small_letters(text, before)
-            reading, before = replace(reading, text=text), text
+            if reading.confidence < POOR_BELOW and _is_jumbled(text):
+                capitals = _telling_capitals(text) or lead * (abs(lead) >= FIRM_LEAD)
+                text = _in_case(text, capitals > 0, goes_on=goes_on) if capitals else text
+            reading = replace(reading, text=text)
+            # A logo or a person's name leaves no sentence open.
+            goes_on = text[-1] == "," or (text[-1].isalpha() and text.split()[-1].islower())
         settled.append(reading)
     return settled
 
 
-def _in_small_letters(text: str, before: str) -> str:
-    """Words in other letters keep their case, and so do names that were read with one capital."""
-    words = re.sub(f"(?:{_CAPITAL}|{_SMALL})+", lambda word: _as_name_or_small(word[0]), text)
-    goes_on = bool(_UNFINISHED.search(before))
-    return _SENTENCE_START.sub(
-        lambda found: found[0] if goes_on and not found.start() else found[1] + found[2].upper(), words
+def _is_jumbled(text: str) -> bool:
+    letters = "".join(words := _WORD.findall(text))
+    return (
+        len(letters) >= FEWEST_LETTERS
+        and sum(map(str.isupper, letters)) >= CAPITAL_SHARE * len(letters)
+        and not any(letter in TALL for letter in letters)
+        and not all(word.isupper() or word.islower() or word.istitle() for word in words)
     )
 
 
-def _as_name_or_small(word: str) -> str:
-    return word if len(word) > 1 and word.istitle() else word.lower()
+def _telling_capitals(text: str) -> int:
+    """How many more there are of them than of their small letters. Any word may begin with one."""
+    inner = "".join(word[word[0].isupper() :] for word in _WORD.findall(text))
+    return sum(inner.count(letter.upper()) - inner.count(letter) for letter in TELLING)
+
+
+def _in_case(text: str, capitals: bool, *, goes_on: bool) -> str:
+    """In small letters, a sentence keeps the first letter that it was read with."""
+
+    def recased(word: re.Match[str]) -> str:
+        before = text[: word.start()]
+        opens = re.search(r"[.?!] \W*$", before) if re.search(r"\w", before) else not goes_on
+        return word[0].upper() if capitals else word[0][0] + word[0][1:].lower() if opens else word[0].lower()
+
+    return _WORD.sub(recased, text)
