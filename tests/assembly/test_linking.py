@@ -201,14 +201,24 @@ def test_a_misread_piece_does_not_leave_a_sign_in_two_lines():
 
 
 def test_a_logo_keeps_its_text_when_a_sign_passes_over_it():
-    logo = line("KB", 0, 20)
-    sign = replace(line("OPEN UNTIL LATE KB", 19.6, 20.6, confidence=0.45), origin=Origin.MOVING)
+    logo = line("KB NEWS", 0, 20)
+    sign = replace(line("OPEN LATE KB NEWS", 19.6, 20.6, confidence=0.45), origin=Origin.MOVING)
     assert set(link_moving([logo, sign])) == {logo, sign}
 
 
 def test_a_typed_line_goes_on_though_its_first_mark_was_found_late():
-    half = replace(line("Shut the", 1, 1.6), box=Box(130, 0, 290, 24), typed=True)
+    half = replace(line("Shut the", 1, 1.6), box=Box(118, 0, 290, 24), typed=True)
     whole = replace(line("Shut the gate behind you.", 1.6, 4), box=Box(100, 0, 600, 24))
     assert [(each.text, each.start, each.end) for each in link_still([half, whole], RATE)] == [
         (whole.text, 1, 4)
     ]
+
+
+def test_a_sign_that_rests_half_hidden_and_then_pans_in_is_one_line():
+    whole = replace(line("CHANDLER AND ROPES", 3, 5, confidence=0.8), origin=Origin.MOVING)
+    assert [each.text for each in link_moving([line("CHA", 0, 3), whole])] == [whole.text]
+
+
+def test_a_typed_word_is_not_the_start_of_the_next_centred_line():
+    lines = [replace(line("No", 1, 1.9), typed=True), line("Nobody came here.", 1.9, 4)]
+    assert set(link_still(lines, RATE)) == set(lines)

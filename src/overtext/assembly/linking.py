@@ -27,6 +27,8 @@ SAME_EDGE = 0.2
 """Line heights: an outline may or may not be within a box."""
 SCRAP = 1 / 3
 """Share of a line's characters."""
+LOGO_OUTLASTS = 5
+"""Times as long as a sign takes to pass it."""
 VOTERS = 8
 """The latest pieces of a sign, which tell what it says by now."""
 
@@ -67,7 +69,7 @@ def link_still(lines: Iterable[Tracklet], frame_rate: float) -> list[Tracklet]:
     whole = [_resumed(chain) for chain in _chains(still, resumes, DROPOUT)]
     # Centred text shifts as it grows, so its pixels cannot vouch for it; several steps in a row can.
     revealed = (
-        [_grown(chain[0], chain[-1])] if len(chain) + any(each.typed for each in chain) > 2 else chain
+        [_grown(chain[0], chain[-1])] if len(chain) + chain[-1].typed > 2 else chain
         for chain in _chains(whole, adds_words, DROPOUT)
     )
     return [line for chain in revealed for line in chain] + [
@@ -82,12 +84,11 @@ def link_moving(lines: Iterable[Tracklet]) -> list[Tracklet]:
         last = max(chain, key=lambda piece: piece.end)
         loose = Origin.MOVING in (line.origin, last.origin)
         short, long = sorted((line, last), key=lambda piece: len(piece.text or ""))
-        # A cue may be read with the few letters of a sign behind it, and a sign with the logo that it passes.
-        is_laid_over = long.origin == Origin.STILL or (
-            short.origin == Origin.STILL and short.duration > long.duration
-        )
-        if is_laid_over and len(short.text or "") < SCRAP * len(long.text or ""):
-            return False
+        if long.origin == Origin.STILL and len(short.text or "") < SCRAP * len(long.text or ""):
+            return False  # A cue in front of a sign may be read with the few letters that show beside it.
+        is_logo = short.origin == Origin.STILL and short.duration > LOGO_OUTLASTS * long.duration
+        if is_logo and not say_the_same(short.text, long.text, 0):
+            return False  # A sign may be read with the logo that it passes.
         is_near = loose and (_takes_up_course(last, line) or _is_a_jerk_away(last, line))
         return is_near and may_be_one(best_read(chain[-VOTERS:]), line)
 
@@ -168,7 +169,8 @@ def _extends(before: Tracklet, after: Tracklet) -> bool:
 
 def _completes(before: Tracklet, after: Tracklet) -> bool:
     """Whether words were added while the first ones stayed just where they were."""
-    slack = max(OUTLINE, SAME_EDGE * after.box.height)
+    # While a line is typed, a dash or a quote at its start may be overlooked.
+    slack = max(OUTLINE, (1 if before.typed else SAME_EDGE) * after.box.height)
     anchored = min(abs(before.box.left - after.box.left), abs(before.box.right - after.box.right)) <= slack
     unfinished = before.typed or before.duration < REVEAL_STEP
     return anchored and unfinished and _extends(before, after)

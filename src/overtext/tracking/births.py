@@ -70,7 +70,7 @@ def _new_lines(found: list[Line], claimed: list[Line], now: Look, page: Page) ->
             page.dismiss(rough, now)
         for line in sure:
             for part in list(_unclaimed(line, claimed)):
-                # The confidence is that of the whole line, and says nothing of a scrap at its end.
+                # The confidence is that of most of the line. A scrap at its end needs ink to vouch for it.
                 is_most = 2 * part.box.width > line.box.width
                 if is_most or (now.patch(part.box, COARSE).ink > SURE_INK).mean() > WORD_INK:
                     claimed.append(part)
