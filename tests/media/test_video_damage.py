@@ -95,6 +95,15 @@ def test_a_recording_that_begins_between_key_frames_is_not_damaged(whole, tmp_pa
     assert (number_in(frames[-1].luma), lost) == (FRAMES - 1, [])
 
 
+def test_a_transport_stream_without_its_tables_is_read_whole(whole, tmp_path):
+    data, video_id = whole["open-gop.ts"].read_bytes(), 256
+    cells = (data[at : at + 188] for at in range(0, len(data), 188))
+    kept = (cell for cell in cells if int.from_bytes(cell[1:3]) & 0x1FFF == video_id)
+    (path := tmp_path / "a.ts").write_bytes(b"".join(kept))
+    frames, lost = read(path)
+    assert ([number_in(frame.luma) for frame in frames], lost) == (list(range(FRAMES)), [])
+
+
 def test_fragments_that_cannot_be_reached_are_named(tmp_path):
     path = make_counter(tmp_path / "a.mp4", container_options={"movflags": "frag_keyframe+empty_moov"})
     data = bytearray(path.read_bytes())
