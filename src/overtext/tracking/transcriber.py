@@ -15,6 +15,7 @@ from overtext.tracking.clocks import Clocks, is_next_tick
 from overtext.tracking.joining import Run
 from overtext.tracking.looks import ROUNDING, Canvas
 from overtext.tracking.memory import RememberingReader
+from overtext.tracking.places import SURE_CUE
 from overtext.tracking.portrait import Portrait
 from overtext.tracking.track import BORN_ABOVE, STEADY, SURE_LINE, Track
 from overtext.tracking.views import Onset, View
@@ -58,7 +59,9 @@ class Transcriber:
         path = tuple(Waypoint(time, canvas.box_in_frame(box)) for time, box in main.path)
         travels = has_travelled(path)
         seconds = math.inf if is_still else run.end - run.start + ROUNDING
-        is_wanted = self._scene or main.score > SURE_LINE or (main.is_crisp and not main.has_travelled)
+        # A cue need not be crisp, as in yellow on orange, and the box of a large one may tremble.
+        may_be_cue = (main.is_timed or main.score > SURE_CUE) and not travels
+        is_wanted = self._scene or main.score > SURE_LINE or may_be_cue
         if not (is_wanted and _is_credible(main, seconds, among_words=self._follows_a_word(run))):
             return None
         if clock := self.clocks.run_on(run):
