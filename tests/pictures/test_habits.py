@@ -40,12 +40,18 @@ def test_characters_recur_where_no_spaces_mark_the_words():
     assert texts(Reading("士兵都走了", 0.99), unsure)[1] == "去找士兵吧"
 
 
+def test_two_hiragana_are_no_word():
+    unsure = Reading("きょうは雨だ", 0.6, others=(("きようは雨だ", 0.3),))
+    assert texts(Reading("そうしよう", 0.99), unsure)[1] == unsure.text
+
+
 @pytest.mark.parametrize(
     ("read", "written"),
     [
         (["你去哪儿?", "真的吗？"], ["你去哪儿？", "真的吗？"]),
         (["谁?", "在哪?", "是吗?", "真的？"], ["谁?", "在哪?", "是吗?", "真的?"]),
         (["(笑）", "OK?"], ["（笑）", "OK?"]),
+        (["彼の犬 (二匹) も", "Tom (left) is"], ["彼の犬（二匹）も", "Tom (left) is"]),
         (["(東京 2020)", "(NHK ニュース）"], ["（東京 2020）", "(NHK ニュース)"]),
     ],
 )

@@ -13,11 +13,12 @@ from overtext.text import POOR_BELOW
 RECURRING = 6.0
 """Times as likely as its spelling says, for a word that another line of the video surely has."""
 _WIDE = "[\u3005-\u30ff\u3400-\u9fff]"
-_UNSPACED = re.compile(f"{_WIDE}{{2}}|[\u0e01-\u0e4e\u1780-\u17d2]{{5}}")
-"""What stands for a word where no space marks one."""
+_UNSPACED = re.compile(f"(?![ぁ-ん]{{2}}){_WIDE}{{2}}|[\u0e01-\u0e4e\u1780-\u17d2]{{5}}")
+"""What stands for a word where no space marks one. Any two hiragana recur by chance."""
 _WIDE_MARKS = dict(zip("?!,:;(", "？！，：；（", strict=True))
 _MARK = re.compile(f"(?<={_WIDE})[?!,:;？！，：；]|[(（](?={_WIDE})")
 _BRACKETS = re.compile("([(（])([^()（）]*)[)）]")
+_OWN_BLANK = re.compile(" (?=（)|(?<=）) ")
 USUALLY_WIDE = 1.5
 """Sightings that the wide form of a mark is credited with. At a line's end the pixels cannot tell."""
 
@@ -36,8 +37,9 @@ def in_one_hand(readings: Sequence[Reading]) -> list[Reading]:
 
 
 def _paired(text: str) -> str:
-    """A closing bracket is as wide as the one that it closes."""
-    return _BRACKETS.sub(lambda found: found[1] + found[2] + (")" if found[1] == "(" else "）"), text)
+    """A closing bracket is as wide as the one that it closes. The blank half of a wide one is no space."""
+    paired = _BRACKETS.sub(lambda found: found[1] + found[2] + (")" if found[1] == "(" else "）"), text)
+    return _OWN_BLANK.sub("", paired)
 
 
 def _words(text: str) -> set[str]:

@@ -10,7 +10,8 @@ import numpy as np
 from overtext.geometry import Box
 from overtext.media import Pixels
 from overtext.networks import STEP_WIDTH, STRIP_HEIGHT, Trunk, open_session
-from overtext.reading.alphabets import ALPHABETS, COLUMNS, FIRST_NETWORK, NETWORK_OF
+from overtext.reading.alphabets import ALPHABETS, COLUMNS, FIRST_NETWORK, NETWORK_OF, WIDE
+from overtext.reading.pitch import without_false_spaces
 from overtext.reading.posteriors import Posteriors
 from overtext.reading.strips import Strip, cut
 
@@ -59,7 +60,8 @@ class Recognition:
         if (script, barred) not in self._read:
             logits = self._logits(script)
             logits[:, [ALPHABETS[script].index(symbol) for symbol in barred]] = -np.inf
-            self._read[script, barred] = Posteriors(softmax(logits), ALPHABETS[script])
+            steps = without_false_spaces(softmax(logits)) if script == WIDE else softmax(logits)
+            self._read[script, barred] = Posteriors(steps, ALPHABETS[script])
         return self._read[script, barred]
 
     def _logits(self, script: str) -> Pixels:
