@@ -42,6 +42,14 @@ def overwrite(path: Path, damaged: Path, at: float, share: float, *, noise: bool
     return damaged
 
 
+def without_tables(source, target, stream_id):
+    """Only the cells of one stream of a TS, as when it is cut out of a broadcast."""
+    data = source.read_bytes()
+    cells = (data[at : at + 188] for at in range(0, len(data), 188))
+    target.write_bytes(b"".join(cell for cell in cells if int.from_bytes(cell[1:3]) & 0x1FFF == stream_id))
+    return target
+
+
 def cut_off(path: Path, short: Path, share: float) -> Path:
     data = path.read_bytes()
     short.write_bytes(data[: int(share * len(data))])

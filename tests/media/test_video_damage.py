@@ -3,7 +3,7 @@
 import av
 import numpy as np
 import pytest
-from counter import FRAMES, RATE, cut_off, make_counter, number_in, overwrite
+from counter import FRAMES, RATE, cut_off, make_counter, number_in, overwrite, without_tables
 from system import ffmpeg
 
 from overtext.media import decoding
@@ -96,11 +96,7 @@ def test_a_recording_that_begins_between_key_frames_is_not_damaged(whole, tmp_pa
 
 
 def test_a_transport_stream_without_its_tables_is_read_whole(whole, tmp_path):
-    data, video_id = whole["open-gop.ts"].read_bytes(), 256
-    cells = (data[at : at + 188] for at in range(0, len(data), 188))
-    kept = (cell for cell in cells if int.from_bytes(cell[1:3]) & 0x1FFF == video_id)
-    (path := tmp_path / "a.ts").write_bytes(b"".join(kept))
-    frames, lost = read(path)
+    frames, lost = read(without_tables(whole["open-gop.ts"], tmp_path / "a.ts", stream_id=256))
     assert ([number_in(frame.luma) for frame in frames], lost) == (list(range(FRAMES)), [])
 
 

@@ -2,6 +2,7 @@
 
 import pysubs2
 import pytest
+from counter import without_tables
 from discs import Piece, Show, one_by_one, write_idx, write_sup
 from system import ffmpeg
 
@@ -162,8 +163,6 @@ def test_a_wrong_choice_names_its_cause(overtext, film, options, code, cause):
 
 def test_a_stream_that_was_cut_out_of_a_broadcast_without_its_tables(parts, tmp_path, overtext):
     ffmpeg("-i", parts / "a.idx", "-c:s", "dvbsub", "-streamid", "0:41", whole := tmp_path / "whole.ts")
-    data = whole.read_bytes()
-    cells = (data[at : at + 188] for at in range(0, len(data), 188))
-    (path := tmp_path / "a.ts").write_bytes(b"".join(c for c in cells if (c[1] & 0x1F, c[2]) == (0, 41)))
+    path = without_tables(whole, tmp_path / "a.ts", stream_id=41)
     assert [cue.text for cue in library.subtitles(path, jobs=1).cues] == ["One", "Two"]
     assert "has subtitles only" in overtext("scan", path).stderr

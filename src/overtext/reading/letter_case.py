@@ -29,8 +29,11 @@ def in_one_case(readings: Sequence[Reading]) -> list[Reading]:
         if reading.script == "Cyrl" and (text := reading.text):
             if reading.confidence < POOR_BELOW and _is_jumbled(text):
                 capitals = _telling_capitals(text) or lead * (abs(lead) >= FIRM_LEAD)
-                text = _in_case(text, capitals > 0, goes_on=goes_on) if capitals else text
-            reading = replace(reading, text=text)
+                if capitals > 0:
+                    text = _WORD.sub(lambda word: word[0].upper(), text)
+                elif capitals < 0:
+                    text = _in_small_letters(text, goes_on=goes_on)
+                reading = replace(reading, text=text)
             # A logo or a person's name leaves no sentence open.
             goes_on = text[-1] == "," or (text[-1].isalpha() and text.split()[-1].islower())
         settled.append(reading)
@@ -53,12 +56,12 @@ def _telling_capitals(text: str) -> int:
     return sum(inner.count(letter.upper()) - inner.count(letter) for letter in TELLING)
 
 
-def _in_case(text: str, capitals: bool, *, goes_on: bool) -> str:
-    """In small letters, a sentence keeps the first letter that it was read with."""
+def _in_small_letters(text: str, *, goes_on: bool) -> str:
+    """A sentence keeps the first letter that it was read with."""
 
     def recased(word: re.Match[str]) -> str:
         before = text[: word.start()]
         opens = re.search(r"[.?!] \W*$", before) if re.search(r"\w", before) else not goes_on
-        return word[0].upper() if capitals else word[0][0] + word[0][1:].lower() if opens else word[0].lower()
+        return word[0][0] + word[0][1:].lower() if opens else word[0].lower()
 
     return _WORD.sub(recased, text)

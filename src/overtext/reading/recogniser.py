@@ -60,7 +60,9 @@ class Recognition:
         if (script, barred) not in self._read:
             logits = self._logits(script)
             logits[:, [ALPHABETS[script].index(symbol) for symbol in barred]] = -np.inf
-            steps = without_false_spaces(softmax(logits)) if script == WIDE else softmax(logits)
+            steps = softmax(logits)
+            if script == WIDE:
+                steps = without_false_spaces(steps)
             self._read[script, barred] = Posteriors(steps, ALPHABETS[script])
         return self._read[script, barred]
 
